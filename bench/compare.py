@@ -13,11 +13,21 @@ from pathlib import Path
 from typing import Any
 
 import inputs
-from processes import BENCH, SCRATCH, Measurement, RunError, build_cpp, build_subproblem, measure
+from processes import (
+    BENCH,
+    SCRATCH,
+    Measurement,
+    RunError,
+    build_cpp,
+    build_package_script,
+    build_subproblem,
+    measure,
+)
 
 CPP = "C++"
 CPYTHON = "CPython"
 PACKAGE = "Package"
+START_UP = "Start-up"
 PLAIN_SPELLING = "recurrence"
 # A jump makes this one logarithmic, so its ratio says nothing about the speed of loops.
 LEFT_OUT_OF_MEAN = "knight_dialer"
@@ -77,9 +87,16 @@ def our_contenders(folder: Path, arguments: str, options: argparse.Namespace) ->
 def rival_contender(name: str, folder: Path, arguments: str) -> Contender:
     if name == CPP:
         return Contender(name, [str(build_cpp(folder / "baseline.cpp")), arguments])
-    runner = BENCH / ("run_package.py" if name == PACKAGE else "run_python.py")
     source = folder / f"{PLAIN_SPELLING}.py"
-    return Contender(name, [sys.executable, str(runner), str(source), arguments])
+    if name == PACKAGE:
+        return Contender(name, [sys.executable, str(build_package_script(source)), arguments])
+    return Contender(name, [sys.executable, str(BENCH / "run_python.py"), str(source), arguments])
+
+
+def start_up_contender(answer: object) -> Contender:
+    """A script with the imports of the package's, but for subproblem, that is told the answer."""
+    program = "import json, sys; print(json.dumps(json.loads(sys.argv[1])))"
+    return Contender(START_UP, [sys.executable, "-c", program, json.dumps(answer)])
 
 
 def race(workload: str, options: argparse.Namespace) -> tuple[list[Contender], list[Contender]]:
@@ -89,6 +106,8 @@ def race(workload: str, options: argparse.Namespace) -> tuple[list[Contender], l
     expected: Any = json.loads((BENCH / "expected.json").read_text())[workload][options.size]
     ours = our_contenders(folder, arguments, options)
     rivals = [rival_contender(name, folder, arguments) for name in options.rivals if ours]
+    if rivals and PACKAGE in options.rivals:
+        rivals.append(start_up_contender(expected))
     for _ in range(options.repeats):
         for contender in ours + rivals:
             if not contender.failure:
@@ -106,6 +125,8 @@ def print_header(rivals: list[str]) -> None:
     titles = ["Ours s", "Ours MB"]
     for rival in rivals:
         titles += [f"{rival} s", f"{rival} MB", "Speed-up"]
+    if PACKAGE in rivals:
+        titles += [f"{START_UP} s", "Over both"]
     print_row(["Workload", "Strategy", *titles])
     print_row(["---", "---", *["---:"] * len(titles)])
 
@@ -113,10 +134,12 @@ def print_header(rivals: list[str]) -> None:
 def print_workload(
     workload: str, ours: list[Contender], rivals: list[Contender], speedups: dict[str, list[float]]
 ) -> None:
+    by_name = {rival.name: rival for rival in rivals}
+    start_up = by_name.pop(START_UP, None)
     for spelling in ours:
         name = workload if spelling.name == PLAIN_SPELLING else f"{workload}/{spelling.name}"
         cells = [name, "+".join(spelling.strategies), *spelling.cells()]
-        for rival in rivals:
+        for rival in by_name.values():
             if spelling.failure or rival.failure:
                 cells += [*rival.cells(), "-"]
                 continue
@@ -124,6 +147,9 @@ def print_workload(
             cells += [*rival.cells(), f"{speedup:.2f}"]
             if workload != LEFT_OUT_OF_MEAN:
                 speedups.setdefault(rival.name, []).append(speedup)
+        if start_up:
+            over_both = by_name[PACKAGE].seconds / (spelling.seconds + start_up.seconds)
+            cells += [f"{start_up.seconds:.4f}", f"{over_both:.2f}"]
         print_row(cells)
 
 

@@ -14,6 +14,15 @@ BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
 SCRATCH = ROOT / "target" / "bench"
 
+PACKAGE_MAIN = """
+
+import json
+import sys
+
+with open(sys.argv[1], encoding="utf-8") as arguments:
+    print(json.dumps(solve(**json.load(arguments))))
+"""
+
 
 class RunError(Exception):
     """A process failed, or gave a wrong answer."""
@@ -42,6 +51,14 @@ def build_cpp(source: Path) -> Path:
         SCRATCH.mkdir(parents=True, exist_ok=True)
         subprocess.run([*compiler, str(source), "-o", str(binary)], check=True)
     return binary
+
+
+def build_package_script(source: Path) -> Path:
+    """A workload as a user would run it in CPython, with only the import of `cache` changed."""
+    text = source.read_text().replace("from functools import cache", "from subproblem import cache")
+    script = SCRATCH / f"{source.parent.name}.py"
+    script.write_text(text + PACKAGE_MAIN)
+    return script
 
 
 def measure(command: list[str], timeout: int) -> Measurement:

@@ -36,6 +36,9 @@ else:
 # The calls that take Python about as long as handing a function to the engine does.
 BUDGET = 16_384
 
+# A recursion this deep is likely to be large, and `functools` would have refused it by default.
+DEPTH = 512
+
 # Asking the engine takes about as long as this many calls in Python, if there is little data.
 CALLS_PER_ASKING = 32
 
@@ -43,6 +46,7 @@ CALLS_PER_ASKING = 32
 # a larger budget. They are found by the address of their code, which is kept alive here.
 MIDDLING: dict[int, object] = {}
 MIDDLING_BUDGET = 8 * BUDGET
+MIDDLING_DEPTH = 20 * DEPTH
 
 STRATEGIES = ("auto", "interpret", "memo", "table")
 
@@ -60,7 +64,8 @@ class Settings:
         self.strategy = strategy
         self.threads = min(threads or 0, sys.maxsize)
         self.memory_limit = min(memory_limit, sys.maxsize)
-        self.budget = 0 if strict or strategy != "auto" else BUDGET
+        self.waits = not strict and strategy == "auto"
+        """Whether Python makes the first calls."""
 
 
 MEMORY_LIMIT = 2 << 30
@@ -80,6 +85,12 @@ class History:
 
     def all_ledgers(self) -> list[Ledger]:
         return [ledger for group in list(self.ledgers.values()) for ledger in group]
+
+    def ledgers_beside(self, anchor: object) -> list[Ledger]:
+        """Those that could share a state with a ledger that has this anchor."""
+        if anchor is None:
+            return self.all_ledgers()
+        return [*self.ledgers.get(None, ()), *self.ledgers.get(anchor, ())]
 
     def ledgers_for(self, key: Any) -> list[Ledger]:
         """Those that could hold the state of this key."""
@@ -115,12 +126,12 @@ class Cached(Base[T]):
                 ledger.note_clear(self)
             self._history.replayed, self._history.reason = 0, None
         self._pins = None
-        self._forget(_budget(self._function, self._settings))
+        self._forget(*_budget(self._function, self._settings))
 
     def cache_info(self) -> CacheInfo:
         """The engine counts no hits, and counts a table's cells as misses."""
-        hits, misses = self._counts()
         size = len(self._entries)
+        hits, misses = self._counts()
         if self._history:
             held = sum(ledger.states_held(self) for ledger in self._history.all_ledgers())
             misses, size = misses + held + self._history.replayed, size + held
@@ -204,16 +215,19 @@ class Cached(Base[T]):
         return None
 
 
-def _budget(function: object, settings: Settings) -> int:
-    if MIDDLING and settings.budget and id(getattr(function, "__code__", None)) in MIDDLING:
-        return MIDDLING_BUDGET
-    return settings.budget
+def _budget(function: object, settings: Settings) -> tuple[int, int]:
+    """The calls, and the depth, after either of which the engine is asked."""
+    if not settings.waits:
+        return 0, DEPTH
+    if MIDDLING and id(getattr(function, "__code__", None)) in MIDDLING:
+        return MIDDLING_BUDGET, MIDDLING_DEPTH
+    return BUDGET, DEPTH
 
 
 def _wrap(function: Callable[..., T], settings: Settings) -> Cached[T]:
     if not callable(function):
         raise TypeError("the first argument must be callable")
-    cached: Cached[T] = Cached(function, _budget(function, settings))
+    cached: Cached[T] = Cached(function, *_budget(function, settings))
     cached._settings = settings
     cached._history = cached._pins = None
     functools.update_wrapper(cached, function)

@@ -35,6 +35,7 @@ from ._kinds import (
     iterated,
     refuse,
 )
+from ._native import types_in
 from ._snapshot import FrozenSet, Instance, Namespace, Snapshot, numpy_kind
 from ._source import definition_of
 
@@ -79,6 +80,8 @@ class Domain:
         self.may_wrap = False
         """Whether there is int64 arithmetic, which NumPy wraps around."""
         self.wrapping_products: set[ast.AST] = set()
+        self.float_sums: dict[ast.AST, Kinds] = {}
+        """The calls of `sum` that round otherwise than the engine's does, and what each adds."""
         self._interned: dict[object, Any] = {}
 
     def add(self, target: Kinds, kinds: Kinds) -> None:
@@ -127,7 +130,7 @@ class Domain:
         key = place, len(values)
         if key not in self._interned:
             kinds: Kinds = set()
-            types = set(map(type, values))
+            types = types_in(values)
             for kind in types:
                 alike = values if len(types) == 1 else [it for it in values if type(it) is kind]
                 kinds |= self._of_alike(kind, alike, (key, kind))
@@ -162,7 +165,8 @@ class Domain:
             box.items = set().union(*box.fields)
             box.names = getattr(kind, "_fields", ())
         else:
-            box.items = self.of_values(list(chain(*values)), place)
+            is_one_list = kind is list and len(values) == 1
+            box.items = self.of_values(values[0] if is_one_list else list(chain(*values)), place)
         check_comparable(box.items if box.form == "set" else box.keys, "hashes")
         return box
 

@@ -65,7 +65,7 @@ def hand_over(
 
 def _check_earlier_entries(
     plan: Plan, root: Cached[Any], key: Any, older: int
-) -> dict[Cached[Any], set[Any]]:
+) -> dict[Cached[Any], list[Any]]:
     """Verify the entries that the call didn't make itself, and return their keys."""
     doubted: Entries = {}
     trusted: Entries = {}
@@ -83,7 +83,7 @@ def _check_earlier_entries(
                 it: entries.pop(it) for it in list(entries) if it.original in vouched
             }
             doubted[cached] = entries
-    earlier = {it: {key.original for key in (*doubted[it], *trusted[it])} for it in doubted}
+    earlier = {it: [key.original for key in (*doubted[it], *trusted[it])] for it in doubted}
     if any(earlier.values()) or any(map(takes_list, plan.members.values())):
         if plan.mixes_equal_keys():
             raise UnsupportedError("its cache mixes equal keys of unlike types, such as 1 and True")

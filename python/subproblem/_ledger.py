@@ -10,8 +10,9 @@ from __future__ import annotations
 
 import gc
 import os
-import weakref
 from _thread import RLock, get_ident
+from _weakref import ref
+from itertools import chain
 from time import perf_counter
 
 from ._cached import BUDGET
@@ -19,11 +20,12 @@ from ._errors import UnsupportedError
 from ._keys import call
 from ._loops import keys_ahead
 from ._native import Engine, EngineError
-from ._replay import is_out_of_reach, replay
+from ._replay import Clearing, Overdue, is_out_of_reach, replay
 from ._results import Report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from types import CodeType, FrameType
     from typing import Any
 
@@ -33,6 +35,9 @@ if TYPE_CHECKING:
 
 # Roughly what one call through the Python memo takes.
 CALL_SECONDS = 1.5e-7
+
+# The part of the time spent on asking that a replay is given, to show that Python is quicker.
+REPLAY_SHARE = 0.25
 
 # The least by which the engine is taken to be faster than Python.
 SPEED_UP = 10
@@ -49,7 +54,7 @@ class Engines:
     """The ledgers whose engines are live, oldest first."""
 
     def __init__(self) -> None:
-        self._ledgers: list[weakref.ref[Ledger]] = []
+        self._ledgers: list[ref[Ledger]] = []
         self.seconds = 0.0
 
     def make_room(self, newcomer: Ledger) -> None:
@@ -59,7 +64,7 @@ class Engines:
         live = self._live()
         for ledger in live[: 1 - MOST_ENGINES]:
             ledger.close_engine_if_idle()
-        self._ledgers = [weakref.ref(ledger) for ledger in (*live, newcomer)]
+        self._ledgers = [ref(ledger) for ledger in (*live, newcomer)]
 
     def abandon(self) -> None:
         """A child process has none of its parent's threads."""
@@ -82,12 +87,12 @@ class Ledger:
         self,
         plan: Plan,
         anchor: object,
-        listed: dict[Cached[Any], set[Any]],
+        listed: dict[Cached[Any], list[Any]],
         calls_per_root: float,
     ) -> None:
         self.plan = plan
-        self.listed = listed
-        """The keys that Python's memos have too."""
+        self._listed: dict[Cached[Any], list[Iterable[Any]]] = {it: [listed[it]] for it in listed}
+        """The keys that Python's memos have too, in groups."""
         self.lock = RLock()
         self.engine: Engine | None = None
         self.is_busy = False
@@ -119,7 +124,7 @@ class Ledger:
             cached._past().ledgers.setdefault(self._anchor, []).append(self)
             cached._set_consults(True)
         if self._anchor is None:
-            self.listed[root].update(overtaken)
+            self._listed[root].append(list(overtaken))
             return
         # Left in the memo, they would have to be searched each time another instance came.
         self._withdrawn[root] = overtaken
@@ -129,7 +134,7 @@ class Ledger:
     def entries_of(self, cached: Cached[Any]) -> dict[Any, Any]:
         """The entries that are known to agree with its snapshot."""
         entries = cached._entries.copy()
-        listed = {key: entries[key] for key in self.listed[cached].copy() if key in entries}
+        listed = {key: entries[key] for key in chain(*self._listed[cached]) if key in entries}
         return self._withdrawn.get(cached, {}) | listed
 
     def review(self) -> bool:
@@ -137,12 +142,14 @@ class Ledger:
         started = perf_counter()
         holds = self.plan.snapshot.guard.holds()
         self._spent += perf_counter() - started
-        if not holds or self._spent > self._saved and self._is_wasteful():
+        if not holds:
             self.settle()
+        elif self._spent > self._saved:
+            self._settle_if_wasteful()
         return self._is_open
 
     def serve(self, cached: Cached[Any], key: Any, caller: FrameType | None) -> tuple[Any] | None:
-        """The answer to a miss, unless it is for Python to find or is in its memo by now.
+        """The answer to a miss, unless it is for Python to find.
 
         Python may solve a state that the engine holds only if it is sure to get the same value.
         """
@@ -167,11 +174,10 @@ class Ledger:
                     self.settle()
                 if not self._is_open or self.is_busy:
                     return None
+                (value,) = self.ask(cached, [key], [copy], started)
                 if caller and caller.f_code is not self._plain_caller:
                     self._answer_loop(cached, key, caller)
-                    if key in cached._entries:
-                        return None
-                return (self.ask(cached, [key], [copy], started)[0],)
+                return (value,)
         except (EngineError, UnsupportedError):
             pass
         if plan.mixes_equal_keys():
@@ -182,17 +188,15 @@ class Ledger:
     def _answer_loop(self, cached: Cached[Any], key: Any, caller: FrameType) -> None:
         """Answer at once all the calls that a loop is sure to make, with one check of the data."""
         self._plain_caller = caller.f_code
-        if ahead := keys_ahead(cached, key, caller):
-            keys = [it for it in ahead if it not in cached._entries]
+        if keys := keys_ahead(cached, key, caller):
             try:
-                cached._entries.update(zip(keys, self.ask(cached, keys, keys)))
+                cached._expect(keys, self.ask(cached, keys, keys))
             except (EngineError, UnsupportedError):
                 return
-            cached._past().replayed += len(keys) - 1
             self._plain_caller = None
 
     def ask(
-        self, cached: Cached[Any], keys: list[Any], copies: list[Any], started: float = 0.0
+        self, cached: Cached[Any], keys: Iterable[Any], copies: Iterable[Any], started: float = 0.0
     ) -> list[Any]:
         """Have the engine answer some calls, and log them."""
         plan, routine = self.plan, self.plan.members[cached]
@@ -209,20 +213,24 @@ class Ledger:
             self.is_busy = False
         self._log.append((cached, copies))
         self._in_debt.update(plan.members)
-        self.listed[cached].update(keys)
+        self._listed[cached].append(keys)
         ENGINES.seconds += seconds
         self._saved += seconds * SPEED_UP + self._worth_of_call
         if started:
             self._spent += perf_counter() - started - seconds
         return values
 
-    def settle(self) -> None:
-        """Give Python's memos the entries that they would have had, and close."""
+    def settle(self, seconds: float | None = None) -> None:
+        """Give Python's memos the entries that they would have had, and close.
+
+        If that takes more than `seconds`, it raises `Overdue` and the ledger still stands.
+        """
         with self.lock:
             if not self._is_open:
                 return
-            self.engine = None
-            for cached, entries in replay(self.plan, self._log).items():
+            if seconds is None:
+                self.engine = None
+            for cached, entries in replay(self.plan, self._log, seconds).items():
                 size = len(cached._entries)
                 cached._entries.update(entries | cached._entries)
                 cached._past().replayed += len(cached._entries) - size
@@ -234,13 +242,13 @@ class Ledger:
             self._in_debt.discard(cached)
             if not self._in_debt:
                 self._close()
-            elif len(cached._past().ledgers.get(self._anchor, ())) > 1:
+            elif len(cached._past().ledgers_beside(self._anchor)) > 1:
                 # Two logs can't be replayed as one.
                 self.settle()
             else:
-                self._log.append((cached, None))
+                self._log.append((cached, Clearing(self.plan, cached)))
                 self.has_seen_clear = True
-                self.listed[cached].clear()
+                self._listed[cached].clear()
                 self._cleared_states[cached] = self.states(cached)
 
     def report(self, cached: Cached[Any]) -> Report | None:
@@ -254,7 +262,7 @@ class Ledger:
 
     def states_held(self, cached: Cached[Any]) -> int:
         """The states that the engine has solved and Python's memo doesn't list."""
-        unlisted = self.states(cached) - len(self.listed[cached])
+        unlisted = self.states(cached) - len(set(chain(*self._listed[cached])))
         return max(unlisted - self._cleared_states.get(cached, 0), 0)
 
     def close_engine_if_idle(self) -> None:
@@ -286,18 +294,25 @@ class Ledger:
             for name, strategy, states, reason in self.engine.reports():
                 self._reports[name] = Report(strategy, states, self.plan.relocated(reason))
 
-    def _is_wasteful(self) -> bool:
-        """Whether asking has cost more than replaying will. If so, the members ask less readily."""
+    def _settle_if_wasteful(self) -> None:
+        """Settle if asking has cost far more than replaying. The members then ask less readily.
+
+        Only replaying shows what it costs, since one state may take any time.
+        """
+        self._saved = 2 * self._spent
+        seconds = self._spent * REPLAY_SHARE
         reports = [report for it in self.plan.members if (report := self.report(it))]
-        replaying = sum(report.states for report in reports) * CALL_SECONDS * SPEED_UP
+        least = sum(report.states for report in reports) * CALL_SECONDS
         is_forced = self.plan.settings.strategy != "auto"
-        if is_forced or self._spent < replaying or any(it.strategy == "jump" for it in reports):
-            self._saved = 2 * self._spent
-            return False
+        if is_forced or seconds < least or any(it.strategy == "jump" for it in reports):
+            return
+        try:
+            self.settle(seconds)
+        except Overdue:
+            return
         for cached in self.plan.members:
             cached._past().calls_per_asking *= 4
             cached._refuel(BUDGET)
-        return True
 
     def _close(self) -> None:
         if not self._is_open:

@@ -187,7 +187,11 @@ def _total(domain: Domain, arguments: Arguments, operator: type[ast.operator], u
 def _sum(domain: Domain, arguments: Arguments) -> Kinds:
     total = _total(domain, arguments, ast.Add, 0)
     if sys.version_info >= (3, 12) and any(it.general is FLOAT for it in scalars(total)):
-        raise UnsupportedError("it may `sum` floats, which Python rounds differently since 3.12")
+        start = arguments.at(1, "start")
+        terms = iterated(arguments.at(0)) | start
+        if has_numpy(terms) or BOOL in start or STR in start:
+            raise UnsupportedError("it may `sum` floats with NumPy's, or from a `bool` or a `str`")
+        domain.float_sums.setdefault(arguments.site, set()).update(terms)
     return total
 
 

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import ast
 import builtins
-import copy
 import functools
-from itertools import islice, repeat
+from itertools import repeat
 
+from ._keys import parts
 from ._source import statement_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from types import CodeType, FrameType
     from typing import Any
 
@@ -35,21 +36,37 @@ class Loop:
         self.consumer = consumer
 
 
-def keys_ahead(cached: object, key: Any, caller: FrameType) -> list[Any]:
-    """This key and those that are sure to follow it, all of numbers. Empty if they aren't known."""
+class Keys:
+    """The keys of the calls that a loop over a range makes."""
+
+    def __init__(self, template: tuple[int | None, ...], values: range) -> None:
+        self.template = template
+        """The arguments, with `None` for the loop's variable."""
+        self.range = values
+
+    def __iter__(self) -> Iterator[Any]:
+        if len(self.template) == 1:
+            return iter(self.range)
+        return zip(*[self.range if it is None else repeat(it) for it in self.template])
+
+
+def keys_ahead(cached: object, key: Any, caller: FrameType) -> Keys | None:
+    """The keys that are sure to follow this one, if there are any and they are all of numbers."""
     loop = _loop_of(caller.f_code, caller.f_code.co_filename)
     if loop is None or _look_up(caller, loop.callee) is not cached:
-        return []
+        return None
     if loop.consumer and _look_up(caller.f_back, loop.consumer) is not CONSUMERS[loop.consumer]:
-        return []
+        return None
     source = caller.f_locals.get(".0")
-    args = key if type(key) is tuple else (key,)
+    args = parts(key)
     is_numeric = len(args) == len(loop.is_variable) and all(type(it) in (int, bool) for it in args)
     if not is_numeric or type(source) is not RANGE_ITERATOR:
-        return []
-    values = list(islice(copy.copy(source), MOST_KEYS))
-    columns = [values if varies else repeat(it) for it, varies in zip(args, loop.is_variable)]
-    return [key, *(values if len(args) == 1 else zip(*columns))]
+        return None
+    recipe: Any = source.__reduce__()
+    _, (whole,), position = recipe
+    values = whole[position:][:MOST_KEYS]
+    template = tuple(None if varies else it for it, varies in zip(args, loop.is_variable))
+    return Keys(template, values) if values else None
 
 
 @functools.lru_cache(maxsize=256)

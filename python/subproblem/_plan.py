@@ -16,6 +16,7 @@ from ._snapshot import SCALARS, Instance, Snapshot, numpy_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from ._cached import Cached
@@ -92,10 +93,12 @@ class Plan:
     def program(self) -> Program:
         return Program(self.flow)
 
-    def solve(self, engine: Engine, routine: Routine, keys: list[Any]) -> tuple[list[Any], float]:
+    def solve(
+        self, engine: Engine, routine: Routine, keys: Iterable[Any]
+    ) -> tuple[list[Any], float]:
         """The engine's values for one copied key, or for many with no keywords, and its time."""
-        args, keywords = split(keys[0])
-        calls = [(*args, *keywords.values())] if keywords else list(map(parts, keys))
+        args, keywords = split(next(iter(keys)))
+        calls = [(*args, *keywords.values())] if keywords else keys
         name, translate = self.program.name_of(routine), self.program.translate
         try:
             values, seconds = engine.call(name, calls, list(keywords), translate)

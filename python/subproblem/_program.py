@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from ._flow import Flow
     from ._snapshot import Family
 
-# The engine may compute `a * b % m` exactly, where NumPy would have wrapped the product around.
-CHECKED = """\
-def {name}(number):
-    assert -9223372036854775807 <= number <= 9223372036854775807
-    return number"""
-
 
 class Program:
     """The text, and the globals that must be set once it has run."""
@@ -133,10 +127,11 @@ class Program:
                 self.globals[name] = value
         return self._names[key]
 
-    def checker(self) -> str:
-        if CHECKED not in self._names:
-            self._footer.append(CHECKED.format(name=self._name(CHECKED, "int64")))
-        return self._names[CHECKED]
+    def helper(self, text: str, preferred: str) -> str:
+        """The name of one of `_helpers`, which is added to the program."""
+        if text not in self._names:
+            self._footer.append(text.format(name=self._name(text, preferred)))
+        return self._names[text]
 
     def _import(self, value: Any, name: str) -> None:
         module, own = value.__module__.lstrip("_"), value.__name__

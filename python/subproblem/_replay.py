@@ -2,42 +2,81 @@
 
 from __future__ import annotations
 
+from time import perf_counter
+
 from ._errors import UnsupportedError
 from ._keys import Pinned, call, parts
 from ._snapshot import Replica
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     from ._cached import Cached
     from ._plan import Plan
 
     Entries = dict[Cached[Any], dict[Any, Any]]
-    Log = list[tuple[Cached[Any], list[Any] | None]]
-    """Calls by their copied keys, or `None` for a call of `cache_clear`."""
+    Log = list[tuple[Cached[Any], Iterable[Any] | "Clearing"]]
+    """Calls by their copied keys, and calls of `cache_clear`."""
 
 
 class Disagreement(Exception):
     """The data leads to a state that the cache lacks."""
 
 
-def replay(plan: Plan, log: Log) -> Entries:
+class Overdue(Exception):
+    """A replay has had its time."""
+
+
+class Clearing:
+    """A call of one member's `cache_clear`."""
+
+    def __init__(self, plan: Plan, cleared: Cached[Any]) -> None:
+        self.kept = {it: it._entries.copy() for it in plan.members if it is not cleared}
+        """Later calls stop at these, and so don't make again the entries that were below them."""
+
+
+def replay(plan: Plan, log: Log, seconds: float | None = None) -> Entries:
     """The entries that making these calls in Python would have left."""
     replicas = _fresh_replicas(plan)
-    for cached, keys in log:
-        if keys is None:
-            replicas[cached]._entries.clear()
-        for key in keys or ():
-            call(replicas[cached], key)
-    original_of = plan.snapshot.original_of
-    entries = {
-        cached: {original_of(key): value for key, value in replica._entries.items()}
-        for cached, replica in replicas.items()
-    }
-    _fresh_replicas(plan)
-    return entries
+    try:
+        if seconds is not None:
+            _limit_time(replicas, perf_counter() + seconds)
+        for cached, event in log:
+            if isinstance(event, Clearing):
+                replicas[cached]._entries.clear()
+                for member, entries in event.kept.items():
+                    replicas[member]._entries.update(_copied(plan, entries))
+            else:
+                for key in event:
+                    call(replicas[cached], key)
+        original_of = plan.snapshot.original_of
+        return {
+            cached: {original_of(key): value for key, value in replica._entries.items()}
+            for cached, replica in replicas.items()
+        }
+    finally:
+        _fresh_replicas(plan)
+
+
+def _limit_time(replicas: dict[Cached[Any], Replica], deadline: float) -> None:
+    def check(_: Any) -> None:
+        if perf_counter() > deadline:
+            raise Overdue
+
+    for replica in replicas.values():
+        replica._consult = check
+        replica._set_consults(True)
+
+
+def _copied(plan: Plan, entries: dict[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    """The entries as a replica would key them, without those that it can't be asked for."""
+    for key, value in entries.items():
+        try:
+            yield Key(key, plan.snapshot.copy_of(key)).hashable(), value
+        except KeyError:
+            pass
 
 
 def reachable(plan: Plan, entries: dict[Any, Any], is_anchored: bool) -> dict[Key, Any]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import copy
 import functools
 
 from ._errors import UnsupportedError, locate
-from ._kinds import Box, Module, Routine, boxes
+from ._helpers import INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
+from ._kinds import Box, Constant, Module, Routine, boxes, scalars
 from ._snapshot import SCALARS, Namespace
 
 TYPE_CHECKING = False
@@ -34,8 +34,8 @@ class Rewriter:
             raise locate(error, self.definition.filename, self.line) from None
 
     def _function(self) -> ast.FunctionDef:
-        node = copy.copy(self.definition.node)
-        node.decorator_list, node.args = [], copy.copy(node.args)
+        node = _twin(self.definition.node)
+        node.decorator_list, node.args = [], _twin(node.args)
         body = self.routine.scope.function.body
         node.args.defaults = [_literal(value) for value in body.__defaults__ or ()]
         keywords = body.__kwdefaults__ or {}
@@ -48,7 +48,7 @@ class Rewriter:
         return tree
 
     def _children(self, node: Any) -> Any:
-        twin = copy.copy(node)
+        twin = _twin(node)
         for field, value in ast.iter_fields(node):
             if field in ("annotation", "returns", "type_comment"):
                 setattr(twin, field, None)
@@ -95,13 +95,29 @@ class Rewriter:
                 return self._checked(self._children(node))
             case ast.Call() if self._may_wrap(node):
                 raise UnsupportedError("its int64 product may wrap around")
+            case ast.Call() if node in self.flow.float_sums:
+                return self._compensated(node)
         return self._children(node)
+
+    def _compensated(self, node: ast.Call) -> ast.expr:
+        name = self.definition.mangle(getattr(node.func, "id", ""))
+        if (
+            self.routine.scope.function.variables.get(name) is not sum
+            or name in self.definition.bound
+        ):
+            raise UnsupportedError("it passes `sum` around, and may `sum` floats")
+        ints = [it for it in scalars(self.flow.float_sums[node]) if it.plain in (int, bool)]
+        has_only_zeros = all(isinstance(it, Constant) and it.value == 0 for it in ints)
+        text = SUM_OF_FLOATS if has_only_zeros else SUM_OF_NUMBERS
+        call: ast.Call = self._children(node)
+        call.func = ast.Name(self.program.helper(text, "compensated_sum"))
+        return call
 
     def _may_wrap(self, node: ast.AST) -> bool:
         return self.program.has_modulus and node in self.flow.wrapping_products
 
     def _checked(self, product: ast.expr) -> ast.expr:
-        return ast.Call(ast.Name(self.program.checker()), [product], [])
+        return ast.Call(ast.Name(self.program.helper(INT64, "int64")), [product], [])
 
     def _is_of_array(self, node: ast.AST) -> bool:
         owners = self.flow.owners.get(node, set())
@@ -143,6 +159,10 @@ class Rewriter:
             lengths.append(ast.Call(ast.Name(self.program.name_for(len, "len")), [array], []))
             array = ast.Subscript(array, ast.Constant(0))
         return ast.Tuple(lengths)
+
+
+def _twin(node: Any) -> Any:
+    return type(node)(**vars(node))
 
 
 def _meaning(owner: object, name: str) -> object:

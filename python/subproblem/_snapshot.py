@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import sys
 from collections import Counter, defaultdict
+from itertools import chain
+from operator import eq
 from types import BuiltinFunctionType, CellType, FunctionType, MemberDescriptorType, ModuleType
 
 from ._cached import Cached
 from ._errors import UnsupportedError
 from ._keys import Pinned, Pins, is_array, watch_array
-from ._native import KEYWORDS, Guard, Memo
+from ._native import KEYWORDS, Guard, Memo, types_in
 from ._source import definition_of
 
 TYPE_CHECKING = False
@@ -25,6 +27,7 @@ SCALARS = frozenset({int, bool, float, str, type(None)})
 DEEPEST = 100
 HEAP_TYPE = 1 << 9
 ABSENT = object()
+NEVER = sys.maxsize
 
 # From here on, NumPy's comparisons and divisions round an integer first, and Python's don't.
 EXACT_IN_FLOAT = 1 << 53
@@ -46,7 +49,7 @@ class Function:
         self.cached = cached
         cells = tuple(CellType() for _ in original.__closure__ or ())
         self.body = FunctionType(original.__code__, {}, closure=cells)
-        self.copy: Callable[..., Any] = Replica(self.body, sys.maxsize) if cached else self.body
+        self.copy: Callable[..., Any] = Replica(self.body, NEVER, NEVER) if cached else self.body
         self.variables: dict[str, Any] = {}
 
 
@@ -228,7 +231,8 @@ class Snapshot:
         if kind in (list, set):
             self.guard.watch_items(value)
         if kind in (list, tuple):
-            return kind(self._freeze_all(value, depth))
+            items = self._freeze_all(value, depth)
+            return items if kind is list else tuple(items)
         if kind in (set, frozenset):
             return FrozenSet(self._freeze_all(value, depth))
         if kind in (dict, Counter):
@@ -245,9 +249,7 @@ class Snapshot:
 
     def _freeze_all(self, container: Any, depth: int) -> list[Any]:
         items = list(container)
-        if set(map(type, items)) <= SCALARS - {float}:
-            return items
-        return [self._freeze(item, depth) for item in items]
+        return items if _are_plain(items) else [self._freeze(item, depth) for item in items]
 
     def _copy_object(self, value: Any) -> Any:
         kind = type(value)
@@ -305,6 +307,15 @@ def is_named_tuple(kind: type) -> bool:
             name in made for name, it in vars(kind).items() if callable(it) and name[:2] == "__"
         )
     )
+
+
+def _are_plain(items: list[Any]) -> bool:
+    """Whether they are all scalars, or all tuples of scalars, and so need no copy and no check."""
+    types = types_in(items)
+    if types == {tuple}:
+        items = list(chain.from_iterable(items))
+        types = types_in(items)
+    return types <= SCALARS and (float not in types or all(map(eq, items, items)))
 
 
 def _checked(value: Any) -> Any:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import __future__
 
 import ast
-import dis
 import functools
-import linecache
+import os
 import warnings
 from types import CodeType, FunctionType
 
@@ -18,11 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag
-ASYNC_FLAGS = sum(
-    flag
-    for flag, name in dis.COMPILER_FLAG_NAMES.items()
-    if name in ("COROUTINE", "ASYNC_GENERATOR")
-)
 
 
 class Definition:
@@ -31,11 +25,11 @@ class Definition:
     def __init__(self, code: CodeType, node: ast.FunctionDef) -> None:
         self.node = node
         self.filename = code.co_filename
-        self.free = {*code.co_freevars, *_globals_read(code)}
-        """The names that it takes from outside."""
         self.bound = {name for inner in _nested(code) for name in inner.co_varnames}
         """The names that it, or a scope inside it, binds."""
         self.bound.update(name for inner in _nested(code) for name in inner.co_cellvars)
+        self.free = {*code.co_freevars, *_globals_read(code, self.bound)}
+        """The names that it takes from outside."""
         scopes = code.co_qualname.split(".")
         classes = [name for name, after in zip(scopes, scopes[1:]) if "<" not in name + after[:2]]
         self._class = classes[-1].lstrip("_") if classes else ""
@@ -48,7 +42,10 @@ class Definition:
 
 def definition_of(function: FunctionType) -> Definition:
     code = function.__code__
-    linecache.lazycache(code.co_filename, function.__globals__)
+    if not os.path.isfile(code.co_filename):
+        import linecache
+
+        linecache.lazycache(code.co_filename, function.__globals__)
     found = _find(code, code.co_filename)
     if isinstance(found, str):
         reason = f"the source of `{code.co_name}` {found}"
@@ -59,28 +56,33 @@ def definition_of(function: FunctionType) -> Definition:
 @functools.lru_cache(maxsize=1024)
 def _find(code: CodeType, filename: str) -> Definition | str:
     """The definition, or what is wrong with the source."""
-    if code.co_flags & ASYNC_FLAGS:
-        return "is asynchronous"
     statement = statement_of(code)
     if statement is None:
-        return (
-            "is not the code that is running" if linecache.getlines(filename) else "can't be found"
-        )
+        return "is not the code that is running" if any(_texts(filename)) else "can't be found"
     node = _node_at(statement, code)
+    if isinstance(node, ast.AsyncFunctionDef):
+        return "is asynchronous"
     return Definition(code, node) if node else "can't be told from another on its line"
 
 
 def statement_of(code: CodeType) -> ast.stmt | None:
     """The top-level statement that compiles to something with this code inside it."""
-    if statement := _match(code):
-        return statement
-    # The module may have been edited and reloaded since its lines were last read.
-    linecache.checkcache(code.co_filename)
-    return _match(code)
+    matches = (_match(code, _parse(text)) for text in _texts(code.co_filename))
+    return next(filter(None, matches), None)
 
 
-def _match(code: CodeType) -> ast.stmt | None:
-    module = _parse("".join(linecache.getlines(code.co_filename)))
+def _texts(filename: str) -> Iterator[bytes | str]:
+    """The file, and then what `linecache` has, as for a notebook's cell. That is slow to import."""
+    if os.path.isfile(filename) and os.access(filename, os.R_OK):
+        with open(filename, "rb") as file:
+            text = file.read()
+        yield text
+    import linecache
+
+    yield "".join(linecache.getlines(filename))
+
+
+def _match(code: CodeType, module: ast.Module) -> ast.stmt | None:
     for statement in module.body:
         if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
             # A notebook compiles each statement of a cell alone, which may give other instructions.
@@ -91,7 +93,7 @@ def _match(code: CodeType) -> ast.stmt | None:
 
 
 @functools.lru_cache(maxsize=8)
-def _parse(text: str) -> ast.Module:
+def _parse(text: bytes | str) -> ast.Module:
     # Python gave any warnings when it first read the text.
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -116,17 +118,17 @@ def _first_line(node: ast.stmt | ast.Lambda) -> int:
     return decorators[0].lineno if decorators else node.lineno
 
 
-def _node_at(statement: ast.stmt, code: CodeType) -> ast.FunctionDef | None:
+def _node_at(statement: ast.stmt, code: CodeType) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
     nodes = [
         node
         for node in ast.walk(statement)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
         and _first_line(node) == code.co_firstlineno
         and getattr(node, "name", "<lambda>") == code.co_name
     ]
     if len(nodes) != 1:
         return None
-    if isinstance(nodes[0], ast.FunctionDef):
+    if not isinstance(nodes[0], ast.Lambda):
         return nodes[0]
     named = ast.parse("def function(): pass").body[0]
     assert isinstance(named, ast.FunctionDef)
@@ -142,8 +144,12 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for inner in _nested(code):
-        for instruction in dis.get_instructions(inner):
-            if instruction.opname == "LOAD_GLOBAL":
-                yield instruction.argval
+def _globals_read(code: CodeType, bound: set[str]) -> set[str]:
+    """With them may come names of attributes, but none that is also a local's."""
+    names = {name for inner in _nested(code) for name in inner.co_names}
+    if names.isdisjoint(bound):
+        return names
+    import dis
+
+    instructions = (it for inner in _nested(code) for it in dis.get_instructions(inner))
+    return {it.argval for it in instructions if it.opname == "LOAD_GLOBAL"}

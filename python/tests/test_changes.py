@@ -112,6 +112,30 @@ def test_entries_from_before_the_engine_are_checked():
     assert total.report().strategy != "python"
 
 
+@matches
+def test_clearing_a_helper_leaves_its_callers_entries(cache):
+    rate = [1]
+
+    @cache
+    def cost(i):
+        return rate[0] * i
+
+    @cache
+    def total(rows, cols, side):
+        if rows == 200:
+            return total(3, 0, 1)
+        if not rows or not cols and not side:
+            return 0
+        left = total(rows, cols - 1, side) if cols else 0
+        return (cost(rows) + total(rows - 1, cols, side) + left) % 1009
+
+    results = [total(3, 0, 1), total(150, 150, 0)]
+    cost.cache_clear()
+    results.append(total(200, 0, 0))
+    rate[0] = 7
+    return results, cost(2)
+
+
 def test_a_change_that_no_entry_depends_on_keeps_the_engine():
     row = [1] * 10
 
@@ -182,7 +206,7 @@ def play(cache, seed):
 @pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
 @pytest.mark.parametrize("budget", [0, 7, 40])
 def test_random_histories(budget, monkeypatch):
-    monkeypatch.setattr(_cached.DEFAULTS, "budget", budget)
+    monkeypatch.setattr(_cached, "BUDGET", budget)
     monkeypatch.setattr(_cached, "CALLS_PER_ASKING", 0)
     monkeypatch.setattr(_cached, "MIDDLING_BUDGET", budget)
     monkeypatch.setattr("subproblem._handover.BUDGET", budget)

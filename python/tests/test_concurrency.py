@@ -10,7 +10,7 @@ from math import comb
 import pytest
 from support import run_script
 
-from subproblem import cache
+from subproblem import _handover, cache
 
 MODULUS = 1_000_000_007
 SIZES = [300, 301, 500, 40, 700, 650, 5, 900]
@@ -27,6 +27,21 @@ def test_threads_share_a_function():
         paths.cache_clear()
         with ThreadPoolExecutor(8) as pool:
             assert list(pool.map(paths, SIZES, SIZES)) == EXPECTED
+
+
+def test_another_thread_may_hand_over_while_earlier_entries_are_checked(monkeypatch):
+    review = _handover._review_ledgers
+
+    def review_then_yield(*arguments):
+        monkeypatch.undo()
+        vouched = review(*arguments)
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(paths, 700, 700).result() == comb(1400, 700) % MODULUS
+        return vouched
+
+    paths.cache_clear()
+    monkeypatch.setattr(_handover, "_review_ledgers", review_then_yield)
+    assert paths(300, 300) == comb(600, 300) % MODULUS
 
 
 @pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")

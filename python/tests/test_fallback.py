@@ -232,13 +232,13 @@ def test_a_decorator_between_the_cache_and_the_function(cache):
     return grow(10)
 
 
-@matches
-def test_floats_are_summed_as_this_python_does(cache):
+@steps_aside("is asynchronous")
+def test_a_coroutine(cache):
     @cache
-    def total(n):
-        return sum([0.1] * 10) + total(n - 1) if n else 0
+    async def later(n):
+        return n
 
-    return total(3)
+    later(1).close()
 
 
 @matches

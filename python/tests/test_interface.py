@@ -170,6 +170,43 @@ def test_a_middling_nested_function_is_compiled_only_once():
     assert [solve(size) for size in (120, 120, 150, 900)] == [True, False, False, True]
 
 
+def test_a_deep_call_is_handed_over_early_but_a_small_one_only_once():
+    def solve(size):
+        @cache
+        def total(n):
+            return n + total(n - 1) if n else 0
+
+        assert total(size) == size * (size + 1) // 2
+        return total.report().strategy != "python"
+
+    assert [solve(size) for size in (400, 900, 900, 5000, 20_000)] == [0, 1, 0, 0, 1]
+
+
+def test_depth_counts_from_a_functions_own_first_call():
+    def strategies(n):
+        fib = fibonacci(cache)
+        fib(5)
+        return {fib.report().strategy} | (deep(n - 1) if n else set())
+
+    deep = cache(strategies)
+    with pytest.warns(subproblem.FallbackWarning, match="`strategies`"):
+        assert deep(900) == {"python"}
+
+
+def test_a_loop_of_costly_calls_stays_on_the_engine(monkeypatch):
+    """Asking is made to look slow, so that only trying a replay shows that Python is slower."""
+    monkeypatch.setattr("subproblem._ledger.SPEED_UP", 0)
+    nums = [n * n * 31 % 10_007 for n in range(3000)]
+
+    @cache
+    def starting(i):
+        return 1 + max((starting(j) for j in range(i + 1, 3000) if nums[j] > nums[i]), default=0)
+
+    lengths = [*map(starting, range(1000))]
+    assert starting.report().strategy != "python"
+    assert lengths[0] == max(lengths)
+
+
 def test_a_long_loop_of_small_calls_ends_in_python():
     weights = {i: i for i in range(60_000)}
 

@@ -185,6 +185,21 @@ def test_names_of_builtins_may_be_swapped(cache):
 
 
 @agrees
+def test_one_name_may_be_a_local_an_attribute_and_a_global(cache):
+    class Box:
+        MODULUS = 7
+        size = 3
+
+        @cache
+        def total(self, n):
+            size = self.size
+            extra = sum(MODULUS % self.size for MODULUS in range(self.MODULUS))
+            return (size * self.total(n - 1) + extra) % MODULUS if n else size
+
+    return Box().total(20)
+
+
+@agrees
 def test_a_lambda(cache):
     fib = cache(lambda n: n if n < 2 else fib(n - 1) + fib(n - 2))
     return fib(200)

@@ -5,10 +5,12 @@ import functools
 import json
 import math
 import re
+import runpy
 import sys
 from pathlib import Path
 
 import pytest
+from support import run_script
 
 import subproblem
 from subproblem import classics
@@ -19,7 +21,6 @@ sys.path += [str(BENCH), str(ROOT / "scripts")]
 
 import confirm_programs  # noqa: E402
 import inputs  # noqa: E402
-from run_package import load_solve  # noqa: E402
 
 SOURCES = [it for it in sorted(BENCH.glob("workloads/*/*.py")) if "@cache" in it.read_text()]
 PROGRAMS = [
@@ -41,10 +42,8 @@ def test_a_program_keeps_its_answers(path, monkeypatch):
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda it: f"{it.parent.name}/{it.stem}")
-def test_a_workload_runs_on_the_engine(source, tmp_path):
+def test_a_workload_runs_on_the_engine(source, tmp_path, monkeypatch):
     workload = source.parent.name
-    if sys.version_info >= (3, 12) and workload == "knight_probability":
-        pytest.skip("the engine sums floats as 3.11 does")
     arguments = json.loads(inputs.write(workload, inputs.Size.small, tmp_path).read_text())
     expected = json.loads((BENCH / "expected.json").read_text())[workload]["small"]
     functions = []
@@ -53,10 +52,30 @@ def test_a_workload_runs_on_the_engine(source, tmp_path):
         functions.append(subproblem.cache(function))
         return functions[-1]
 
-    answer = load_solve(str(source), cache)(**arguments)
+    with monkeypatch.context() as patch:
+        patch.setattr(functools, "cache", cache)
+        solve = runpy.run_path(str(source))["solve"]
+    answer = solve(**arguments)
     assert "python" not in {function.report().strategy for function in functions}
     assert type(answer) is type(expected)
     assert answer == expected or type(answer) is float and math.isclose(answer, expected)
+
+
+def test_handing_over_spares_the_slow_imports(tmp_path):
+    script = """
+        import sys
+
+        before = set(sys.modules)
+        from subproblem import cache
+
+        @cache
+        def total(n):
+            return n + total(n - 1) if n else 0
+
+        slow = {"copy", "dis", "inspect", "tokenize", "typing", "weakref"}
+        print(total(1000), total.report().strategy != "python", slow & set(sys.modules) - before)
+    """
+    assert run_script(tmp_path, script) == "500500 True set()"
 
 
 @pytest.mark.parametrize("module", [subproblem, classics])

@@ -4,7 +4,8 @@ use dashu_int::IBig;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{
-    PyBool, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyRange, PyRangeMethods, PyString, PyTuple,
+    PyBool, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyRange, PyRangeMethods, PySet, PyString,
+    PyTuple,
 };
 use pyo3::{IntoPyObjectExt, intern};
 use subproblem_interpreter::{self as vm, DictKind, Interpreter, Range, Table, Value};
@@ -25,6 +26,8 @@ pub enum Datum {
     Range(Box<Range>),
     Tuple(Vec<Datum>),
     List(Vec<Datum>),
+    /// A list of nothing but small ints, which is the commonest large datum.
+    Ints(Vec<i64>),
     Set(Vec<Datum>),
     Dict(Vec<(Datum, Datum)>),
     Counter(Vec<(Datum, Datum)>),
@@ -66,8 +69,8 @@ impl<'a, 'py> Reader<'a, 'py> {
             Datum::Str(text.to_str()?.into())
         } else if value.is_none() {
             Datum::None
-        } else if value.is_instance_of::<PyList>() {
-            Datum::List(self.items(value, depth)?)
+        } else if let Ok(list) = value.cast::<PyList>() {
+            self.list(list, depth)?
         } else if value.is_instance_of::<PyTuple>() {
             Datum::Tuple(self.items(value, depth)?)
         } else if value.is_instance_of::<PyFrozenSet>() {
@@ -94,6 +97,15 @@ impl<'a, 'py> Reader<'a, 'py> {
         items.map(|item| self.datum(&item?, depth + 1)).collect()
     }
 
+    fn list(&mut self, list: &Bound<'py, PyList>, depth: usize) -> PyResult<Datum> {
+        let small = |item: Bound<'_, PyAny>| item.cast_exact::<PyInt>().ok()?.extract().ok();
+        let Some(numbers) = list.iter().map(small).collect() else {
+            return Ok(Datum::List(self.items(list, depth)?));
+        };
+        self.items += list.len();
+        Ok(Datum::Ints(numbers))
+    }
+
     /// The one subclass of `dict` that a snapshot holds is `Counter`.
     fn mapping(&mut self, dict: &Bound<'py, PyDict>, depth: usize) -> PyResult<Datum> {
         let mut entries = Vec::with_capacity(dict.len());
@@ -105,6 +117,18 @@ impl<'a, 'py> Reader<'a, 'py> {
             false => Datum::Counter(entries),
         })
     }
+}
+
+/// The types of a list's items. It is ten times as fast as `set(map(type, items))`.
+#[pyfunction]
+pub fn types_in<'py>(items: &Bound<'py, PyList>) -> PyResult<Bound<'py, PySet>> {
+    let (types, mut last) = (PySet::empty(items.py())?, std::ptr::null_mut());
+    for item in items {
+        if std::mem::replace(&mut last, item.get_type_ptr()) != last {
+            types.add(item.get_type())?;
+        }
+    }
+    Ok(types)
 }
 
 /// Large integers travel in hexadecimal, which is linear and has no limit on digits.
@@ -131,6 +155,7 @@ impl Datum {
             Self::Range(range) => (**range).into(),
             Self::Tuple(items) => Value::tuple(values(items, vm)?),
             Self::List(items) => Value::list(values(items, vm)?),
+            Self::Ints(numbers) => Value::list(numbers.iter().copied().map(Value::Int).collect()),
             Self::Set(items) => {
                 let mut table = Table::default();
                 for item in values(items, vm)? {

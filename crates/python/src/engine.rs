@@ -7,9 +7,10 @@ use std::time::Instant;
 use pyo3::create_exception;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList, PyTuple};
 use subproblem::embedding::Resident;
 use subproblem::{Error, ErrorKind, Options, Strategy};
-use subproblem_interpreter::{self as vm, Args, Interpreter, Value};
+use subproblem_interpreter::{self as vm, Args, Interpreter};
 
 use crate::datum::{Datum, Reader, global, values};
 use crate::script::{FILE, Script};
@@ -22,12 +23,17 @@ create_exception!(
     "The engine gave no answer. Its arguments are a kind, a message and a line of the script."
 );
 
+/// The calls that cross to the engine together. More would need fresh memory, which is slow.
+const BATCH: usize = 8192;
+
 /// The options of the decorator that concern the engine.
 #[derive(FromPyObject)]
 pub struct Settings {
     strategy: String,
     threads: usize,
     memory_limit: usize,
+    /// Whether Python makes the first calls, so that any that the engine gets are large.
+    waits: bool,
 }
 
 impl Settings {
@@ -71,20 +77,53 @@ pub fn detached<T: Send>(
     })
 }
 
-fn invoke(
-    vm: &mut Interpreter,
-    function: &Value,
-    arguments: &[Datum],
-    names: &[String],
-) -> vm::Result<Datum> {
-    let mut positional = values(arguments, vm)?;
-    let named = positional.split_off(arguments.len().saturating_sub(names.len()));
-    let keywords = names.iter().map(|name| name.as_str().into()).zip(named);
-    let args = Args {
-        positional: &positional,
-        keywords: &keywords.collect::<Vec<_>>(),
-    };
-    Datum::of_result(&vm.call_with(function, args)?, 0)
+/// The arguments of some calls, end to end.
+#[derive(Default)]
+struct Batch {
+    arguments: Vec<Datum>,
+    calls: usize,
+}
+
+impl Batch {
+    fn read<'py>(
+        calls: &mut Bound<'py, PyIterator>,
+        reader: &mut Reader<'_, 'py>,
+    ) -> PyResult<Self> {
+        let mut batch = Self::default();
+        for call in calls.take(BATCH) {
+            let call = call?;
+            match call.cast_exact::<PyTuple>() {
+                Ok(arguments) => {
+                    for argument in arguments {
+                        batch.arguments.push(reader.read(&argument)?);
+                    }
+                }
+                Err(_) => batch.arguments.push(reader.read(&call)?),
+            }
+            batch.calls += 1;
+        }
+        Ok(batch)
+    }
+
+    fn solve(
+        &self,
+        vm: &mut Interpreter,
+        function: &str,
+        names: &[String],
+    ) -> vm::Result<Vec<Datum>> {
+        let (function, all) = (global(vm, function)?, values(&self.arguments, vm)?);
+        let arity = all.len() / self.calls;
+        let solve = |call: usize| {
+            let (positional, named) = all[call * arity..][..arity].split_at(arity - names.len());
+            let keywords = names.iter().map(|name| name.as_str().into());
+            let args = Args {
+                positional,
+                keywords: &keywords.zip(named.iter().cloned()).collect::<Vec<_>>(),
+            };
+            Datum::of_result(&vm.call_with(&function, args)?, 0)
+        };
+        (0..self.calls).map(solve).collect()
+    }
 }
 
 /// A script that is ready for calls. Its owner must keep them from overlapping.
@@ -112,6 +151,8 @@ impl Engine {
             let resident = Resident::start(options)?;
             if words_only {
                 resident.keep_to_words()?;
+            } else if settings.waits {
+                resident.compile_at_once()?;
             }
             resident.run(move |vm| {
                 vm.run_file(FILE, &script.text)?;
@@ -128,28 +169,36 @@ impl Engine {
 
     /// The values of some calls of one function, and the seconds for which the engine worked.
     ///
-    /// The last arguments of each call are the values of the keywords `names`.
+    /// A call is a tuple of arguments, or any other lone argument. All have as many arguments, of
+    /// which the last are the values of the keywords `names`.
     fn call<'py>(
         &self,
-        function: String,
-        calls: Vec<Vec<Bound<'py, PyAny>>>,
+        function: &str,
+        calls: &Bound<'py, PyAny>,
         names: Vec<String>,
         translate: &Bound<'py, PyAny>,
-    ) -> PyResult<(Vec<Bound<'py, PyAny>>, f64)> {
-        let py = translate.py();
-        let mut reader = Reader::new(translate);
-        let read = |call: &Vec<_>| call.iter().map(|value| reader.read(value)).collect();
-        let calls: Vec<Vec<Datum>> = calls.iter().map(read).collect::<PyResult<_>>()?;
-        let (results, seconds) = detached(py, &self.signals, || {
-            self.resident().run(move |vm| {
-                let (started, function) = (Instant::now(), global(vm, &function)?);
-                let results = calls.iter().map(|call| invoke(vm, &function, call, &names));
-                let results = results.collect::<vm::Result<Vec<_>>>()?;
-                Ok((results, started.elapsed().as_secs_f64()))
-            })
-        })?;
-        let results = results.iter().map(|result| result.to_python(py));
-        Ok((results.collect::<PyResult<_>>()?, seconds))
+    ) -> PyResult<(Bound<'py, PyList>, f64)> {
+        let (py, mut reader) = (translate.py(), Reader::new(translate));
+        let (values, mut seconds) = (PyList::empty(py), 0.0);
+        let mut calls = calls.try_iter()?;
+        loop {
+            let batch = Batch::read(&mut calls, &mut reader)?;
+            if batch.calls == 0 {
+                return Ok((values, seconds));
+            }
+            let (function, names) = (function.to_owned(), names.clone());
+            let (results, taken) = detached(py, &self.signals, || {
+                self.resident().run(move |vm| {
+                    let started = Instant::now();
+                    let results = batch.solve(vm, &function, &names)?;
+                    Ok((results, started.elapsed().as_secs_f64()))
+                })
+            })?;
+            for result in results {
+                values.append(result.to_python(py)?)?;
+            }
+            seconds += taken;
+        }
     }
 
     /// The name, strategy, states and reason of each recurrence that has run.

@@ -14,6 +14,7 @@ mod key;
 mod memo;
 mod script;
 mod signals;
+mod sweep;
 
 use pyo3::prelude::*;
 
@@ -28,6 +29,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<memo::Memo>()?;
     module.add_class::<script::Script>()?;
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(datum::types_in, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::explain, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::solutions, module)?)
 }

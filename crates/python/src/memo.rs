@@ -7,18 +7,16 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::{PyBaseException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyInt, PyTuple, PyType};
+use pyo3::types::{PyDict, PyInt, PyList, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, create_exception, intern};
 
+use crate::sweep::Sweep;
 use crate::{depth, key};
-
-/// Past this depth a call runs on fresh stack, and takes as long as this many more calls do.
-const DEEP: usize = 1000;
-const DEEP_SURCHARGE: i64 = 15;
 
 create_exception!(
     subproblem,
@@ -67,13 +65,19 @@ impl Count {
 pub struct Memo {
     #[pyo3(get, name = "_function")]
     function: Py<PyAny>,
-    #[pyo3(get, name = "_entries")]
     entries: Py<PyDict>,
+    /// More entries. The lock is never held while Python code runs.
+    sweep: Mutex<Option<Arc<Sweep>>>,
+    has_sweep: AtomicBool,
     hits: Count,
     misses: Count,
     /// The calls that may be made before the engine is asked, and how many of them are left.
     allowance: Count,
     fuel: Count,
+    /// The levels below a root at which the fuel runs out at once, and the thread's depth there.
+    /// Each holds only until the engine is next asked.
+    levels: AtomicUsize,
+    deepest: AtomicUsize,
     /// The roots that have begun since the fuel was last full.
     roots: Count,
     /// The address of the last root's first argument, if that is an object such as `self`.
@@ -84,14 +88,18 @@ pub struct Memo {
 #[pymethods]
 impl Memo {
     #[new]
-    fn new(py: Python<'_>, function: Py<PyAny>, allowance: i64) -> Self {
+    fn new(py: Python<'_>, function: Py<PyAny>, allowance: i64, levels: usize) -> Self {
         Self {
             function,
             entries: PyDict::new(py).unbind(),
+            sweep: Mutex::default(),
+            has_sweep: false.into(),
             hits: Count::default(),
             misses: Count::default(),
             allowance: Count(allowance.into()),
             fuel: Count(allowance.into()),
+            levels: levels.into(),
+            deepest: usize::MAX.into(),
             roots: Count::default(),
             subject: 0.into(),
             consults: false.into(),
@@ -107,13 +115,20 @@ impl Memo {
         let (py, memo) = (this.py(), this.get());
         let entries = memo.entries.bind(py);
         let mut key = key::of(args, keywords)?;
-        let found = match entries.get_item(&key) {
+        let mut found = match entries.get_item(&key) {
             Err(error) if error.is_instance_of::<PyTypeError>(py) => {
                 key = this.call_method1(intern!(py, "_pin"), (&key,))?;
                 entries.get_item(&key)?
             }
             found => found?,
         };
+        if found.is_none() && memo.has_sweep.load(Relaxed) {
+            let sweep = memo.sweep().clone().filter(|_| keywords.is_none());
+            found = sweep.and_then(|sweep| sweep.get(args));
+            if found.is_none() {
+                found = memo._entries(py)?.get_item(&key)?;
+            }
+        }
         memo.fuel.add(-1);
         if let Some(value) = found {
             memo.hits.add(1);
@@ -122,9 +137,6 @@ impl Memo {
                 offer_roots(py, memo)?;
             }
             return Ok(value);
-        }
-        if depth::current() > DEEP {
-            memo.fuel.add(-DEEP_SURCHARGE);
         }
         let body = || memo.function.bind(py).call(args, keywords);
         let value = depth::descend(py, || Self::miss(this, &key, args, body))?;
@@ -148,7 +160,28 @@ impl Memo {
     /// Every cycle through a memo also passes a dict or a function, which the collector can clear.
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.function)?;
+        if let Some(sweep) = &*self.sweep() {
+            sweep.traverse(&visit)?;
+        }
         visit.call(&self.entries)
+    }
+
+    #[getter]
+    fn _entries<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let entries = self.entries.bind(py);
+        if let Some(sweep) = self.replace_sweep(None) {
+            self.misses.add(sweep.enter(entries)?);
+        }
+        Ok(entries.clone())
+    }
+
+    /// Takes the values of the calls that a loop is about to make.
+    fn _expect(&self, keys: Bound<'_, PyAny>, values: Py<PyList>) -> PyResult<()> {
+        let entries = self.entries.bind(keys.py());
+        if let Some(sweep) = self.replace_sweep(Some(Sweep::new(keys, values)?.into())) {
+            self.misses.add(sweep.enter(entries)?);
+        }
+        Ok(())
     }
 
     /// The hits and the misses.
@@ -160,16 +193,20 @@ impl Memo {
         self.allowance.get()
     }
 
-    fn _forget(&self, py: Python<'_>, allowance: i64) {
+    fn _forget(&self, py: Python<'_>, allowance: i64, levels: usize) {
         self._refuel(allowance);
+        self.levels.store(levels, Relaxed);
         self.hits.set(0);
         self.misses.set(0);
+        self.replace_sweep(None);
         self.entries.bind(py).clear();
     }
 
     fn _refuel(&self, allowance: i64) {
         self.allowance.set(allowance);
         self.fuel.set(allowance);
+        self.levels.store(usize::MAX, Relaxed);
+        self.deepest.store(usize::MAX, Relaxed);
         self.roots.set(0);
     }
 
@@ -179,6 +216,15 @@ impl Memo {
 }
 
 impl Memo {
+    fn sweep(&self) -> MutexGuard<'_, Option<Arc<Sweep>>> {
+        self.sweep.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn replace_sweep(&self, sweep: Option<Arc<Sweep>>) -> Option<Arc<Sweep>> {
+        self.has_sweep.store(sweep.is_some(), Relaxed);
+        std::mem::replace(&mut self.sweep(), sweep)
+    }
+
     #[inline]
     fn miss<'py>(
         this: &Bound<'py, Self>,
@@ -195,6 +241,9 @@ impl Memo {
             }
         }
         let is_root = Self::begin_if_root(this, key, args);
+        if depth::current() >= memo.deepest.load(Relaxed) {
+            memo.fuel.set(-1);
+        }
         let result = if memo.fuel.get() < 0 {
             offer_roots(py, memo).and_then(|()| body())
         } else {
@@ -246,6 +295,8 @@ impl Memo {
             self.roots.set(0);
         }
         self.roots.add(1);
+        let deepest = depth::current().saturating_add(self.levels.load(Relaxed));
+        self.deepest.store(deepest, Relaxed);
     }
 }
 

@@ -14,21 +14,28 @@ const MAX_WIDENINGS: usize = 8;
 
 /// Has `vm` compile its recurrences with the strategy that the options allow.
 pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) {
-    let (highest, eagerness) = match options.strategy {
+    let eagerness = match options.strategy {
         Some(crate::Strategy::Interpret) => return,
-        Some(crate::Strategy::Memo) => (native::Strategy::Memo, Eagerness::AtOnce),
-        Some(_) => (native::Strategy::Jump, Eagerness::AtOnce),
-        None => (native::Strategy::Jump, Eagerness::WhenWorthwhile),
+        Some(_) => Eagerness::AtOnce,
+        None => Eagerness::WhenWorthwhile,
     };
-    let policy = Policy {
-        highest,
-        insists: options.strategy.is_some(),
-        tuning: options.tuning,
-    };
-    vm.set_compiler(Box::new(NativeCompiler(policy)), eagerness);
+    vm.set_compiler(Box::new(NativeCompiler::new(options)), eagerness);
 }
 
-pub(crate) struct NativeCompiler(pub Policy);
+pub(crate) struct NativeCompiler(Policy);
+
+impl NativeCompiler {
+    pub fn new(options: &crate::Options) -> Self {
+        Self(Policy {
+            highest: match options.strategy {
+                Some(crate::Strategy::Interpret | crate::Strategy::Memo) => native::Strategy::Memo,
+                _ => native::Strategy::Jump,
+            },
+            insists: options.strategy.is_some(),
+            tuning: options.tuning,
+        })
+    }
+}
 
 impl Compiler for NativeCompiler {
     fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {

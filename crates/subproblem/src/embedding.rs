@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
 use subproblem_interpreter::{self as vm, Interpreter, Reason};
 use subproblem_limits::{Halt, Limits};
-use subproblem_native::{self as native, Policy};
 
 use crate::compiler::NativeCompiler;
 use crate::session::Session;
@@ -84,18 +83,20 @@ impl Resident {
         self.submit(|session| Ok(session.reports()))
     }
 
+    /// From now on, compiles a recurrence at its first call, which is known to be large.
+    pub fn compile_at_once(&self) -> Result<(), Error> {
+        let compiler = NativeCompiler::new(&self.options);
+        self.run(move |vm| {
+            vm.set_compiler(Box::new(compiler), Eagerness::AtOnce);
+            Ok(())
+        })
+    }
+
     /// From now on, cancels any recurrence that native code can't solve within 64 bits.
     pub fn keep_to_words(&self) -> Result<(), Error> {
-        let policy = Policy {
-            highest: match self.options.strategy {
-                Some(crate::Strategy::Interpret | crate::Strategy::Memo) => native::Strategy::Memo,
-                _ => native::Strategy::Jump,
-            },
-            insists: self.options.strategy.is_some(),
-            tuning: self.options.tuning,
-        };
+        let compiler = NativeCompiler::new(&self.options);
         self.run(move |vm| {
-            let compiler = WordsOnly(NativeCompiler(policy), vm.limits().clone());
+            let compiler = WordsOnly(compiler, vm.limits().clone());
             vm.set_compiler(Box::new(compiler), Eagerness::AtOnce);
             Ok(())
         })
