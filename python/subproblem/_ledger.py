@@ -18,7 +18,6 @@ from time import perf_counter
 from ._cached import BUDGET
 from ._errors import UnsupportedError
 from ._keys import call
-from ._loops import keys_ahead
 from ._native import Engine, EngineError
 from ._replay import Clearing, Overdue, is_out_of_reach, replay
 from ._results import Report
@@ -187,8 +186,10 @@ class Ledger:
 
     def _answer_loop(self, cached: Cached[Any], key: Any, caller: FrameType) -> None:
         """Answer at once all the calls that a loop is sure to make, with one check of the data."""
+        from ._loops import keys_ahead
+
         self._plain_caller = caller.f_code
-        if keys := keys_ahead(cached, key, caller):
+        if (keys := keys_ahead(cached, key, caller)) and not self.plan.mixes_equal_keys():
             try:
                 cached._expect(keys, self.ask(cached, keys, keys))
             except (EngineError, UnsupportedError):

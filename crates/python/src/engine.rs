@@ -120,7 +120,11 @@ impl Batch {
                 positional,
                 keywords: &keywords.zip(named.iter().cloned()).collect::<Vec<_>>(),
             };
-            Datum::of_result(&vm.call_with(&function, args)?, 0)
+            let quick = (call > 0).then(|| vm.call_unrecorded(&function, args));
+            let value = quick
+                .flatten()
+                .map_or_else(|| vm.call_with(&function, args), Ok)?;
+            Datum::of_result(&value, 0)
         };
         (0..self.calls).map(solve).collect()
     }
@@ -170,7 +174,8 @@ impl Engine {
     /// The values of some calls of one function, and the seconds for which the engine worked.
     ///
     /// A call is a tuple of arguments, or any other lone argument. All have as many arguments, of
-    /// which the last are the values of the keywords `names`.
+    /// which the last are the values of the keywords `names`. If there are several, the cache must
+    /// never meet equal keys of unlike types.
     fn call<'py>(
         &self,
         function: &str,

@@ -373,6 +373,27 @@ impl Interpreter {
         Ok(None)
     }
 
+    /// The answer of a function's compiled code, if it has any, with no record of the call.
+    ///
+    /// This is for an embedder that keeps the life of the cache itself. It promises that the data
+    /// never changes, and that no two equal keys have unlike types.
+    pub fn call_unrecorded(&mut self, callee: &Value, args: Args<'_>) -> Option<Value> {
+        let Value::Function(function) = callee else {
+            return None;
+        };
+        let (it, _) = function.cache().filter(|_| function.takes_as_given(args))?;
+        let mut status = std::mem::take(&mut it.state.borrow_mut().offering.status);
+        let outcome = match &mut status {
+            Status::Compiled(code) => Some(code.compiled.call(args.positional)),
+            _ => None,
+        };
+        it.state.borrow_mut().offering.status = status;
+        match outcome? {
+            Outcome::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
     fn note_fault(&mut self, call: Call<'_>, reason: Reason, blocked: &[Rc<Function>]) {
         for member in blocked {
             if let Some(recurrence) = &member.recurrence {
