@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
-use crate::number_theory::gcd;
 use crate::{Budget, Result};
 
 /// Up to this base, a table of all the remainders takes well under a second a piece.

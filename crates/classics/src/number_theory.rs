@@ -1,14 +1,9 @@
 //! Divisors, primes and remainders of 64-bit numbers.
 
+use num_integer::gcd;
+
 /// Miller-Rabin with these bases is exact below 2^64.
 const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}
 
 #[inline]
 pub(crate) fn multiply_mod(a: u64, b: u64, modulus: u64) -> u64 {

@@ -4,8 +4,9 @@ mod bit_sets;
 mod differencing;
 mod meet_in_the_middle;
 
+use num_integer::gcd;
+
 use crate::budget::bytes_of;
-use crate::number_theory::gcd;
 use crate::{Budget, Result};
 
 /// Two lists of indexes, each in order, whose numbers have the same sum.

@@ -3,7 +3,7 @@
 use subproblem_recurrence::{Array, ArrayId};
 
 use crate::kernel::Lane;
-use crate::order::Order;
+use crate::order::{Order, layers_for};
 
 const CACHE_LINE: i64 = 64;
 /// The bytes that a tile may touch to stay in the first-level cache, and in the second.
@@ -157,7 +157,7 @@ impl Layout {
             Some(window) if self.extents.len() == 1 => {
                 (2 * window + (1 << 16)).min(self.extents[0])
             }
-            Some(window) => (window as u64 + 1).next_power_of_two() as i64,
+            Some(window) => layers_for(window),
             None => self.extents[0],
         }
     }

@@ -1,5 +1,6 @@
 //! Linear forms over integer symbols.
 
+use num_integer::gcd;
 use smallvec::SmallVec;
 
 /// An unknown integer. The formula's nodes are the symbols, and its parameters come first.
@@ -136,8 +137,4 @@ impl Linear {
         }
         self
     }
-}
-
-pub fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }

@@ -274,3 +274,8 @@ impl Order {
         (rows * scale, cells * scale)
     }
 }
+
+/// The layers that hold a window and the layer being filled. A power of two needs no division.
+pub(crate) fn layers_for(window: i64) -> i64 {
+    (window as u64 + 1).next_power_of_two() as i64
+}

@@ -2,8 +2,10 @@
 //!
 //! Every shortcut here drops a constraint, which can only loosen a bound, so the answers are sound.
 
+use num_integer::gcd;
+
 use crate::interval::UNBOUNDED;
-use crate::linear::{Linear, Symbol, gcd};
+use crate::linear::{Linear, Symbol};
 
 const OBJECTIVE: Symbol = Symbol::MAX;
 const MOST_ROWS: usize = 96;

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use num_integer::gcd;
+
 use crate::{BinaryOp, Builtin, Comparison, Number, Type, UnaryOp};
 
 /// Ints up to this size are floats exactly.
@@ -165,13 +167,6 @@ impl Builtin {
         };
         result.try_into().ok().map(Number::Int)
     }
-}
-
-fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 fn comb(n: u64, k: u64) -> Option<u64> {

@@ -63,6 +63,7 @@ pub(super) trait Word:
         self.max(-self)
     }
 
+    /// By division, which takes one step for each item of a long list with a small divisor.
     fn gcd(self, other: Self) -> Self {
         let (mut first, mut second) = (self.abs(), other.abs());
         while second != Self::ZERO && first != Self::ONE {

@@ -16,6 +16,18 @@ fn optimum(weights: &[u64], values: &[u64], capacity: u64) -> u128 {
     packing.value
 }
 
+fn assert_optimal(
+    instance: &Instance,
+    oracle: fn(&[u64], &[u64], u64) -> u128,
+    class: &str,
+    seed: u64,
+) {
+    let (weights, values) = (&instance.weights, &instance.values);
+    let expected = oracle(weights, values, instance.capacity);
+    let found = optimum(weights, values, instance.capacity);
+    assert_eq!(found, expected, "{class} {seed}");
+}
+
 fn assert_valid(packing: &Packing, weights: &[u64], values: &[u64], limits: &[u64], capacity: u64) {
     let chosen = || std::iter::zip(&packing.items, &packing.counts);
     let total = |numbers: &[u64]| -> u128 {
@@ -162,18 +174,8 @@ fn every_class_matches_the_plain_table() {
             } else {
                 500
             };
-            let Instance {
-                weights,
-                values,
-                capacity,
-            } = class.generate(10 + seed as usize * 7 % 90, range, seed);
-            let expected = plain_table(&weights, &values, capacity);
-            assert_eq!(
-                optimum(&weights, &values, capacity),
-                expected,
-                "{} {seed}",
-                class.name
-            );
+            let instance = class.generate(10 + seed as usize * 7 % 90, range, seed);
+            assert_optimal(&instance, plain_table, class.name, seed);
         }
     }
 }
@@ -182,13 +184,8 @@ fn every_class_matches_the_plain_table() {
 fn noisy_groups_match_the_plain_list() {
     for seed in seeds(12) {
         let capacity = [50_000, 1_000_000, 1 << 33][seed as usize % 3];
-        let Instance {
-            weights,
-            values,
-            capacity,
-        } = noisy_groups(60, capacity, 3 + seed as usize % 5, seed);
-        let expected = plain_list(&weights, &values, capacity);
-        assert_eq!(optimum(&weights, &values, capacity), expected, "{seed}");
+        let instance = noisy_groups(60, capacity, 3 + seed as usize % 5, seed);
+        assert_optimal(&instance, plain_list, "noisy-groups", seed);
     }
 }
 
@@ -242,21 +239,14 @@ fn large_numbers_match_exhaustive_search() {
     for class in &CLASSES {
         for seed in seeds(6) {
             let range = [1 << 20, 1 << 40, 1 << 52][seed as usize % 3];
-            let Instance {
-                weights,
-                mut values,
-                capacity,
-            } = class.generate(24, range, seed);
+            let mut instance = class.generate(24, range, seed);
             if seed % 2 == 1 {
-                values.iter_mut().for_each(|value| *value *= 1 << 9);
+                instance
+                    .values
+                    .iter_mut()
+                    .for_each(|value| *value *= 1 << 9);
             }
-            let expected = exhaustive(&weights, &values, capacity);
-            assert_eq!(
-                optimum(&weights, &values, capacity),
-                expected,
-                "{} {seed}",
-                class.name
-            );
+            assert_optimal(&instance, exhaustive, class.name, seed);
         }
     }
 }

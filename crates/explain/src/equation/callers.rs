@@ -2,7 +2,8 @@
 
 use subproblem_syntax::{Expr, ExprKind, Function, FunctionKind, Node, Stmt, StmtKind, Variable};
 
-use super::flow::{Flow, assigned};
+use super::changes::assigned;
+use super::flow::Flow;
 use super::{Head, Lifter, Program, Recurrence, Site, Sym};
 
 /// The calls of a recurrence from other functions.

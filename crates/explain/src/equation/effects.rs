@@ -2,7 +2,7 @@
 
 use subproblem_syntax::{ExprKind, Function, Node, Place, StmtKind, TargetKind};
 
-use super::flow::assigned;
+use super::changes::assigned;
 
 /// Whether a function changes only variables and containers of its own, and calls nothing just for
 /// its effect. What its helpers do is not looked into.

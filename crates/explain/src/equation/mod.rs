@@ -2,6 +2,7 @@
 
 mod callers;
 mod cases;
+mod changes;
 mod data;
 mod effects;
 mod flow;
@@ -19,9 +20,9 @@ use subproblem_interpreter::HandMadeMemo;
 use subproblem_syntax::{Function, SourceMap, Span};
 
 pub use callers::{Callers, mentions};
+pub use changes::assigned;
 pub use data::Data;
 pub use effects::is_pure;
-pub use flow::assigned;
 pub use lift::{Lifter, parameter_place};
 pub use show::Binding;
 pub use sym::{Head, Sym};

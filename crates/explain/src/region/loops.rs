@@ -1,8 +1,9 @@
 //! A proved region, as nested loops.
 
+use num_integer::gcd;
 use subproblem_syntax::{BinaryOp, BoolOp, CompareOp};
 
-use super::linear::{Formula, Linear, gcd};
+use super::linear::{Formula, Linear};
 use super::proof::{Chosen, Sweep};
 use super::{Assumption, Attempt, Search};
 use crate::equation::{Head, Reading, Sym};

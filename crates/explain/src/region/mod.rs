@@ -11,6 +11,7 @@ mod growth;
 mod linear;
 mod loops;
 mod proof;
+mod search;
 mod theory;
 
 pub use assumption::Assumption;

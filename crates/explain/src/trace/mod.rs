@@ -1,9 +1,11 @@
 //! Watches a run, and records which calls each state makes and how it uses their results.
 
+mod call;
 mod choices;
 mod drawing;
 mod expression;
 mod form;
+mod iteration;
 mod recorder;
 mod shape;
 mod snapshot;

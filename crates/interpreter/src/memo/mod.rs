@@ -6,6 +6,7 @@ mod automatic;
 mod cache;
 mod describe;
 mod hand_made;
+mod numbers;
 mod offer;
 mod replay;
 mod root;

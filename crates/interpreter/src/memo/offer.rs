@@ -1,10 +1,10 @@
 //! When a recurrence is offered to the compiler, and what follows from the answer.
 
 use std::borrow::Cow;
-use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::hand_made::HandMade;
+use super::numbers::Numbers;
 use super::replay::Ledger;
 use super::snapshot::Snapshot;
 use super::store::{exact_hash, is_plain};
@@ -30,48 +30,7 @@ pub(super) struct Offering {
     /// The number of running roots that have faulted and that reach it.
     blocks: u32,
     faults: u32,
-    /// For each parameter's slot, one number of each type that has been passed in it.
-    numbers: Vec<(usize, Value)>,
-}
-
-impl Offering {
-    /// Notes a root's numbers, and says whether any parameter has now had two types of them.
-    pub(super) fn note_numbers(&mut self, slots: &[Value]) -> bool {
-        let mut is_mixed = false;
-        for (slot, value) in slots.iter().enumerate() {
-            if matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_)) {
-                let known = || self.numbers.iter().filter(|it| it.0 == slot);
-                let is_alike = |it: &(usize, Value)| discriminant(&it.1) == discriminant(value);
-                is_mixed |= !known().all(is_alike);
-                if !known().any(is_alike) {
-                    self.numbers.push((slot, value.clone()));
-                }
-            }
-            // The types inside tuples are not followed, so any of them may have been met before.
-            is_mixed |= matches!(value, Value::Tuple(items) if items.iter().any(may_equal_an_int));
-        }
-        is_mixed
-    }
-}
-
-fn may_equal_an_int(value: &Value) -> bool {
-    matches!(value, Value::Bool(_) | Value::Float(_) | Value::Tuple(_))
-}
-
-impl Function {
-    /// Notes that compiled code may call this function with numbers of these types.
-    pub fn note_passed(&self, slots: &[Value]) {
-        if let Some(it) = &self.recurrence {
-            it.state.borrow_mut().offering.note_numbers(slots);
-        }
-    }
-
-    /// For each parameter's slot, one number of each type that roots or compiled code have passed in
-    /// it. A cache may hold an entry for one that an equal number of another type would find.
-    pub fn numbers_passed(&self) -> Vec<(usize, Value)> {
-        let cache = self.recurrence.as_ref().filter(|it| it.is_visible());
-        cache.map_or(Vec::new(), |it| it.state.borrow().offering.numbers.clone())
-    }
+    pub(super) numbers: Numbers,
 }
 
 #[derive(Default)]

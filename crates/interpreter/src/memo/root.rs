@@ -77,7 +77,7 @@ impl Interpreter {
             self.rounds.set(0);
         }
         let mut blocked = Vec::new();
-        let is_mixed = it.state.borrow_mut().offering.note_numbers(slots);
+        let is_mixed = it.state.borrow_mut().offering.numbers.note(slots);
         let (answer, offered) = self.offer_at_start(function, it, args, slots, &mut blocked)?;
         if let Some(value) = answer {
             return Ok(value);

@@ -1,6 +1,7 @@
 //! Evaluates a formula directly, one state at a time, over values that aren't machine words.
 
 mod jump;
+mod symbolic;
 mod table;
 
 use subproblem_recurrence::Array;

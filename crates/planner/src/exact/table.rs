@@ -9,7 +9,7 @@ use subproblem_recurrence::Array;
 
 use super::{Domain, Evaluator};
 use crate::formula::{Formula, Op};
-use crate::order::Order;
+use crate::order::{Order, layers_for};
 use crate::{Decline, Outline};
 
 /// A region may be much larger than what the recursion reaches, so this many cells are filled only
@@ -116,10 +116,7 @@ impl ExactTable {
             return Err(Decline::TooWide);
         }
         let held = |order: &Order| {
-            let rolling = order
-                .window()
-                .filter(|_| !whole)
-                .map(|window| (window as u64 + 1).next_power_of_two() as i64);
+            let rolling = order.window().filter(|_| !whole).map(layers_for);
             let layers = rolling.unwrap_or(order.extents[0]);
             (
                 order.extents[1..]

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use subproblem_recurrence::{Array, ArrayId};
 
 use crate::interval::Interval;
-use crate::linear::{Linear, gcd};
+use crate::linear::Linear;
 
 /// Rows this short are usually records, whose fields have ranges of their own.
 const WIDEST_RECORD: i64 = 8;

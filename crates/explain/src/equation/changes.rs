@@ -1,0 +1,86 @@
+//! Finds the variables that some statements change.
+
+use subproblem_syntax::{Expr, ExprKind, Node, Stmt, StmtKind, Target, TargetKind, Variable};
+
+/// The variable and the method of a statement such as `options.append(x)`.
+pub(super) fn changed_by_call(expr: &Expr) -> Option<(&Variable, &str)> {
+    let ExprKind::Call(call) = &expr.kind else {
+        return None;
+    };
+    let ExprKind::Attribute(object, method) = &call.callee.kind else {
+        return None;
+    };
+    match &object.kind {
+        ExprKind::Name(variable) => Some((variable, method)),
+        _ => None,
+    }
+}
+
+/// The variable whose contents a target such as `grid[r][c]` changes.
+pub(super) fn container(target: &Target) -> Option<&Variable> {
+    let (TargetKind::Subscript(object, _) | TargetKind::Attribute(object, _)) = &target.kind else {
+        return None;
+    };
+    let mut object = &**object;
+    loop {
+        match &object.kind {
+            ExprKind::Name(variable) => return Some(variable),
+            ExprKind::Subscript(inner, _) | ExprKind::Attribute(inner, _) => object = inner,
+            _ => return None,
+        }
+    }
+}
+
+pub(super) fn only_appended(variable: &Variable, body: &[Stmt]) -> bool {
+    let (mut mentions, mut appends) = (0, 0);
+    for stmt in body {
+        Node::Stmt(stmt).walk(&mut |node| {
+            match node {
+                Node::Expr(expr) if changed_by_call(expr) == Some((variable, "append")) => {
+                    appends += 1;
+                }
+                Node::Expr(Expr {
+                    kind: ExprKind::Name(name),
+                    ..
+                })
+                | Node::Target(Target {
+                    kind: TargetKind::Name(name),
+                    ..
+                }) => {
+                    mentions += usize::from(name == variable);
+                }
+                _ => {}
+            }
+            true
+        });
+    }
+    mentions == appends
+}
+
+/// The function's own variables that statements assign to or change in place.
+pub fn assigned(body: &[Stmt]) -> Vec<&Variable> {
+    let mut found = Vec::new();
+    for stmt in body {
+        Node::Stmt(stmt).walk(&mut |node| {
+            let variable = match node {
+                Node::Target(Target {
+                    kind: TargetKind::Name(variable),
+                    ..
+                })
+                | Node::Expr(Expr {
+                    kind: ExprKind::Named(variable, _),
+                    ..
+                }) => Some(variable),
+                Node::Target(target) => container(target),
+                Node::Stmt(Stmt {
+                    kind: StmtKind::Expr(expr),
+                    ..
+                }) => changed_by_call(expr).map(|(variable, _)| variable),
+                _ => None,
+            };
+            found.extend(variable.filter(|variable| !found.contains(variable)));
+            !matches!(node, Node::Function(_))
+        });
+    }
+    found
+}
