@@ -39,10 +39,14 @@ class Contender:
 
     name: str
     command: list[str]
-    seconds: float = math.inf
+    times: list[float] = field(default_factory=list)
     peak_bytes: int = 0
     strategies: list[str] = field(default_factory=list)
     failure: str | None = None
+
+    @property
+    def seconds(self) -> float:
+        return min(self.times, default=math.inf)
 
     def run(self, expected: object, options: argparse.Namespace) -> None:
         try:
@@ -57,7 +61,7 @@ class Contender:
             answer = answer["value"]
         if not same_answer(answer, expected):
             raise RunError(f"WRONG ANSWER: {answer!r}, not {expected!r}")
-        self.seconds = min(self.seconds, run.cpu_seconds if clock == "cpu" else run.wall_seconds)
+        self.times.append(run.cpu_seconds if clock == "cpu" else run.wall_seconds)
         self.peak_bytes = max(self.peak_bytes, run.peak_bytes)
 
     def cells(self) -> list[str]:
@@ -126,9 +130,22 @@ def print_header(rivals: list[str]) -> None:
     for rival in rivals:
         titles += [f"{rival} s", f"{rival} MB", "Speed-up"]
     if PACKAGE in rivals:
-        titles += [f"{START_UP} s", "Over both"]
+        titles += [f"{START_UP} s", "Over both", "Median"]
     print_row(["Workload", "Strategy", *titles])
     print_row(["---", "---", *["---:"] * len(titles)])
+
+
+def package_cells(package: Contender, ours: Contender, start_up: Contender) -> list[str]:
+    """The package's time over the other two together: of the fastest runs, and of the median round.
+
+    The second is steadier, since a round's three runs share the machine's state.
+    """
+    if package.failure or ours.failure or start_up.failure:
+        return ["-"] * 3
+    rounds = zip(package.times, ours.times, start_up.times)
+    median = statistics.median(whole / (first + second) for whole, first, second in rounds)
+    fastest = package.seconds / (ours.seconds + start_up.seconds)
+    return [f"{start_up.seconds:.4f}", f"{fastest:.2f}", f"{median:.2f}"]
 
 
 def print_workload(
@@ -148,8 +165,7 @@ def print_workload(
             if workload != LEFT_OUT_OF_MEAN:
                 speedups.setdefault(rival.name, []).append(speedup)
         if start_up:
-            over_both = by_name[PACKAGE].seconds / (spelling.seconds + start_up.seconds)
-            cells += [f"{start_up.seconds:.4f}", f"{over_both:.2f}"]
+            cells += package_cells(by_name[PACKAGE], spelling, start_up)
         print_row(cells)
 
 

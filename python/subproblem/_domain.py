@@ -5,7 +5,7 @@ Everything here only grows, so walking the code again and again reaches a fixed 
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import sys
 from itertools import chain
 

@@ -7,7 +7,7 @@ CPython: the order of a set, `is`, a class's special methods, NumPy's narrow ari
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 
 from ._domain import Arguments, Domain
 from ._errors import UnsupportedError, locate
@@ -35,6 +35,7 @@ from ._kinds import (
     within,
 )
 from ._library import call, call_method, check_indexes, is_known
+from ._tree import unparse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -422,5 +423,5 @@ def _check_result(kinds: Kinds) -> None:
 
 
 def _unknown(node: ast.AST) -> UnsupportedError:
-    construct = CONSTRUCTS.get(type(node).__name__) or f"`{ast.unparse(node).splitlines()[0]}`"
+    construct = CONSTRUCTS.get(type(node).__name__) or f"`{unparse(node).splitlines()[0]}`"
     return UnsupportedError(f"it uses {construct}")

@@ -5,7 +5,7 @@ Whatever is not listed here is refused, as is anything with a side effect.
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import sys
 
 from ._domain import Arguments

@@ -5,13 +5,14 @@ No other code runs between those calls, so the data can't change and need be che
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import builtins
 import functools
 from itertools import repeat
 
 from ._keys import parts
 from ._source import statement_of
+from ._tree import walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,10 +73,11 @@ def keys_ahead(cached: object, key: Any, caller: FrameType) -> Keys | None:
 @functools.lru_cache(maxsize=256)
 def _loop_of(code: CodeType, _filename: str) -> Loop | None:
     kind = COMPREHENSIONS.get(code.co_name)
-    statement = statement_of(code) if kind else None
-    if kind is None or statement is None:
+    found = statement_of(code) if kind else None
+    if kind is None or found is None:
         return None
-    nodes = [it for it in ast.walk(statement) if type(it) is kind]
+    statement, _ = found
+    nodes = [it for it in walk(statement) if type(it) is kind]
     match [it for it in nodes if getattr(it, "lineno", None) == code.co_firstlineno]:
         case [ast.ListComp() as node]:
             return _simple(node, None)
@@ -94,7 +96,7 @@ def _simple(node: ast.ListComp | ast.GeneratorExp, consumer: str | None) -> Loop
 
 
 def _consumer(statement: ast.stmt, generator: ast.GeneratorExp) -> str | None:
-    for node in ast.walk(statement):
+    for node in walk(statement):
         match node:
             case ast.Call(ast.Name(name), [only], keywords) if only is generator:
                 is_plain = all(keyword.arg == "default" for keyword in keywords)

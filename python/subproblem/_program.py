@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import builtins
+import functools
 
 from ._errors import UnsupportedError
 from ._keys import is_array
@@ -11,6 +12,7 @@ from ._kinds import Routine, boxes
 from ._native import Script
 from ._rewrite import Rewriter
 from ._snapshot import Instance, numpy_kind
+from ._tree import parse, unparse, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
     from ._flow import Flow
     from ._snapshot import Family
+
+    Lines = list[tuple[int | None, str]]
+    """Each with its number in the user's file, if it has one."""
 
 
 class Program:
@@ -35,9 +40,6 @@ class Program:
         self._names: dict[object, str] = {}
         definitions = [routine.scope.definition for routine in self.routines]
         self._bound: set[str] = set().union(*(it.bound for it in definitions))
-        self.has_modulus = any(
-            isinstance(node, ast.Mod) for it in definitions for node in ast.walk(it.node)
-        )
         for routine in self.routines:
             function = routine.scope.function
             definition = routine.scope.definition
@@ -54,27 +56,29 @@ class Program:
 
     def _write(self, routine: Routine, tree: ast.FunctionDef) -> None:
         """Put each statement on the line that it has in its file, where there is room."""
-        outer: ast.stmt = tree
-        if routine.cached and not takes_list(routine):
-            tree.decorator_list = [ast.Name("cache")]
-        elif routine.cached and self._is_method(routine):
+        definition = routine.scope.definition
+        if routine.cached and takes_list(routine) and self._is_method(routine):
             # The engine's `cache` refuses a list. It memoises a pure recursion without one, but
             # sees that `self.f` is a recursion only if `f` is defined in a class.
-            outer = ast.parse(f"class {self._name(tree, 'Holder')}: pass").body[0]
-            vars(outer).update(body=[tree], lineno=tree.lineno - 1)
+            holder = parse(f"class {self._name(tree, 'Holder')}: pass").body[0]
+            vars(holder).update(body=[_undecorated(tree)], lineno=tree.lineno - 1)
             self._footer.insert(0, f"{tree.name} = {self._names[tree]}.{tree.name}")
-        text = ast.unparse(outer).strip()
-        pairs = zip(_statements(ast.parse(text).body[0]), _statements(outer))
-        wanted = {new.lineno: old.lineno for new, old in pairs}
-        wanted.setdefault(1, tree.lineno - 1)
-        for number, line in enumerate(text.split("\n"), 1):
-            if number in wanted:
-                self._lines += [""] * (wanted[number] - 1 - len(self._lines))
-                self.origins[len(self._lines) + 1] = (
-                    routine.scope.definition.filename,
-                    wanted[number],
-                )
+            lines = _printed(holder)
+        elif tree is definition.node and definition.as_typed:
+            lines = [*enumerate(definition.as_typed, tree.lineno)]
+        else:
+            lines = _printed(_undecorated(tree))
+        if routine.cached and not takes_list(routine):
+            lines.insert(0, (tree.lineno - 1, "@cache"))
+        for number, line in lines:
+            if number is not None:
+                self._lines += [""] * (number - 1 - len(self._lines))
+                self.origins[len(self._lines) + 1] = definition.filename, number
             self._lines.append(line)
+
+    @functools.cached_property
+    def has_modulus(self) -> bool:
+        return any(type(node) is ast.Mod for it in self.routines for node in walk(it.node))
 
     def _is_method(self, routine: Routine) -> bool:
         families = self.flow.snapshot.families.values()
@@ -169,5 +173,17 @@ def takes_list(routine: Routine) -> bool:
     return any(boxes(kinds, "list", "array") for kinds in routine.parameters.values())
 
 
+def _undecorated(tree: ast.FunctionDef) -> ast.FunctionDef:
+    fields: dict[str, Any] = vars(tree) | {"decorator_list": []}
+    return ast.FunctionDef(**fields)
+
+
+def _printed(tree: ast.stmt) -> Lines:
+    text = unparse(tree).strip()
+    pairs = zip(_statements(parse(text).body[0]), _statements(tree))
+    wanted = {new.lineno: old.lineno for new, old in pairs}
+    return [(wanted.get(number), line) for number, line in enumerate(text.split("\n"), 1)]
+
+
 def _statements(node: ast.AST) -> list[ast.stmt]:
-    return [inner for inner in ast.walk(node) if isinstance(inner, ast.stmt)]
+    return [inner for inner in walk(node) if isinstance(inner, ast.stmt)]

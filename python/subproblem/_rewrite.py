@@ -1,8 +1,8 @@
-"""Copies a function's tree for the engine."""
+"""Rewrites a function's tree for the engine."""
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import functools
 
 from ._errors import UnsupportedError, locate
@@ -12,13 +12,20 @@ from ._snapshot import SCALARS, Namespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from ._program import Program
 
+# The engine ignores the first two, so they stay as they are.
+ANNOTATIONS = "annotation", "returns", "type_params"
+
 
 class Rewriter:
-    """Copies a function's tree, with the program's names and without what the engine lacks."""
+    """Gives a function's tree the program's names, and takes out what the engine lacks.
+
+    Whatever needs no change is shared with the original, up to the whole tree.
+    """
 
     def __init__(self, program: Program, routine: Routine) -> None:
         self.program = program
@@ -34,48 +41,51 @@ class Rewriter:
             raise locate(error, self.definition.filename, self.line) from None
 
     def _function(self) -> ast.FunctionDef:
-        node = _twin(self.definition.node)
-        node.decorator_list, node.args = [], _twin(node.args)
-        body = self.routine.scope.function.body
-        node.args.defaults = [_literal(value) for value in body.__defaults__ or ()]
+        node, body = self.definition.node, self.routine.scope.function.body
         keywords = body.__kwdefaults__ or {}
-        node.args.kw_defaults = [
+        defaults = [_literal(value) for value in body.__defaults__ or ()]
+        kw_defaults = [
             _literal(keywords[it.arg]) if it.arg in keywords else None
             for it in node.args.kwonlyargs
         ]
-        tree: ast.FunctionDef = self._children(node)
-        tree.name = self.program.name_of(self.routine)
+        tree: ast.FunctionDef = _with(
+            node,
+            name=self.program.name_of(self.routine),
+            args=_with(
+                node.args,
+                defaults=_unless_same(defaults, node.args.defaults),
+                kw_defaults=_unless_same(kw_defaults, node.args.kw_defaults),
+            ),
+            body=self._copy(node.body),
+            **_without_type_parameters(node),
+        )
         return tree
 
     def _children(self, node: Any) -> Any:
-        twin = _twin(node)
-        for field, value in ast.iter_fields(node):
-            if field in ("annotation", "returns", "type_comment"):
-                setattr(twin, field, None)
-            elif field == "type_params":
-                setattr(twin, field, [])
-            elif isinstance(value, list):
-                setattr(twin, field, [self._copy(item) for item in value])
-            else:
-                setattr(twin, field, self._copy(value))
-        return twin
+        fields = [it for it in node._fields if it not in ANNOTATIONS]
+        changes = {field: self._copy(getattr(node, field)) for field in fields}
+        return _with(node, **changes, **_without_type_parameters(node))
 
     def _copy(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return [self._copy(item) for item in node]
         if not isinstance(node, ast.AST):
             return node
         if not isinstance(node, ast.stmt):
             return self._expression(node)
         self.line = node.lineno
-        return ast.copy_location(self._statement(node), node)
+        statement = self._statement(node)
+        statement.lineno = node.lineno
+        return statement
 
     def _statement(self, node: ast.stmt) -> Any:
         match node:
             case ast.Raise():
                 return ast.Assert(ast.Constant(False))
             case ast.Assert(test):
-                return ast.Assert(self._copy(test)) if __debug__ else ast.Pass()
-            case ast.AnnAssign(target=target, value=value):
-                return ast.Assign([self._copy(target)], self._copy(value)) if value else ast.Pass()
+                return _with(node, test=self._copy(test), msg=None) if __debug__ else ast.Pass()
+            case ast.AnnAssign(value=None):
+                return ast.Pass()
             case ast.AugAssign(ast.Name() as target, operator, value) if self._may_wrap(node):
                 product = ast.BinOp(self._copy(target), operator, self._copy(value))
                 return ast.Assign([self._copy(target)], self._checked(product))
@@ -86,7 +96,7 @@ class Rewriter:
     def _expression(self, node: ast.AST) -> Any:
         match node:
             case ast.Name(name):
-                return ast.Name(self._variable(name))
+                return _with(node, id=self._variable(name))
             case ast.Attribute():
                 return self._attribute(node)
             case ast.Subscript(owner, ast.Tuple(path)) if self._is_of_array(node):
@@ -114,7 +124,7 @@ class Rewriter:
         return call
 
     def _may_wrap(self, node: ast.AST) -> bool:
-        return self.program.has_modulus and node in self.flow.wrapping_products
+        return node in self.flow.wrapping_products and self.program.has_modulus
 
     def _checked(self, product: ast.expr) -> ast.expr:
         return ast.Call(ast.Name(self.program.helper(INT64, "int64")), [product], [])
@@ -151,7 +161,8 @@ class Rewriter:
                 return ast.Subscript(self._copy(node.value), ast.Constant(position))
             case ("shape", int(dimensions)):
                 return self._shape(self._copy(node.value), dimensions)
-        return ast.Attribute(self._copy(node.value), name)
+        attribute: ast.expr = _with(node, value=self._copy(node.value), attr=name)
+        return attribute
 
     def _shape(self, array: ast.expr, dimensions: int) -> ast.expr:
         lengths: list[ast.expr] = []
@@ -161,8 +172,22 @@ class Rewriter:
         return ast.Tuple(lengths)
 
 
-def _twin(node: Any) -> Any:
-    return type(node)(**vars(node))
+def _with(node: ast.AST, **fields: Any) -> Any:
+    """A node with other fields, which is the node itself if they are the same."""
+    if all(getattr(node, name) == value for name, value in fields.items()):
+        return node
+    return type(node)(**vars(node) | fields)
+
+
+def _without_type_parameters(node: ast.AST) -> dict[str, Any]:
+    return {"type_params": []} if hasattr(node, "type_params") else {}
+
+
+def _unless_same(literals: Sequence[Any], written: Sequence[Any]) -> Sequence[Any]:
+    def shown(nodes: Sequence[Any]) -> list[object]:
+        return [repr(it.value) if type(it) is ast.Constant else it for it in nodes]
+
+    return written if shown(literals) == shown(written) else literals
 
 
 def _meaning(owner: object, name: str) -> object:

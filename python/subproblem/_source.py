@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import __future__
 
-import ast
+import _ast as ast
 import functools
 import os
 import warnings
 from types import CodeType, FunctionType
 
 from ._errors import UnsupportedError
+from ._tree import parse, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +23,10 @@ FUTURE_FLAGS = __future__.annotations.compiler_flag
 class Definition:
     """What is known of a function from its code alone. Its tree is never changed."""
 
-    def __init__(self, code: CodeType, node: ast.FunctionDef) -> None:
+    def __init__(self, code: CodeType, node: ast.FunctionDef, text: str) -> None:
         self.node = node
+        self.as_typed = _as_typed(node, text) if node.name == code.co_name else None
+        """Its lines from `def` on, if they can be moved to the margin."""
         self.filename = code.co_filename
         self.bound = {name for inner in _nested(code) for name in inner.co_varnames}
         """The names that it, or a scope inside it, binds."""
@@ -56,25 +59,31 @@ def definition_of(function: FunctionType) -> Definition:
 @functools.lru_cache(maxsize=1024)
 def _find(code: CodeType, filename: str) -> Definition | str:
     """The definition, or what is wrong with the source."""
-    statement = statement_of(code)
-    if statement is None:
+    found = statement_of(code)
+    if found is None:
         return "is not the code that is running" if any(_texts(filename)) else "can't be found"
+    statement, text = found
     node = _node_at(statement, code)
     if isinstance(node, ast.AsyncFunctionDef):
         return "is asynchronous"
-    return Definition(code, node) if node else "can't be told from another on its line"
+    return Definition(code, node, text) if node else "can't be told from another on its line"
 
 
-def statement_of(code: CodeType) -> ast.stmt | None:
-    """The top-level statement that compiles to something with this code inside it."""
-    matches = (_match(code, _parse(text)) for text in _texts(code.co_filename))
-    return next(filter(None, matches), None)
+def statement_of(code: CodeType) -> tuple[ast.stmt, str] | None:
+    """The top-level statement that compiles to something with this code in it, and its file."""
+    for text in _texts(code.co_filename):
+        if statement := _match(code, _parse(text)):
+            return statement, text
+    return None
 
 
-def _texts(filename: str) -> Iterator[bytes | str]:
-    """The file, and then what `linecache` has, as for a notebook's cell. That is slow to import."""
+def _texts(filename: str) -> Iterator[str]:
+    """The file, and then what `linecache` has, which is slow to import.
+
+    That knows notebooks' cells, archives and other encodings.
+    """
     if os.path.isfile(filename) and os.access(filename, os.R_OK):
-        with open(filename, "rb") as file:
+        with open(filename, encoding="utf-8", errors="replace") as file:
             text = file.read()
         yield text
     import linecache
@@ -93,11 +102,11 @@ def _match(code: CodeType, module: ast.Module) -> ast.stmt | None:
 
 
 @functools.lru_cache(maxsize=8)
-def _parse(text: bytes | str) -> ast.Module:
+def _parse(text: str) -> ast.Module:
     # Python gave any warnings when it first read the text.
     with warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(text)
+            return parse(text)
         except (SyntaxError, ValueError):
             return ast.Module([], [])
 
@@ -121,7 +130,7 @@ def _first_line(node: ast.stmt | ast.Lambda) -> int:
 def _node_at(statement: ast.stmt, code: CodeType) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
     nodes = [
         node
-        for node in ast.walk(statement)
+        for node in walk(statement)
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
         and _first_line(node) == code.co_firstlineno
         and getattr(node, "name", "<lambda>") == code.co_name
@@ -130,11 +139,26 @@ def _node_at(statement: ast.stmt, code: CodeType) -> ast.FunctionDef | ast.Async
         return None
     if not isinstance(nodes[0], ast.Lambda):
         return nodes[0]
-    named = ast.parse("def function(): pass").body[0]
+    named = parse("def function(): pass").body[0]
     assert isinstance(named, ast.FunctionDef)
-    named.args = nodes[0].args
-    named.body = [ast.copy_location(ast.Return(nodes[0].body), nodes[0].body)]
-    return ast.copy_location(named, nodes[0])
+    named.args, named.lineno = nodes[0].args, nodes[0].lineno
+    named.body = [ast.Return(nodes[0].body, lineno=nodes[0].body.lineno)]
+    return named
+
+
+def _as_typed(node: ast.FunctionDef, text: str) -> list[str] | None:
+    lines, margin = text.split("\n")[node.lineno - 1 : node.end_lineno], " " * node.col_offset
+    is_spaced = "\r" not in text and not any("\t" in line or "\f" in line for line in lines)
+    if not is_spaced or not all(line.startswith(margin) or not line.strip() for line in lines):
+        return None
+    nodes = walk(node)
+    # Moving would change a string that spans lines, and f-strings have had new syntax since 3.11.
+    unused = [it.value for it in nodes if type(it) is ast.Expr]
+    for it in nodes:
+        is_long = type(it) is ast.Constant and it.lineno != it.end_lineno and it not in unused
+        if is_long or type(it) is ast.JoinedStr:
+            return None
+    return [line[len(margin) :] for line in lines]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -72,7 +72,7 @@ def test_handing_over_spares_the_slow_imports(tmp_path):
         def total(n):
             return n + total(n - 1) if n else 0
 
-        slow = {"copy", "dis", "inspect", "tokenize", "typing", "weakref"}
+        slow = {"ast", "copy", "dis", "inspect", "tokenize", "typing", "weakref"}
         print(total(1000), total.report().strategy != "python", slow & set(sys.modules) - before)
     """
     assert run_script(tmp_path, script) == "500500 True set()"
