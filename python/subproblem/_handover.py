@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._cached import Cached
-    from ._replay import Entries
+    from ._replay import Earlier
 
 # Each refusal multiplies the work that Python does before the engine is tried again.
 BACKOFF = 4
@@ -67,8 +67,8 @@ def _check_earlier_entries(
     plan: Plan, root: Cached[Any], key: Any, older: int
 ) -> dict[Cached[Any], list[Any]]:
     """Verify the entries that the call didn't make itself, and return their keys."""
-    doubted: Entries = {}
-    trusted: Entries = {}
+    doubted: Earlier = {}
+    trusted: Earlier = {}
     is_anchored = plan.anchor(key) is not None
     # Admitting the keys of one function may bring another within reach.
     while pending := [cached for cached in plan.members if cached not in doubted]:
@@ -76,14 +76,12 @@ def _check_earlier_entries(
             size = len(cached._entries)
             vouched = _review_ledgers(cached, key if is_anchored else None)
             count = older if cached is root and len(cached._entries) == size else None
-            earlier_entries = dict(islice(cached._entries.copy().items(), count))
-            entries = reachable(plan, vouched | earlier_entries, is_anchored)
-            plan.admit(plan.members[cached], [it.copy for it in entries])
-            trusted[cached] = {
-                it: entries.pop(it) for it in list(entries) if it.original in vouched
-            }
-            doubted[cached] = entries
-    earlier = {it: [key.original for key in (*doubted[it], *trusted[it])] for it in doubted}
+            entries = islice(cached._entries.copy().items(), count)
+            others = {it: value for it, value in entries if it not in vouched}
+            trusted[cached] = reachable(plan, vouched, is_anchored)
+            doubted[cached] = reachable(plan, others, is_anchored)
+            plan.admit(plan.members[cached], trusted[cached].copies + doubted[cached].copies)
+    earlier = {it: [*doubted[it].entries, *trusted[it].entries] for it in doubted}
     if any(earlier.values()) or any(map(takes_list, plan.members.values())):
         if plan.mixes_equal_keys():
             raise UnsupportedError("its cache mixes equal keys of unlike types, such as 1 and True")

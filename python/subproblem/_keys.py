@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import sys
+from itertools import chain
+from operator import eq
 
-from ._native import KEYWORDS, Guard
+from ._native import KEYWORDS, Guard, types_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
+
+SCALARS = frozenset({int, bool, float, str, type(None)})
 
 # How many lists a function remembers having seen, so as not to hash them again.
 MOST_PINS = 16
@@ -49,6 +53,15 @@ class Pins:
         pinned = Pinned(value, guard)
         self._recent[id(value)] = guard, pinned
         return pinned
+
+
+def are_plain(items: list[Any]) -> bool:
+    """Whether they are all scalars, or all tuples of scalars, and so need no copy and no check."""
+    types = types_in(items)
+    if types == {tuple}:
+        items = list(chain.from_iterable(items))
+        types = types_in(items)
+    return types <= SCALARS and (float not in types or all(map(eq, items, items)))
 
 
 def is_pinnable(value: Any) -> bool:
@@ -108,6 +121,14 @@ def call(function: Callable[..., Any], key: Any) -> Any:
     """Make the call that a key stands for."""
     args, keywords = split(tuple([_unpin(part) for part in parts(key)]))
     return function(*args, **keywords)
+
+
+def call_each(function: Callable[..., Any], keys: list[Any]) -> Iterator[Any]:
+    """Make the calls that some keys stand for, as their values are asked for."""
+    is_plain = are_plain(keys)
+    # Unlike `map`, a generator doesn't take a call's `StopIteration` for its own end.
+    for key in keys:
+        yield function(*parts(key)) if is_plain else call(function, key)
 
 
 def _unpin(part: Any) -> Any:

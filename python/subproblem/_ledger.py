@@ -38,8 +38,11 @@ CALL_SECONDS = 1.5e-7
 # The part of the time spent on asking that a replay is given, to show that Python is quicker.
 REPLAY_SHARE = 0.25
 
-# The least by which the engine is taken to be faster than Python.
+# The least by which compiled code is taken to be faster than Python.
 SPEED_UP = 10
+
+# Looking at a caller's source for a loop takes about as long as asking the engine this many times.
+ASKINGS_PER_LOOK = 32
 
 # Each live engine has a thread and its tables. An older one is closed, and reopened if need be.
 MOST_ENGINES = 16
@@ -110,8 +113,8 @@ class Ledger:
         """The threads that are making a call which the engine could not answer."""
         is_loop = calls_per_root < BUDGET / 8
         self._worth_of_call = calls_per_root * CALL_SECONDS if is_loop else 0.0
-        self._saved = self._spent = 0.0
-        """Roughly the seconds that Python would have taken, and those that asking has taken."""
+        self._worked = self._spent = self._allowed = 0.0
+        """The seconds of the engine, those of asking it, and those after which to weigh the two."""
 
     def open(self, root: Cached[Any], overtaken: dict[Any, Any]) -> None:
         """From now on, the members consult it before each miss.
@@ -143,7 +146,7 @@ class Ledger:
         self._spent += perf_counter() - started
         if not holds:
             self.settle()
-        elif self._spent > self._saved:
+        elif self._spent > self._allowed:
             self._settle_if_wasteful()
         return self._is_open
 
@@ -174,7 +177,8 @@ class Ledger:
                 if not self._is_open or self.is_busy:
                     return None
                 (value,) = self.ask(cached, [key], [copy], started)
-                if caller and caller.f_code is not self._plain_caller:
+                is_asked_often = len(self._log) > ASKINGS_PER_LOOK
+                if is_asked_often and caller and caller.f_code is not self._plain_caller:
                     self._answer_loop(cached, key, caller)
                 return (value,)
         except (EngineError, UnsupportedError):
@@ -216,7 +220,8 @@ class Ledger:
         self._in_debt.update(plan.members)
         self._listed[cached].append(keys)
         ENGINES.seconds += seconds
-        self._saved += seconds * SPEED_UP + self._worth_of_call
+        self._worked += seconds
+        self._allowed += seconds + self._worth_of_call
         if started:
             self._spent += perf_counter() - started - seconds
         return values
@@ -300,12 +305,14 @@ class Ledger:
 
         Only replaying shows what it costs, since one state may take any time.
         """
-        self._saved = 2 * self._spent
+        self._allowed = 2 * self._spent
         seconds = self._spent * REPLAY_SHARE
         reports = [report for it in self.plan.members if (report := self.report(it))]
         least = sum(report.states for report in reports) * CALL_SECONDS
+        strategies = {report.strategy for report in reports}
+        has_paid = "interpret" not in strategies and self._spent < self._worked * SPEED_UP
         is_forced = self.plan.settings.strategy != "auto"
-        if is_forced or seconds < least or any(it.strategy == "jump" for it in reports):
+        if is_forced or has_paid or seconds < least or "jump" in strategies:
             return
         try:
             self.settle(seconds)

@@ -9,10 +9,10 @@ from ._cached import anchor_of
 from ._domain import Arguments, scalar_of
 from ._errors import UnsupportedError, locate
 from ._flow import Flow
-from ._keys import Pinned, parts, split
+from ._keys import SCALARS, Pinned, are_plain, parts, split
 from ._kinds import Constant, Record, Routine, Scalar, boxes, has_numpy, scalars, within
 from ._program import Program
-from ._snapshot import SCALARS, Instance, Snapshot, numpy_kind
+from ._snapshot import Instance, Snapshot, numpy_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class Plan:
     def admit(self, routine: Routine, keys: list[Any]) -> None:
         """Extend the proof to calls with these copied keys."""
         known = len(self._signatures)
+        if are_plain(keys):
+            keys = [*{tuple(map(type, parts(key))): key for key in keys}.values()]
         for key in keys:
             if (signature := (routine, _signature(key))) not in self._signatures:
                 self._signatures.add(signature)

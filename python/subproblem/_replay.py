@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import perf_counter
 
 from ._errors import UnsupportedError
-from ._keys import Pinned, call, parts
+from ._keys import Pinned, are_plain, call_each, parts
 from ._snapshot import Replica
 
 TYPE_CHECKING = False
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ._plan import Plan
 
     Entries = dict[Cached[Any], dict[Any, Any]]
+    Earlier = dict[Cached[Any], "Reachable"]
     Log = list[tuple[Cached[Any], Iterable[Any] | "Clearing"]]
     """Calls by their copied keys, and calls of `cache_clear`."""
 
@@ -47,17 +48,18 @@ def replay(plan: Plan, log: Log, seconds: float | None = None) -> Entries:
             if isinstance(event, Clearing):
                 replicas[cached]._entries.clear()
                 for member, entries in event.kept.items():
-                    replicas[member]._entries.update(_copied(plan, entries))
+                    replicas[member]._entries.update(Reachable(plan, entries).for_replica())
             else:
-                for key in event:
-                    call(replicas[cached], key)
-        original_of = plan.snapshot.original_of
-        return {
-            cached: {original_of(key): value for key, value in replica._entries.items()}
-            for cached, replica in replicas.items()
-        }
+                list(call_each(replicas[cached], list(event)))
+        return {cached: _as_live(plan, it._entries) for cached, it in replicas.items()}
     finally:
         _fresh_replicas(plan)
+
+
+def _as_live(plan: Plan, entries: dict[Any, Any]) -> dict[Any, Any]:
+    if are_plain(list(entries)):
+        return entries.copy()
+    return {plan.snapshot.original_of(key): value for key, value in entries.items()}
 
 
 def _limit_time(replicas: dict[Cached[Any], Replica], deadline: float) -> None:
@@ -70,30 +72,40 @@ def _limit_time(replicas: dict[Cached[Any], Replica], deadline: float) -> None:
         replica._set_consults(True)
 
 
-def _copied(plan: Plan, entries: dict[Any, Any]) -> Iterator[tuple[Any, Any]]:
-    """The entries as a replica would key them, without those that it can't be asked for."""
-    for key, value in entries.items():
-        try:
-            yield Key(key, plan.snapshot.copy_of(key)).hashable(), value
-        except KeyError:
-            pass
+class Reachable:
+    """Of a live cache's entries, those that the plan's calls could hit."""
+
+    def __init__(self, plan: Plan, entries: dict[Any, Any]) -> None:
+        self.entries = entries
+        self.copies = list(entries)
+        """The copy of each one's key, which may hold a list."""
+        self.strangers: list[Any] = []
+        """The keys that have no copy."""
+        if not are_plain(self.copies):
+            self.entries, self.copies = {}, []
+            for key, value in entries.items():
+                try:
+                    self.copies.append(plan.snapshot.copy_of(key))
+                    self.entries[key] = value
+                except KeyError:
+                    self.strangers.append(key)
+
+    def for_replica(self) -> Iterator[tuple[Any, Any]]:
+        for (key, value), copy in zip(self.entries.items(), self.copies):
+            if copy is not key and type(key) is tuple:
+                copy = tuple([it if type(it) is Pinned else twin for it, twin in zip(key, copy)])
+            yield copy, value
 
 
-def reachable(plan: Plan, entries: dict[Any, Any], is_anchored: bool) -> dict[Key, Any]:
-    """Of a cache's entries, those that the plan's calls could hit, by their copied keys."""
-    found = {}
-    for key, value in entries.items():
-        try:
-            found[Key(key, plan.snapshot.copy_of(key))] = value
-        except KeyError:
-            if not is_out_of_reach(plan, key, is_anchored):
-                raise UnsupportedError(
-                    "its cache has entries for other kinds of argument"
-                ) from None
+def reachable(plan: Plan, entries: dict[Any, Any], is_anchored: bool) -> Reachable:
+    """Raises `UnsupportedError` if any that it leaves out might be hit after all."""
+    found = Reachable(plan, entries)
+    if not all(is_out_of_reach(plan, key, is_anchored) for key in found.strangers):
+        raise UnsupportedError("its cache has entries for other kinds of argument")
     return found
 
 
-def verify(plan: Plan, doubted: Entries, trusted: Entries) -> None:
+def verify(plan: Plan, doubted: Earlier, trusted: Earlier) -> None:
     """Check that entries from earlier calls are what the present data gives.
 
     The engine knows nothing of them, so it would miss a stale one that Python would use.
@@ -101,31 +113,17 @@ def verify(plan: Plan, doubted: Entries, trusted: Entries) -> None:
     replicas = _fresh_replicas(plan)
     try:
         for cached, replica in replicas.items():
-            replica._entries.update({it.hashable(): v for it, v in trusted[cached].items()})
+            replica._entries.update(trusted[cached].for_replica())
             replica._consult = _keep_within(plan, cached)
             replica._set_consults(True)
-        for cached, entries in doubted.items():
-            if not _agrees(replicas[cached], entries):
+        for cached, earlier in doubted.items():
+            if not _agrees(replicas[cached], earlier):
                 raise UnsupportedError(
                     f"data has changed under the cache of `{cached.__name__}`, which keeps its "
                     "old results; call `cache_clear()` after a change"
                 )
     finally:
         _fresh_replicas(plan)
-
-
-class Key:
-    """A key of a live cache, and its copy, which may hold a list."""
-
-    def __init__(self, original: Any, copy: Any) -> None:
-        self.original = original
-        self.copy = copy
-
-    def hashable(self) -> Any:
-        if type(self.original) is not tuple:
-            return self.copy
-        pairs = zip(self.original, self.copy)
-        return tuple([original if type(original) is Pinned else copy for original, copy in pairs])
 
 
 def _fresh_replicas(plan: Plan) -> dict[Cached[Any], Replica]:
@@ -140,16 +138,18 @@ def _fresh_replicas(plan: Plan) -> dict[Cached[Any], Replica]:
 
 
 def _keep_within(plan: Plan, cached: Cached[Any]) -> Callable[[Any], None]:
+    entries = cached._entries
+
     def check(key: Any) -> None:
-        if plan.snapshot.original_of(key) not in cached._entries:
+        if key not in entries and plan.snapshot.original_of(key) not in entries:
             raise Disagreement
 
     return check
 
 
-def _agrees(replica: Replica, entries: dict[Key, Any]) -> bool:
+def _agrees(replica: Replica, earlier: Reachable) -> bool:
     try:
-        return all(_is_same(call(replica, key.copy), value) for key, value in entries.items())
+        return all(map(_is_same, call_each(replica, earlier.copies), earlier.entries.values()))
     except Exception:
         return False
 

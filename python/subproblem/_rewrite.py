@@ -7,8 +7,9 @@ import functools
 
 from ._errors import UnsupportedError, locate
 from ._helpers import INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
+from ._keys import SCALARS
 from ._kinds import Box, Constant, Module, Routine, boxes, scalars
-from ._snapshot import SCALARS, Namespace
+from ._snapshot import Namespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

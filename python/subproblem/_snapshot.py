@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import sys
 from collections import Counter, defaultdict
-from itertools import chain
-from operator import eq
 from types import BuiltinFunctionType, CellType, FunctionType, MemberDescriptorType, ModuleType
 
 from ._cached import Cached
 from ._errors import UnsupportedError
-from ._keys import Pinned, Pins, is_array, watch_array
-from ._native import KEYWORDS, Guard, Memo, types_in
+from ._keys import SCALARS, Pinned, Pins, are_plain, is_array, watch_array
+from ._native import KEYWORDS, Guard, Memo
 from ._source import definition_of
 
 TYPE_CHECKING = False
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-SCALARS = frozenset({int, bool, float, str, type(None)})
 DEEPEST = 100
 HEAP_TYPE = 1 << 9
 ABSENT = object()
@@ -249,7 +246,7 @@ class Snapshot:
 
     def _freeze_all(self, container: Any, depth: int) -> list[Any]:
         items = list(container)
-        return items if _are_plain(items) else [self._freeze(item, depth) for item in items]
+        return items if are_plain(items) else [self._freeze(item, depth) for item in items]
 
     def _copy_object(self, value: Any) -> Any:
         kind = type(value)
@@ -307,15 +304,6 @@ def is_named_tuple(kind: type) -> bool:
             name in made for name, it in vars(kind).items() if callable(it) and name[:2] == "__"
         )
     )
-
-
-def _are_plain(items: list[Any]) -> bool:
-    """Whether they are all scalars, or all tuples of scalars, and so need no copy and no check."""
-    types = types_in(items)
-    if types == {tuple}:
-        items = list(chain.from_iterable(items))
-        types = types_in(items)
-    return types <= SCALARS and (float not in types or all(map(eq, items, items)))
 
 
 def _checked(value: Any) -> Any:

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
-from ._keys import call, split
+from ._keys import SCALARS, call, split
 from ._plan import Plan
 from ._results import Explanation, Step
-from ._snapshot import SCALARS
 
 if TYPE_CHECKING:
     from ._cached import Cached

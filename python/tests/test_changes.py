@@ -136,6 +136,19 @@ def test_clearing_a_helper_leaves_its_callers_entries(cache):
     return results, cost(2)
 
 
+def test_an_earlier_entry_whose_call_would_now_raise():
+    row = [5]
+
+    @subproblem.cache
+    def total(n):
+        return total(n - 1) + 1 if n > 0 else next(it for it in row if it > -n)
+
+    assert (total(-3), total(0)) == (5, 5)
+    row[0] = 2
+    with pytest.warns(subproblem.FallbackWarning, match="data has changed"):
+        assert total(900) == 905
+
+
 def test_a_change_that_no_entry_depends_on_keeps_the_engine():
     row = [1] * 10
 
@@ -210,5 +223,6 @@ def test_random_histories(budget, monkeypatch):
     monkeypatch.setattr(_cached, "CALLS_PER_ASKING", 0)
     monkeypatch.setattr(_cached, "MIDDLING_BUDGET", budget)
     monkeypatch.setattr("subproblem._handover.BUDGET", budget)
+    monkeypatch.setattr("subproblem._ledger.ASKINGS_PER_LOOK", 0)
     for seed in range(40):
         assert play(subproblem.cache, seed) == play(functools.cache, seed), seed

@@ -2,9 +2,15 @@
 
 import functools
 
+import pytest
 from support import agrees, eager, matches
 
-from subproblem import _loops
+from subproblem import _ledger, _loops
+
+
+@pytest.fixture(autouse=True)
+def foresee_at_once(monkeypatch):
+    monkeypatch.setattr(_ledger, "ASKINGS_PER_LOOK", 0)
 
 
 def squares(cache):
@@ -82,6 +88,9 @@ def test_a_loop_that_raises_part_way(cache):
 def test_a_long_loop_is_answered_in_parts_and_counted_once(monkeypatch):
     monkeypatch.setattr(_loops, "MOST_KEYS", 7)
     ours, theirs = squares(eager), squares(functools.cache)
-    assert sum(ours(n, 1) for n in range(100)) == sum(theirs(n, 1) for n in range(100))
+    total = sum(ours(n, 1) for n in range(100))
+    assert total == sum(theirs(n, 1) for n in range(100))
+    (ledger,) = ours._past().all_ledgers()
+    assert len(ledger._log) < 30
     assert ours._entries.keys() == {(n, 1) for n in range(100)}
     assert ours._counts()[1] == theirs.cache_info().misses

@@ -26,8 +26,9 @@ pub enum Datum {
     Range(Box<Range>),
     Tuple(Vec<Datum>),
     List(Vec<Datum>),
-    /// A list of nothing but small ints, which is the commonest large datum.
+    /// Lists of nothing but small ints, or floats, which are the commonest large data.
     Ints(Vec<i64>),
+    Floats(Vec<f64>),
     Set(Vec<Datum>),
     Dict(Vec<(Datum, Datum)>),
     Counter(Vec<(Datum, Datum)>),
@@ -99,11 +100,16 @@ impl<'a, 'py> Reader<'a, 'py> {
 
     fn list(&mut self, list: &Bound<'py, PyList>, depth: usize) -> PyResult<Datum> {
         let small = |item: Bound<'_, PyAny>| item.cast_exact::<PyInt>().ok()?.extract().ok();
-        let Some(numbers) = list.iter().map(small).collect() else {
+        let float = |item: Bound<'_, PyAny>| Some(item.cast_exact::<PyFloat>().ok()?.value());
+        let numbers = if let Some(ints) = list.iter().map(small).collect() {
+            Datum::Ints(ints)
+        } else if let Some(floats) = list.iter().map(float).collect() {
+            Datum::Floats(floats)
+        } else {
             return Ok(Datum::List(self.items(list, depth)?));
         };
         self.items += list.len();
-        Ok(Datum::Ints(numbers))
+        Ok(numbers)
     }
 
     /// The one subclass of `dict` that a snapshot holds is `Counter`.
@@ -156,6 +162,9 @@ impl Datum {
             Self::Tuple(items) => Value::tuple(values(items, vm)?),
             Self::List(items) => Value::list(values(items, vm)?),
             Self::Ints(numbers) => Value::list(numbers.iter().copied().map(Value::Int).collect()),
+            Self::Floats(numbers) => {
+                Value::list(numbers.iter().copied().map(Value::Float).collect())
+            }
             Self::Set(items) => {
                 let mut table = Table::default();
                 for item in values(items, vm)? {

@@ -121,7 +121,12 @@ fn poll<T>(receiver: &Receiver<T>) -> Option<T> {
         if let Ok(message) = receiver.try_recv() {
             return Some(message);
         }
-        std::hint::spin_loop();
+        if started.elapsed() < SPIN / 4 {
+            std::hint::spin_loop();
+        } else {
+            // The other side may be waiting for this core.
+            std::thread::yield_now();
+        }
     }
     None
 }
