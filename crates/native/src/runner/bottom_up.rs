@@ -23,6 +23,13 @@ const FAR_RATIO: f64 = 64.0;
 const NEAR_RATIO: f64 = 8.0;
 /// A driver that keeps leaving its tables behind is served top-down.
 const MOST_TABLES: usize = 48;
+/// An exact cell is only a few times as quick as an interpreted one. So the earlier exact tables of a
+/// driver may have had this many times the cells of the next, and then the interpreter takes over.
+const EXACT_RATIO: f64 = 2.0;
+/// The time of an exact cell, in nanoseconds, while its number is short.
+const EXACT_CELL: f64 = 200.0;
+/// Fewer cells than this are not worth counting.
+const FEW_CELLS: f64 = 1e5;
 /// A jump across fewer layers saves nothing.
 const SHORTEST_JUMP: i64 = 2048;
 /// The time allowed for a jump where there is no table to compare it with.
@@ -53,6 +60,8 @@ pub struct BottomUp {
     tables: usize,
     /// The predicted time of the tables so far.
     spent: f64,
+    /// The cells of the exact tables so far.
+    exact_cells: f64,
     /// Whether the values have been seen to outgrow machine words.
     overflows: bool,
     /// The highest strategy that has given an answer, and its states.
@@ -73,6 +82,7 @@ impl BottomUp {
             table: None,
             tables: 0,
             spent: 0.0,
+            exact_cells: 0.0,
             overflows: false,
             used: None,
             decline,
@@ -175,11 +185,12 @@ impl BottomUp {
         }
     }
 
-    fn jump(&mut self, state: &[i64], nanoseconds: f64) -> Result<Option<Outcome>, Halt> {
-        let shortest = if self.policy.tuning.jump {
-            0
+    /// Jumps, if that beats a rival that takes so many nanoseconds.
+    fn jump(&mut self, state: &[i64], rival: f64) -> Result<Option<Outcome>, Halt> {
+        let (shortest, nanoseconds) = if self.policy.tuning.jump {
+            (0, LONGEST_JUMP)
         } else {
-            SHORTEST_JUMP
+            (SHORTEST_JUMP, rival)
         };
         let allowed = self.policy.highest == Strategy::Jump;
         let jumped = allowed
@@ -263,20 +274,13 @@ impl BottomUp {
         let rival = proposal.as_ref().map_or(LONGEST_JUMP, |(proposal, _)| {
             proposal.nanoseconds - self.spent
         });
-        if let Some(outcome) = self.jump(
-            state,
-            if self.policy.tuning.jump {
-                LONGEST_JUMP
-            } else {
-                rival
-            },
-        )? {
+        if let Some(outcome) = self.jump(state, rival)? {
             self.spent += PREPARATION;
             return Ok(Some(outcome));
         }
         self.tables += 1;
         if self.policy.tuning.exact
-            && let Some(outcome) = self.with_exact_table(state)?
+            && let Some(outcome) = self.with_exact_table(self.plan_exact_table(), state)?
         {
             return Ok(Some(outcome));
         }
@@ -346,17 +350,19 @@ impl BottomUp {
             return Ok(None);
         }
         self.tables += 1;
+        let plan = self.plan_exact_table();
+        let rival = plan
+            .as_ref()
+            .map_or(LONGEST_JUMP, |(_, table)| table.size * EXACT_CELL);
         let is_first = self.roots.as_ref().is_some_and(Roots::is_single);
-        if is_first && let Some(outcome) = self.jump(state, LONGEST_JUMP)? {
+        if is_first && let Some(outcome) = self.jump(state, rival)? {
             return Ok(Some(outcome));
         }
-        self.with_exact_table(state)
+        self.with_exact_table(plan, state)
     }
 
-    fn with_exact_table(&mut self, state: &[i64]) -> Result<Option<Outcome>, Halt> {
-        let Some(roots) = &self.roots else {
-            return Ok(None);
-        };
+    fn plan_exact_table(&self) -> Option<(Outline, ExactTable)> {
+        let roots = self.roots.as_ref()?;
         let [near, _] = if roots.is_single() {
             [roots.clone(), roots.clone()]
         } else {
@@ -367,9 +373,22 @@ impl BottomUp {
             ExactTable::new(&self.formula, &outline, !roots.is_single())
                 .map(|table| (outline, table))
         };
-        let Ok((outline, mut table)) = plan(&near).or_else(|_| plan(roots)) else {
+        plan(&near).or_else(|_| plan(roots)).ok()
+    }
+
+    fn with_exact_table(
+        &mut self,
+        plan: Option<(Outline, ExactTable)>,
+        state: &[i64],
+    ) -> Result<Option<Outcome>, Halt> {
+        let Some((outline, mut table)) = plan else {
             return Ok(None);
         };
+        if self.exact_cells > EXACT_RATIO * table.size.max(FEW_CELLS) {
+            self.tables = MOST_TABLES;
+            return Ok(None);
+        }
+        self.exact_cells += table.size;
         self.table = None;
         table.fill(&self.formula, &self.arrays, &self.limits)?;
         self.table = Some((outline, Cells::Exact(table)));

@@ -23,6 +23,9 @@ const MOST_SPANS: usize = 48;
 /// The bits that an exact entry may have; its square can't be interrupted.
 const MOST_BITS: usize = 1 << 24;
 const PRODUCT_NANOSECONDS: f64 = 12.0;
+/// The time to add one term to a combination, and the terms that take no longer than planning does.
+const TERM_NANOSECONDS: f64 = 100.0;
+const FREE_TERMS: usize = 4096;
 
 /// The value of a root.
 pub struct Jumped {
@@ -43,6 +46,7 @@ struct Jumper<'a> {
     /// Each place of the current layer in terms of earlier layers; `None` while it is being found.
     steps: FxHashMap<Vec<i64>, Option<Rc<Combination>>>,
     states: u64,
+    terms: usize,
     /// The time that may still be spent.
     nanoseconds: f64,
 }
@@ -76,6 +80,15 @@ impl Jumper<'_> {
         Some((terms, exactness))
     }
 
+    /// Finding the steps may cost more than their powers, if each holds for only a few layers.
+    fn spend_on(&mut self, terms: usize) -> Option<()> {
+        self.terms += terms;
+        if self.terms > FREE_TERMS {
+            self.nanoseconds -= terms as f64 * TERM_NANOSECONDS;
+        }
+        (self.nanoseconds >= 0.0).then_some(())
+    }
+
     /// An unknown in terms of those of the layer before.
     fn step(&mut self, unknown: &Unknown) -> Option<Rc<Combination>> {
         let place = match unknown {
@@ -97,7 +110,9 @@ impl Jumper<'_> {
         self.steps.insert(place.clone(), None);
         let mut sum = Combination::new();
         for (callee, factor) in self.body(place)?.0.iter() {
-            add_multiple(&mut sum, factor, &*self.step(callee)?);
+            let step = self.step(callee)?;
+            self.spend_on(step.len())?;
+            add_multiple(&mut sum, factor, &step);
         }
         self.steps.insert(place.clone(), Some(Rc::new(sum)));
         self.steps[place].clone()
@@ -135,6 +150,7 @@ impl Jumper<'_> {
             (combination.keys().cloned().collect(), Vec::new());
         while let Some(unknown) = unknowns.get(steps.len()).cloned() {
             let step = self.step(&unknown)?;
+            self.spend_on(step.len() + unknowns.len())?;
             let new: Vec<Unknown> = step
                 .keys()
                 .filter(|callee| !unknowns.contains(callee))
@@ -230,6 +246,7 @@ pub fn jump(
                 limits,
                 steps: FxHashMap::default(),
                 states: 0,
+                terms: 0,
                 nanoseconds,
             };
             Some(Jumped {

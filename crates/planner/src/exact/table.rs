@@ -51,6 +51,8 @@ pub struct ExactTable {
     cells: Vec<Exact>,
     /// The number of cells that were computed.
     pub filled: u64,
+    /// The cells of its region.
+    pub size: f64,
 }
 
 impl Domain for &mut ExactTable {
@@ -153,6 +155,7 @@ impl ExactTable {
             layers,
             cells: vec![Exact::Absent; held as usize],
             filled: 0,
+            size: cells,
         })
     }
 

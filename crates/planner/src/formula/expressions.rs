@@ -250,6 +250,15 @@ impl Builder<'_> {
                 let negated = self.unary(UnaryOp::Negate, a)?;
                 (self.binary(Op::Max, a.node, negated.node), negated.kind)
             }
+            // Of two zeros the first is kept, and a difference from 0 is never -0.0.
+            UnaryOp::Abs => {
+                let zero = self.int(0);
+                let negated = self.binary(Op::Subtract, zero, a.node);
+                (
+                    self.binary(Op::Max, negated, a.node),
+                    arithmetic_type(a.kind, a.kind),
+                )
+            }
             UnaryOp::BitCount => {
                 let a = self.integral(a)?;
                 self.require_at_least(a, 0);
