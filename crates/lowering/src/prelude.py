@@ -308,21 +308,31 @@ def str_count(text: str, part: str, start: int = 0, end: int | None = None, /) -
     return count
 
 
-def str_startswith(text: str, part: str, start: int = 0, end: int | None = None, /) -> bool:
-    return len(window(text, part, start, end)) > 0 and matches_at(text, part, start)
-
-
-def str_endswith(text: str, part: str, start: int = 0, end: int | None = None, /) -> bool:
+def has_part(text: str, part: str, start: int, end: int | None, side: int) -> bool:
     starts = window(text, part, start, end)
-    return len(starts) > 0 and matches_at(text, part, starts[-1])
+    return len(starts) > 0 and matches_at(text, part, starts[-1] if side else start)
+
+
+def has_any_part(text: str, parts: Any, start: int, end: int | None, side: int) -> bool:
+    if isinstance(parts, tuple):
+        return builtin_any(has_part(text, part, start, end, side) for part in parts)
+    return has_part(text, parts, start, end, side)
+
+
+def str_startswith(text: str, parts: Any, start: int = 0, end: int | None = None, /) -> bool:
+    return has_any_part(text, parts, start, end, 0)
+
+
+def str_endswith(text: str, parts: Any, start: int = 0, end: int | None = None, /) -> bool:
+    return has_any_part(text, parts, start, end, 1)
 
 
 def str_removeprefix(text: str, part: str, /) -> str:
-    return text[len(part) if str_startswith(text, part) else 0 :]
+    return text[len(part) if has_part(text, part, 0, None, 0) else 0 :]
 
 
 def str_removesuffix(text: str, part: str, /) -> str:
-    return text[: len(text) - len(part) if str_endswith(text, part) else len(text)]
+    return text[: len(text) - len(part) if has_part(text, part, 0, None, 1) else len(text)]
 
 
 def str_replace(text: str, old: str, new: str, most: int = -1, /) -> str:

@@ -37,7 +37,7 @@ impl Explain {
         let job = self.subject.load()?;
         if job.is_script {
             return Err(Failure::Usage(format!(
-                "give the call to explain, as in `subproblem explain {} 'fib(10)'`",
+                "give the call to explain, as in `subproblem explain {} 'FUNCTION(ARGUMENTS)'`",
                 job.program.name()
             )));
         }

@@ -225,6 +225,28 @@ fn states_the_recurrence_and_its_costs() {
 }
 
 #[test]
+fn a_base_case_is_one_in_any_spelling() {
+    let bodies = [
+        "if n < 2:\n        return n\n    return f(n - 1) + f(n - 2)",
+        "return n if n < 2 else f(n - 1) + f(n - 2)",
+        "return f(n - 1) + f(n - 2) if n >= 2 else n",
+        "if n < 2:\n        r = n\n    else:\n        r = f(n - 1) + f(n - 2)\n    return r",
+        "if n not in memo:\n        memo[n] = n if n < 2 else f(n - 1) + f(n - 2)\n    return memo[n]",
+    ];
+    for body in bodies {
+        let explained = explain(&format!("memo = {{}}\ndef f(n):\n    {body}\n"), "f(9)");
+        let values = |key: &str| {
+            let cases = explained["functions"][0][key].as_array().unwrap();
+            Value::from_iter(cases.iter().map(|case| case["value"].clone()))
+        };
+        assert_eq!(values("base_cases"), json!(["n"]), "{body}");
+        assert_eq!(values("transitions"), json!(["f(n - 1) + f(n - 2)"]));
+    }
+    let function = &explain(&sample("one_line"), "rolls(9)")["functions"][0];
+    assert_eq!(function["complexity"]["memoized"]["time"], "O(left)");
+}
+
+#[test]
 fn explains_a_hand_made_memo_as_a_cache() {
     let summary = |source: &str| {
         let mut explained = explain(source, "routes(5, 4)");

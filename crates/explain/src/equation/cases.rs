@@ -1,37 +1,10 @@
 //! The recurrence relation, and the pattern that it shows.
 
-use subproblem_syntax::{BinaryOp, BoolOp, Stmt, StmtKind};
+use subproblem_syntax::{BinaryOp, BoolOp};
 
 use super::fold::{Fold, improvement, tidy};
-use super::{Binding, Data, Head, Lifter, Program, Reading, Recurrence, Return, Sym};
+use super::{Binding, Data, Head, Reading, Return, Sym};
 use crate::model::{Case, Pattern};
-
-/// The conditions of the leading statements of the form `if condition: return value`.
-pub(super) fn exits(program: &Program, recurrence: &Recurrence) -> Vec<Sym> {
-    let exit = |stmt: &Stmt| {
-        let StmtKind::If(branches, otherwise) = &stmt.kind else {
-            return None;
-        };
-        let mut lifter = Lifter::new(program);
-        lifter.enter(&recurrence.function);
-        let mut tests = Vec::new();
-        for branch in branches {
-            let [
-                Stmt {
-                    kind: StmtKind::Return(Some(value)),
-                    ..
-                },
-            ] = &branch.body[..]
-            else {
-                return None;
-            };
-            tests.push(lifter.lift(&branch.test));
-            lifter.lift(value);
-        }
-        (otherwise.is_empty() && lifter.sites.is_empty()).then(|| Sym::join(BoolOp::Or, tests))
-    };
-    recurrence.function.body.iter().map_while(exit).collect()
-}
 
 impl Reading<'_> {
     /// The left-hand side of the equation.
@@ -67,7 +40,7 @@ impl Reading<'_> {
         for statement in &statements {
             let mut value = statement.value.clone();
             let line = self.line(statement.span);
-            let mut add = |clauses: &[Sym], value: &Sym| {
+            let mut add = |clauses: &[Sym], value: &Sym, is_arm: bool| {
                 let decided_by_call = clauses.iter().any(Sym::recurs);
                 let is_plain = !value.recurs() && !self.is_obscure(value);
                 cases.push(Case {
@@ -75,15 +48,19 @@ impl Reading<'_> {
                     value: self.show(value) + &self.glossary(value),
                     line,
                     base: !value.recurs() && !decided_by_call && !statement.after_call
-                        || is_plain && !decided_by_call && !statement.clauses.is_empty(),
+                        || is_plain && !decided_by_call && (is_arm || !clauses.is_empty()),
                 });
             };
             while value.head == Head::If && (value.recurs() || statements.len() == 1) {
                 let test = Sym::filter(value.args[0].clone());
-                add(&[&statement.clauses[..], &[test]].concat(), &value.args[1]);
+                add(
+                    &[&statement.clauses[..], &[test]].concat(),
+                    &value.args[1],
+                    true,
+                );
                 value = value.args[2].clone();
             }
-            add(&statement.clauses, &value);
+            add(&statement.clauses, &value, value != statement.value);
         }
         cases
     }

@@ -5,6 +5,7 @@ mod cases;
 mod changes;
 mod data;
 mod effects;
+mod exits;
 mod flow;
 mod fold;
 mod lift;
@@ -23,6 +24,7 @@ pub use callers::{Callers, mentions};
 pub use changes::assigned;
 pub use data::Data;
 pub use effects::is_pure;
+pub use exits::with_exits;
 pub use lift::{Lifter, parameter_place};
 pub use show::Binding;
 pub use sym::{Head, Sym};
@@ -39,7 +41,7 @@ pub struct Program<'a> {
 
 /// A recurrence, and what a run showed about it.
 pub struct Recurrence {
-    /// Its code, without a hand-made memo that is just a cache.
+    /// Its code, with its base cases as statements, and without a hand-made memo that is just a cache.
     pub function: Arc<Function>,
     pub written: Arc<Function>,
     /// The slot of the parameter that holds a hand-made memo.
@@ -144,7 +146,7 @@ impl<'a> Reading<'a> {
             state: parameters.filter(changes).map(|(_, p)| p).collect(),
             uses,
             loops: flow.lifter.loops,
-            exits: cases::exits(program, recurrence),
+            exits: exits::conditions(program, recurrence),
             callers: Callers::new(program, index),
             indirect,
             sites,

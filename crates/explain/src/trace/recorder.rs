@@ -11,7 +11,7 @@ use subproblem_syntax::{self as syntax, CompareOp, FunctionId};
 
 use super::shape::{Shape, Sums, Ways};
 use super::snapshot;
-use crate::equation::{Data, Program, Reading, Recurrence, is_pure};
+use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
 use crate::model::{Pattern, Rule, StateId};
 
 /// The most states, and the most calls between them, that are counted.
@@ -181,7 +181,7 @@ impl Recorder {
         if function.memoisation() == Memoisation::HandMade
             && Arc::ptr_eq(&recurrence.function, &recurrence.written)
         {
-            recurrence.function = function.definition();
+            recurrence.function = with_exits(&function.definition());
             recurrence.pure = is_pure(&recurrence.function);
             self.patterns.clear();
         }

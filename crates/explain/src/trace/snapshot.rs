@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Frame, Function, Value};
 use subproblem_syntax::{self as syntax, Expr, ExprKind, Node, Place, SourceMap, Variable};
 
-use crate::equation::{Data, Program, Reading, Recurrence, is_pure};
+use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
 
 /// Of larger collections, only the length is kept.
 const MOST_ITEMS: usize = 2_000_000;
@@ -86,7 +86,7 @@ pub fn recurrence(
 /// A recurrence about which only its source is known.
 pub fn as_written(function: &Arc<syntax::Function>) -> Recurrence {
     Recurrence {
-        function: function.clone(),
+        function: with_exits(function),
         written: function.clone(),
         hidden: Vec::new(),
         memo: None,

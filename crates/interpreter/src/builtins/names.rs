@@ -17,7 +17,7 @@ const REFUSED_BUILTINS: &str = "__builtins__ __debug__ __doc__ __file__ __import
 const REFUSED_IMPORTS: &str = "BytesIO Decimal GeneratorType IOBase LifoQueue PriorityQueue Queue \
     SortedDict SortedList SortedSet StringIO argv array attrgetter choice field getcontext \
     getrandbits mean median methodcaller perf_counter pprint randint random randrange re sample \
-    shuffle time";
+    shuffle time iconcat imatmul indexOf length_hint matmul singledispatchmethod";
 
 pub(super) fn find(tables: &[&'static [Builtin]], name: &str) -> Option<&'static Builtin> {
     tables

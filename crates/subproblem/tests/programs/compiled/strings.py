@@ -18,6 +18,8 @@
 '25:0b110011-7-5z19:0b100111-3-3t13:0b110'
 >>> flips("++++-+++")
 True
+>>> affixes("abcacab"), affixes("ca")
+(56823, 3)
 >>> shrink("00ab0abbab00")
 '||0a|00aba|00ab0abba'
 """
@@ -118,3 +120,11 @@ def flips(row):
 def shrink(text):
     shorter = text.strip("0").replace("ab", "0", 1).replace("bb", "b")
     return text if shorter == text else shrink(shorter) + "|" + text.rstrip("0b")
+
+
+@cache
+def affixes(text):
+    if not text:
+        return 0
+    found = text.startswith(("ab", "c")) + 2 * text.endswith(("a", "cab"), 1) + 4 * text.startswith(("",), 3)
+    return found + 8 * affixes(text[1:])

@@ -1,5 +1,7 @@
 r"""`functools`, `operator`, `copy` and `typing`.
 
+>>> [step(13, 2) for step in (itruediv, ifloordiv, imod, ipow, ilshift, irshift)]
+[6.5, 6, 1, 169, 52, 3]
 >>> reduce(xor, [1, 2, 4]), reduce(operator.add, [], "empty"), reduce(lambda a, b: a * 10 + b, [1, 2, 3])
 (7, 'empty', 123)
 >>> partial(pow, 2)(5), partial(sorted, reverse=True)([1, 2]), partial(int, base=2)("11", base=8), partial(divmod, 7, 2)()
