@@ -194,8 +194,8 @@ class Cached(Base[T]):
         value = self._entries.get(key, self)
         return None if value is self else (value,)
 
-    def _overtake(self, key: Any, older: int, calls_per_root: float) -> tuple[T] | None:
-        """Try to have the engine answer a running call, which found `older` entries."""
+    def _overtake(self, key: Any, mark: object, calls_per_root: float) -> tuple[T] | None:
+        """Try to have the engine answer a running call, which began at `mark`."""
         is_forced = self._allowance() == 0
         if not is_forced and calls_per_root < self._past().calls_per_asking:
             return None
@@ -204,7 +204,7 @@ class Cached(Base[T]):
         except RecursionError:
             return None
         try:
-            return hand_over(self, key, older, calls_per_root)
+            return hand_over(self, key, mark, calls_per_root)
         except CycleError as error:
             raise RecursionError(*error.args) from None
         except RecursionError:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from itertools import islice
 
 from ._cached import BUDGET, MIDDLING, MIDDLING_BUDGET
 from ._errors import CycleError, FallbackWarning, UnsupportedError, locate
@@ -27,18 +26,18 @@ _warned: set[object] = set()
 
 
 def hand_over(
-    cached: Cached[Any], key: Any, older: int, calls_per_root: float
+    cached: Cached[Any], key: Any, mark: object, calls_per_root: float
 ) -> tuple[Any] | None:
-    """The engine's answer to a running call, before which the cache had `older` entries.
+    """The engine's answer to a running call, which began at `mark`.
 
     The proof of purity covers the part of the call that has run, so it may be run again. If the
     call raises, there is no answer, and Python goes on to raise its own exception.
     """
     size = len(cached._entries)
+    newer = dict(cached._entries_since(mark))
     plan = Plan(cached, key)
-    newer = dict(islice(cached._entries.copy().items(), older, None))
     try:
-        earlier = _check_earlier_entries(plan, cached, key, older)
+        earlier = _check_earlier_entries(plan, cached, key, newer)
     except UnsupportedError:
         # Another thread's entries arrived during the check, so its failure proves nothing.
         if len(cached._entries) != size:
@@ -46,7 +45,7 @@ def hand_over(
         raise
     ledger = Ledger(plan, plan.anchor(key), earlier, calls_per_root)
     try:
-        (value,) = ledger.ask(cached, [key], [plan.key])
+        value = ledger.ask(cached, key, plan.key)
     except EngineError as error:
         kind, message, _ = error.args
         if kind == "cycle" and not any(earlier.values()):
@@ -64,7 +63,7 @@ def hand_over(
 
 
 def _check_earlier_entries(
-    plan: Plan, root: Cached[Any], key: Any, older: int
+    plan: Plan, root: Cached[Any], key: Any, newer: dict[Any, Any]
 ) -> dict[Cached[Any], list[Any]]:
     """Verify the entries that the call didn't make itself, and return their keys."""
     doubted: Earlier = {}
@@ -73,20 +72,29 @@ def _check_earlier_entries(
     # Admitting the keys of one function may bring another within reach.
     while pending := [cached for cached in plan.members if cached not in doubted]:
         for cached in pending:
-            size = len(cached._entries)
             vouched = _review_ledgers(cached, key if is_anchored else None)
-            count = older if cached is root and len(cached._entries) == size else None
-            entries = islice(cached._entries.copy().items(), count)
-            others = {it: value for it, value in entries if it not in vouched}
+            known = vouched | newer if cached is root else vouched
+            others = {it: value for it, value in cached._entries.copy().items() if it not in known}
             trusted[cached] = reachable(plan, vouched, is_anchored)
             doubted[cached] = reachable(plan, others, is_anchored)
             plan.admit(plan.members[cached], trusted[cached].copies + doubted[cached].copies)
     earlier = {it: [*doubted[it].entries, *trusted[it].entries] for it in doubted}
     if any(earlier.values()) or any(map(takes_list, plan.members.values())):
-        if plan.mixes_equal_keys():
+        if plan.mixes_types():
             raise UnsupportedError("its cache mixes equal keys of unlike types, such as 1 and True")
+    if plan.mixes_equal_keys():
+        # Another ledger may hold any state.
+        has_ledger = any(it.entries for it in trusted.values())
+        if has_ledger or any(_has_zero(tuple(keys)) for keys in earlier.values()):
+            raise UnsupportedError("its cache may have an entry for `0.0`, which `-0.0` would find")
     verify(plan, doubted, trusted)
     return earlier
+
+
+def _has_zero(key: object) -> bool:
+    return (
+        any(map(_has_zero, key)) if isinstance(key, tuple) else isinstance(key, float) and not key
+    )
 
 
 def _review_ledgers(cached: Cached[Any], anchored_key: Any) -> dict[Any, Any]:

@@ -176,7 +176,7 @@ class Ledger:
                     self.settle()
                 if not self._is_open or self.is_busy:
                     return None
-                (value,) = self.ask(cached, [key], [copy], started)
+                value = self.ask(cached, key, copy, started)
                 is_asked_often = len(self._log) > ASKINGS_PER_LOOK
                 if is_asked_often and caller and caller.f_code is not self._plain_caller:
                     self._answer_loop(cached, key, caller)
@@ -189,21 +189,31 @@ class Ledger:
         return (self._run_in_python(cached, key),)
 
     def _answer_loop(self, cached: Cached[Any], key: Any, caller: FrameType) -> None:
-        """Answer at once all the calls that a loop is sure to make, with one check of the data."""
-        from ._loops import keys_ahead
+        """Answer at once all the calls that a loop is about to make, with one check of the data."""
+        from ._loops import Keys, calls_ahead
 
         self._plain_caller = caller.f_code
-        if (keys := keys_ahead(cached, key, caller)) and not self.plan.mixes_equal_keys():
+        if (ahead := calls_ahead(cached, key, caller)) and not self.plan.mixes_equal_keys():
             try:
-                cached._expect(keys, self.ask(cached, keys, keys))
+                values = self._solve(cached, Keys(ahead.template, ahead.range))
             except (EngineError, UnsupportedError):
                 return
+            self._record(cached, ahead, ahead)
+            cached._expect(ahead, values)
             self._plain_caller = None
 
-    def ask(
-        self, cached: Cached[Any], keys: Iterable[Any], copies: Iterable[Any], started: float = 0.0
-    ) -> list[Any]:
-        """Have the engine answer some calls, and log them."""
+    def ask(self, cached: Cached[Any], key: Any, copy: Any, started: float = 0.0) -> Any:
+        """Have the engine answer a call, and log it."""
+        (value,) = self._solve(cached, [copy], started)
+        self._record(cached, [key], [copy])
+        return value
+
+    def _record(self, cached: Cached[Any], keys: Iterable[Any], copies: Iterable[Any]) -> None:
+        self._log.append((cached, copies))
+        self._in_debt.update(self.plan.members)
+        self._listed[cached].append(keys)
+
+    def _solve(self, cached: Cached[Any], copies: Iterable[Any], started: float = 0.0) -> list[Any]:
         plan, routine = self.plan, self.plan.members[cached]
         self.is_busy = True
         try:
@@ -216,9 +226,6 @@ class Ledger:
             raise
         finally:
             self.is_busy = False
-        self._log.append((cached, copies))
-        self._in_debt.update(plan.members)
-        self._listed[cached].append(keys)
         ENGINES.seconds += seconds
         self._worked += seconds
         self._allowed += seconds + self._worth_of_call
@@ -237,9 +244,7 @@ class Ledger:
             if seconds is None:
                 self.engine = None
             for cached, entries in replay(self.plan, self._log, seconds).items():
-                size = len(cached._entries)
-                cached._entries.update(entries | cached._entries)
-                cached._past().replayed += len(cached._entries) - size
+                cached._past().replayed += cached._adopt(entries)
             self._close()
 
     def note_clear(self, cached: Cached[Any]) -> None:

@@ -44,6 +44,8 @@ if TYPE_CHECKING:
 
 RULES: dict[str, Rule] = {}
 
+IS_SUM_COMPENSATED = sys.version_info >= (3, 12)
+
 
 def rule(module: str, names: str) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
@@ -186,7 +188,7 @@ def _total(domain: Domain, arguments: Arguments, operator: type[ast.operator], u
 @rule("builtins", "sum")
 def _sum(domain: Domain, arguments: Arguments) -> Kinds:
     total = _total(domain, arguments, ast.Add, 0)
-    if sys.version_info >= (3, 12) and any(it.general is FLOAT for it in scalars(total)):
+    if IS_SUM_COMPENSATED and any(it.general is FLOAT for it in scalars(total)):
         start = arguments.at(1, "start")
         terms = iterated(arguments.at(0)) | start
         if has_numpy(terms) or BOOL in start or STR in start:

@@ -51,8 +51,22 @@ class Keys:
         return zip(*[self.range if it is None else repeat(it) for it in self.template])
 
 
-def keys_ahead(cached: object, key: Any, caller: FrameType) -> Keys | None:
-    """The keys that are sure to follow this one, if there are any and they are all of numbers."""
+class Ahead:
+    """The calls that a running loop will make unless it is ended. Iterating gives those made."""
+
+    def __init__(self, template: tuple[int | None, ...], source: Any) -> None:
+        _, (whole,), position = source.__reduce__()
+        self.template = template
+        self.range: range = whole[position:][:MOST_KEYS]
+        self.left = source.__length_hint__
+        self.length: int = self.left()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(Keys(self.template, self.range[: self.length - self.left()]))
+
+
+def calls_ahead(cached: object, key: Any, caller: FrameType) -> Ahead | None:
+    """The calls that follow this one, if there are any and their arguments are all numbers."""
     loop = _loop_of(caller.f_code, caller.f_code.co_filename)
     if loop is None or _look_up(caller, loop.callee) is not cached:
         return None
@@ -63,11 +77,9 @@ def keys_ahead(cached: object, key: Any, caller: FrameType) -> Keys | None:
     is_numeric = len(args) == len(loop.is_variable) and all(type(it) in (int, bool) for it in args)
     if not is_numeric or type(source) is not RANGE_ITERATOR:
         return None
-    recipe: Any = source.__reduce__()
-    _, (whole,), position = recipe
-    values = whole[position:][:MOST_KEYS]
     template = tuple(None if varies else it for it, varies in zip(args, loop.is_variable))
-    return Keys(template, values) if values else None
+    ahead = Ahead(template, source)
+    return ahead if ahead.range else None
 
 
 @functools.lru_cache(maxsize=256)

@@ -111,13 +111,23 @@ class Plan:
         return values, seconds
 
     def mixes_equal_keys(self) -> bool:
-        """Whether keys such as `(1, 0)` and `(True, 0)` may meet, so that the first decides."""
-        parameters = [
-            kinds.difference(boxes(kinds, "list", "array"))
+        """Whether equal keys that differ may meet, so that the first decides.
+
+        Those are numbers of unlike types, and `0.0` and `-0.0`.
+        """
+        return self.mixes_types() or any(float in types for types in self._number_types())
+
+    def mixes_types(self) -> bool:
+        """Whether keys such as `(1, 0)` and `(True, 0)` may meet."""
+        return any(len(types) > 1 for types in self._number_types())
+
+    def _number_types(self) -> list[set[type]]:
+        """For each parameter, the types of the numbers in it that are compared in a key."""
+        return [
+            {it.plain for it in _numbers(kinds.difference(boxes(kinds, "list", "array")))}
             for routine in self.members.values()
             for kinds in routine.parameters.values()
         ]
-        return any(len({it.plain for it in _numbers(kinds)}) > 1 for kinds in parameters)
 
     def anchor(self, key: Any) -> object:
         """An argument of the first call that every state has, such as `self`, or else `None`."""

@@ -122,7 +122,8 @@ class Program:
             and (is_own or own not in self._bound)
         ):
             return preferred
-        key = preferred, id(value)
+        # A name that some function binds may serve only where the user wrote it.
+        key = preferred, id(value), is_own and preferred in self._bound
         if key not in self._names:
             name = self._name(key, preferred, is_own)
             if callable(value):

@@ -25,7 +25,8 @@ ANNOTATIONS = "annotation", "returns", "type_params"
 class Rewriter:
     """Gives a function's tree the program's names, and takes out what the engine lacks.
 
-    Whatever needs no change is shared with the original, up to the whole tree.
+    Whatever needs no change is shared with the original, up to the whole tree, so no node may be
+    changed in place.
     """
 
     def __init__(self, program: Program, routine: Routine) -> None:
@@ -120,8 +121,8 @@ class Rewriter:
         ints = [it for it in scalars(self.flow.float_sums[node]) if it.plain in (int, bool)]
         has_only_zeros = all(isinstance(it, Constant) and it.value == 0 for it in ints)
         text = SUM_OF_FLOATS if has_only_zeros else SUM_OF_NUMBERS
-        call: ast.Call = self._children(node)
-        call.func = ast.Name(self.program.helper(text, "compensated_sum"))
+        helper = ast.Name(self.program.helper(text, "compensated_sum"))
+        call: ast.Call = _with(self._children(node), func=helper)
         return call
 
     def _may_wrap(self, node: ast.AST) -> bool:

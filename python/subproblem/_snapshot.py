@@ -51,7 +51,26 @@ class Function:
 
 
 class Namespace:
-    """A module or a class, of which only attributes are read."""
+    """A module or a class, of which only attributes are read.
+
+    The proof skips annotations and what is raised, but the copied code evaluates them.
+    """
+
+    __slots__ = ("__dict__", "__original")
+
+    def __init__(self, original: Any) -> None:
+        self.__original = original
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__original, name)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.__original[index]
+
+    def __or__(self, _: object) -> Namespace:
+        return self
+
+    __ror__ = __or__
 
 
 class Instance:
@@ -105,7 +124,9 @@ class Snapshot:
     def copy_of(self, value: Any) -> Any:
         """The copy of an argument, without taking in anything new. Raises `KeyError`."""
         kind = type(value)
-        if kind in SCALARS or value is KEYWORDS or numpy_kind(kind):
+        if kind in SCALARS or value is KEYWORDS:
+            return value
+        if numpy_kind(kind) and not _is_inexact(value):
             return value
         if kind is tuple:
             return tuple([self.copy_of(item) for item in value])
@@ -260,7 +281,7 @@ class Snapshot:
         if isinstance(value, type) and value.__module__ in ("builtins", "itertools", "collections"):
             return value
         if kind is ModuleType or isinstance(value, type):
-            return Namespace()
+            return Namespace(value)
         if kind is defaultdict:
             raise UnsupportedError("it reads a `defaultdict`, which reading can change")
         if kind.__name__ == "_lru_cache_wrapper":
@@ -306,12 +327,16 @@ def is_named_tuple(kind: type) -> bool:
     )
 
 
+def _is_inexact(value: Any) -> bool:
+    return numpy_kind(type(value)) == "i8" and abs(int(value)) >= EXACT_IN_FLOAT
+
+
 def _checked(value: Any) -> Any:
     if value != value:
         raise UnsupportedError("it reads a NaN, which Python compares by identity in containers")
     if type(value) is range and max(map(abs, (value.start, value.stop, value.step))) > sys.maxsize:
         raise UnsupportedError("it reads a `range` beyond 64 bits")
-    if numpy_kind(type(value)) == "i8" and abs(int(value)) >= EXACT_IN_FLOAT:
+    if _is_inexact(value):
         raise UnsupportedError("it reads a NumPy integer beyond 2**53")
     return value
 

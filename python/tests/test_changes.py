@@ -149,6 +149,71 @@ def test_an_earlier_entry_whose_call_would_now_raise():
         assert total(900) == 905
 
 
+@matches
+def test_old_entries_that_arrive_during_a_call(cache):
+    class Stage:
+        def __init__(self, costs, before=None):
+            self.costs, self.before = costs, before
+
+        @cache
+        def best(self, n, width):
+            if n == 0 or width == 0:
+                return 0
+            earlier = self.before.best(n - 1, width) if self.before is not None else 0
+            return (
+                earlier + self.costs[n % 3] + max(self.best(n - 1, width), self.best(n, width - 1))
+            )
+
+    first = Stage([1, 2, 30])
+    results = [first.best(100, 100)]
+    first.costs.reverse()
+    return results, Stage([1, 1, 1], first).best(100, 100)
+
+
+@matches
+def test_annotations_of_an_inner_function_in_a_replay(cache):
+    class Settings:
+        Cost = int
+        step = 1
+
+    row = [1]
+
+    @cache
+    def total(n):
+        def more(so_far: Settings.Cost, _: Settings | None = None):
+            return so_far + row[0] + Settings.step
+
+        return more(total(n - 1)) if n else 0
+
+    first = total(20)
+    row[0] = 2
+    return first, total(21)
+
+
+@matches
+def test_the_first_of_two_zeros_decides(cache):
+    results = []
+    for calls in [(50, 0.0), (30, -0.0)], [(30, -0.0), (50, 0.0)], [(3, 0.0), (90, 0.0)]:
+
+        @cache
+        def echo(n, x):
+            return echo(n - 1, -x if n == 55 else x) if n else x
+
+        results += [echo(n, x) for n, x in calls]
+    return results
+
+
+@matches
+def test_a_zero_that_python_met_before_the_engine(cache):
+    @cache
+    def echo(rows, cols, x):
+        if rows and cols:
+            return max(echo(rows - 1, cols, x), echo(rows, cols - 1, x))
+        return echo(rows - 1, 0, x) if rows else echo(0, cols - 1, x) if cols else x
+
+    return echo(2, 2, -0.0), echo(120, 120, 0.0)
+
+
 def test_a_change_that_no_entry_depends_on_keeps_the_engine():
     row = [1] * 10
 

@@ -44,6 +44,32 @@ def test_another_thread_may_hand_over_while_earlier_entries_are_checked(monkeypa
     assert paths(300, 300) == comb(600, 300) % MODULUS
 
 
+def test_another_threads_entries_outlive_a_hand_over(monkeypatch):
+    class Grid:
+        def __init__(self):
+            self.step = 1
+
+        @cache
+        def far(self, rows, cols):
+            if not rows or not cols:
+                return 0
+            return self.step + max(self.far(rows - 1, cols), self.far(rows, cols - 1))
+
+    small, hand_over = Grid(), _handover.hand_over
+
+    def yield_then_hand_over(*arguments):
+        monkeypatch.undo()
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(small.far, 2, 2).result() == 3
+        return hand_over(*arguments)
+
+    monkeypatch.setattr(_handover, "hand_over", yield_then_hand_over)
+    assert Grid().far(200, 200) == 399
+    assert Grid.far.report().strategy != "python"
+    small.step = 2
+    assert small.far(2, 2) == 3
+
+
 @pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
 def test_a_thread_may_clear_while_others_call():
     done = threading.Event()

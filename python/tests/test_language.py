@@ -200,6 +200,23 @@ def test_one_name_may_be_a_local_an_attribute_and_a_global(cache):
 
 
 @agrees
+def test_an_attribute_is_not_taken_for_a_local_of_its_name(cache):
+    limit = 7
+
+    class Settings:
+        limit = 7
+
+    @cache
+    def total(n):
+        return limit + clamp(n) + total(n - 1) if n else 0
+
+    def clamp(limit):
+        return min(limit, Settings.limit)
+
+    return total(20)
+
+
+@agrees
 def test_a_lambda(cache):
     fib = cache(lambda n: n if n < 2 else fib(n - 1) + fib(n - 2))
     return fib(200)

@@ -85,6 +85,23 @@ def test_a_loop_that_raises_part_way(cache):
     return total(9), total(20)
 
 
+@matches
+def test_a_loop_whose_consumer_raises_part_way(cache):
+    results = []
+    for later in 21, 22, 90, 20, 5:
+        price = [1]
+
+        @cache
+        def cost(n):
+            return None if n == 20 else price[0] * n
+
+        with pytest.raises(TypeError):
+            max(cost(n) for n in range(100))
+        price[0] = 50
+        results.append((cost(later), cost(19), cost(21)))
+    return results
+
+
 def test_a_long_loop_is_answered_in_parts_and_counted_once(monkeypatch):
     monkeypatch.setattr(_loops, "MOST_KEYS", 7)
     ours, theirs = squares(eager), squares(functools.cache)

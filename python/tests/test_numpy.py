@@ -166,3 +166,12 @@ def test_division_by_zero_is_infinite(cache):
         return 1 / row[i] + total(i - 1) if i >= 0 else 0
 
     return total(1)
+
+
+@matches
+def test_a_later_argument_that_a_float_cannot_hold(cache):
+    @cache
+    def is_limit(n, number):
+        return is_limit(n - 1, number) if n else int(number == float(2**60))
+
+    return is_limit(9, np.int64(3)), is_limit(9, np.int64(2**60 + 1))

@@ -1,7 +1,7 @@
 //! The Python memo: what `functools.cache` does, at any depth, with two ways out to the engine.
 //!
 //! A subclass in Python supplies them. `_consult(key)` may answer a miss in place of the function.
-//! `_overtake(key, entries, calls_per_root)` is called when the fuel runs out, and may answer a
+//! `_overtake(key, mark, calls_per_root)` is called when the fuel runs out, and may answer a
 //! *root*, the outermost running call of a memo; the calls inside that root are then unwound. Each
 //! returns `None`, or its answer in a tuple.
 
@@ -32,8 +32,8 @@ const NEAREST_ROOTS: usize = 16;
 struct Root {
     memo: Py<Memo>,
     key: Py<PyAny>,
-    /// The size of the memo when the call began.
-    entries: usize,
+    /// The size of the memo and its era when the call began, unless another root was running.
+    mark: Option<(usize, i64)>,
     is_offered: bool,
     answer: Option<Py<PyAny>>,
 }
@@ -83,6 +83,10 @@ pub struct Memo {
     /// The address of the last root's first argument, if that is an object such as `self`.
     subject: AtomicUsize,
     consults: AtomicBool,
+    /// The roots that are running, on all threads.
+    running: Count,
+    /// Moves on whenever entries may have come from anywhere but the one running root.
+    era: Count,
 }
 
 #[pymethods]
@@ -103,6 +107,8 @@ impl Memo {
             roots: Count::default(),
             subject: 0.into(),
             consults: false.into(),
+            running: Count::default(),
+            era: Count::default(),
         }
     }
 
@@ -113,6 +119,13 @@ impl Memo {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, memo) = (this.py(), this.get());
+        if memo.has_sweep.load(Relaxed) && keywords.is_none() {
+            let sweep = memo.sweep().clone();
+            if let Some(value) = sweep.and_then(|sweep| sweep.get(args)) {
+                memo.hits.add(1);
+                return Ok(value);
+            }
+        }
         let entries = memo.entries.bind(py);
         let mut key = key::of(args, keywords)?;
         let mut found = match entries.get_item(&key) {
@@ -123,11 +136,7 @@ impl Memo {
             found => found?,
         };
         if found.is_none() && memo.has_sweep.load(Relaxed) {
-            let sweep = memo.sweep().clone().filter(|_| keywords.is_none());
-            found = sweep.and_then(|sweep| sweep.get(args));
-            if found.is_none() {
-                found = memo._entries(py)?.get_item(&key)?;
-            }
+            found = memo._entries(py)?.get_item(&key)?;
         }
         memo.fuel.add(-1);
         if let Some(value) = found {
@@ -168,20 +177,36 @@ impl Memo {
 
     #[getter]
     fn _entries<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let entries = self.entries.bind(py);
-        if let Some(sweep) = self.replace_sweep(None) {
-            self.misses.add(sweep.enter(entries)?);
+        self.follow_sweep(py, None)?;
+        Ok(self.entries.bind(py).clone())
+    }
+
+    /// The entries that have come since a root's mark, if that root has made them all.
+    fn _entries_since<'py>(
+        &self,
+        py: Python<'py>,
+        mark: Option<(usize, i64)>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let items = self._entries(py)?.items();
+        let first = mark
+            .filter(|mark| mark.1 == self.era.get())
+            .map_or(items.len(), |mark| mark.0);
+        Ok(items.iter().skip(first).collect())
+    }
+
+    /// Adds entries, except where one came first, and counts those that are new.
+    fn _adopt(&self, entries: &Bound<'_, PyDict>) -> PyResult<usize> {
+        let (own, mut count) = (self._entries(entries.py())?, 0);
+        for (key, value) in entries {
+            self.era.add(1);
+            count += usize::from(own.set_default(key, value)?);
         }
-        Ok(entries.clone())
+        Ok(count)
     }
 
     /// Takes the values of the calls that a loop is about to make.
     fn _expect(&self, keys: Bound<'_, PyAny>, values: Py<PyList>) -> PyResult<()> {
-        let entries = self.entries.bind(keys.py());
-        if let Some(sweep) = self.replace_sweep(Some(Sweep::new(keys, values)?.into())) {
-            self.misses.add(sweep.enter(entries)?);
-        }
-        Ok(())
+        self.follow_sweep(keys.py(), Some(Sweep::new(keys, values)?.into()))
     }
 
     /// The hits and the misses.
@@ -199,6 +224,7 @@ impl Memo {
         self.hits.set(0);
         self.misses.set(0);
         self.replace_sweep(None);
+        self.era.add(1);
         self.entries.bind(py).clear();
     }
 
@@ -225,6 +251,15 @@ impl Memo {
         std::mem::replace(&mut self.sweep(), sweep)
     }
 
+    /// Enters the answers of the last sweep, if there is one.
+    fn follow_sweep(&self, py: Python<'_>, next: Option<Arc<Sweep>>) -> PyResult<()> {
+        if let Some(sweep) = self.replace_sweep(next) {
+            self.misses.add(sweep.enter(self.entries.bind(py))?);
+            self.era.add(1);
+        }
+        Ok(())
+    }
+
     #[inline]
     fn miss<'py>(
         this: &Bound<'py, Self>,
@@ -237,6 +272,7 @@ impl Memo {
         if memo.consults.load(Relaxed) {
             let answer = this.call_method1(intern!(py, "_consult"), (key,))?;
             if !answer.is_none() {
+                memo.era.add(1);
                 return answer.get_item(0);
             }
         }
@@ -250,6 +286,7 @@ impl Memo {
             body()
         };
         let root = is_root.then(|| ROOTS.with_borrow_mut(Vec::pop)).flatten();
+        memo.running.add(-i64::from(is_root));
         result.or_else(|error| {
             if !error.is_instance_of::<Overtaken>(py) {
                 return Err(error);
@@ -271,11 +308,15 @@ impl Memo {
             if nearest.any(|root| root.memo.is(this)) {
                 return false;
             }
-            this.get().refuel_for(args);
+            let memo = this.get();
+            memo.refuel_for(args);
+            memo.running.add(1);
+            memo.era.add(1);
             roots.push(Root {
                 memo: this.clone().unbind(),
                 key: key.clone().unbind(),
-                entries: this.get().entries.bind(this.py()).len(),
+                mark: (memo.running.get() == 1)
+                    .then(|| (memo.entries.bind(this.py()).len(), memo.era.get())),
                 is_offered: false,
                 answer: None,
             });
@@ -316,7 +357,7 @@ fn offer_roots(py: Python<'_>, exhausted: &Memo) -> PyResult<()> {
             let root = roots.get_mut(position).filter(|root| !root.is_offered)?;
             // A root that has only just begun, among many small ones, may yet turn out large.
             root.is_offered = calls_per_root == calls;
-            let call = (root.key.clone_ref(py), root.entries, calls_per_root);
+            let call = (root.key.clone_ref(py), root.mark, calls_per_root);
             Some((root.memo.clone_ref(py), call))
         });
         let Some((memo, call)) = offer else { continue };

@@ -56,6 +56,8 @@ struct State {
     misses: u64,
     /// Whether `hits` may differ from Python's.
     counts_lost: bool,
+    /// Whether a key has held `-0.0`.
+    has_minus_zero: bool,
     /// Whether a root is running.
     active: bool,
     /// Its position among the tallies, from its first call on.
@@ -166,6 +168,7 @@ impl Interpreter {
         args: Args<'_>,
     ) -> Result<Lookup> {
         self.settle_due(function, it)?;
+        self.note_minus_zero(function, it, args)?;
         if self.is_worth_offering(it) {
             self.offer_running_roots()?;
         }
@@ -229,7 +232,7 @@ impl State {
     /// Empties the memo, and returns what it held so that it can be dropped after the borrow.
     fn new_life(&mut self) -> Memo {
         self.life += 1;
-        self.born = None;
+        (self.born, self.has_minus_zero) = (None, false);
         (self.hits, self.misses, self.counts_lost) = (0, 0, false);
         std::mem::take(&mut self.memo)
     }

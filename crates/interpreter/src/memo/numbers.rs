@@ -1,8 +1,10 @@
-//! The types of number that a cache has been passed, since `1`, `True` and `1.0` are one key.
+//! Numbers that differ and yet are one key: `1`, `True` and `1.0`, or `0.0` and `-0.0`.
 
 use std::mem::discriminant;
+use std::rc::Rc;
 
-use crate::{Function, Value};
+use super::Recurrence;
+use crate::{Args, Function, Interpreter, Result, Value};
 
 /// For each parameter's slot, one number of each type that has been passed in it.
 #[derive(Default)]
@@ -25,6 +27,33 @@ impl Numbers {
             is_mixed |= matches!(value, Value::Tuple(items) if items.iter().any(may_equal_an_int));
         }
         is_mixed
+    }
+}
+
+impl Interpreter {
+    /// `-0.0` shares an entry with `0.0`, so a cache that meets it is kept exact and interpreted.
+    #[inline]
+    pub(super) fn note_minus_zero(
+        &mut self,
+        function: &Rc<Function>,
+        it: &Recurrence,
+        args: Args<'_>,
+    ) -> Result<()> {
+        let mut values = args.iter().chain(args.keywords.iter().map(|it| &it.1));
+        if !it.is_visible() || !values.any(has_minus_zero) {
+            return Ok(());
+        }
+        it.state.borrow_mut().has_minus_zero = true;
+        self.settle(function, it)
+    }
+}
+
+#[inline]
+fn has_minus_zero(value: &Value) -> bool {
+    match value {
+        Value::Float(number) => *number == 0.0 && number.is_sign_negative(),
+        Value::Tuple(items) => crate::deep(|| items.iter().any(has_minus_zero)),
+        _ => false,
     }
 }
 

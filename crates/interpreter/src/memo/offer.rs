@@ -287,6 +287,8 @@ impl Interpreter {
             let born = it.state.borrow().born;
             let problem = if born.is_some_and(|it| it <= snapshot.changed) && it.is_stale(&member) {
                 "has entries from before its data changed"
+            } else if it.state.borrow().has_minus_zero {
+                "has an entry for `-0.0`, which `0.0` would find"
             } else if member.hand_made().is_some() && !Rc::ptr_eq(&member, function) {
                 "is hand-made, and is filled by another recursion"
             } else if is_running && it.cannot_be_overtaken() {

@@ -76,6 +76,7 @@ impl Interpreter {
         if self.recurrences.roots.is_empty() {
             self.rounds.set(0);
         }
+        self.note_minus_zero(function, it, args)?;
         let mut blocked = Vec::new();
         let is_mixed = it.state.borrow_mut().offering.numbers.note(slots);
         let (answer, offered) = self.offer_at_start(function, it, args, slots, &mut blocked)?;
