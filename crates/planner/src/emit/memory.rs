@@ -349,6 +349,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store(&mut self, value: &Val) -> Emitted<()> {
+        self.skips_mirror |= !self.uses_mirror;
         let position = self.position.clone();
         let mut places = vec![(Argument::Cells, self.cell_offset(&position)?)];
         places.extend(

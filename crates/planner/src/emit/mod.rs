@@ -87,6 +87,8 @@ struct Emitter<'a> {
     loaded: FxHashMap<Value, Address>,
     views: Vec<View>,
     uses_mirror: bool,
+    /// Whether a store has been emitted that leaves the mirror out.
+    skips_mirror: bool,
     gathers_cells: bool,
 }
 
@@ -95,6 +97,16 @@ pub fn emit(
     survey: &Survey,
     arrays: &[Array],
     plan: &Plan,
+) -> Result<Program, Unfit> {
+    emit_with(formula, survey, arrays, plan, false)
+}
+
+fn emit_with(
+    formula: &Formula,
+    survey: &Survey,
+    arrays: &[Array],
+    plan: &Plan,
+    uses_mirror: bool,
 ) -> Result<Program, Unfit> {
     let mut kernel = Builder::new(plan.vector_bytes);
     let (fault, overflow, done) = (
@@ -116,10 +128,15 @@ pub fn emit(
         overflow,
         loaded: FxHashMap::default(),
         views: Vec::new(),
-        uses_mirror: false,
+        uses_mirror,
+        skips_mirror: false,
         gathers_cells: false,
     };
     emitter.nest()?;
+    // The first read of the mirror may come after a store, as where a row is written out.
+    if emitter.uses_mirror && emitter.skips_mirror {
+        return emit_with(formula, survey, arrays, plan, true);
+    }
     emitter.kernel.jump(done, &[]);
     let Emitter {
         kernel,
