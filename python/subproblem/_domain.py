@@ -80,6 +80,8 @@ class Domain:
         self.may_wrap = False
         """Whether there is int64 arithmetic, which NumPy wraps around."""
         self.wrapping_products: set[ast.AST] = set()
+        self.int64_quotients: set[ast.AST] = set()
+        """The divisions of two integers of which one is NumPy's."""
         self.float_sums: dict[ast.AST, Kinds] = {}
         """The calls of `sum` that round otherwise than the engine's does, and what each adds."""
         self._interned: dict[object, Any] = {}
@@ -252,6 +254,9 @@ class Domain:
             check_printable({right})
             return {STR}
         if isinstance(left, Scalar) and isinstance(right, Scalar):
+            are_ints = left.plain is right.plain is int
+            if operator is ast.Div and are_ints and (left.numpy or right.numpy):
+                self.int64_quotients.add(site)
             return arithmetic(operator, left, right)
         sequences = boxes([left, right], "list", "tuple")
         for kind in left, right:

@@ -15,7 +15,6 @@ from ._kinds import (
     BOOL,
     INT,
     NONE,
-    NUMPY_BOOL,
     STR,
     Box,
     Builtin,
@@ -28,6 +27,7 @@ from ._kinds import (
     check_comparable,
     check_printable,
     check_truth,
+    compared,
     has_numpy,
     iterated,
     refuse,
@@ -150,6 +150,8 @@ class Walker:
     def _update(self, node: ast.AugAssign) -> None:
         old, operand = self.value(node.target), self.value(node.value)
         lists: Kinds = set(boxes(old, "list"))
+        if lists and (has_numpy(operand) or boxes(operand, "array")):
+            raise UnsupportedError("it does NumPy's arithmetic on a list")
         if lists:
             self.flow.change(lists, iterated(operand))
         new = self.flow.binary(node, type(node.op), old - lists, operand)
@@ -291,10 +293,7 @@ class Walker:
                 results.add(BOOL)
             else:
                 check_comparable(left | right)
-                if has_numpy(left | right):
-                    results.add(NUMPY_BOOL)
-                if all(any(not has_numpy([kind]) for kind in side) for side in (left, right)):
-                    results.add(BOOL)
+                results |= compared(type(operator), left, right)
         return results
 
     def _call(self, node: ast.Call) -> Kinds:

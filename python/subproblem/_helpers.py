@@ -8,6 +8,12 @@ def {name}(number):
     assert -9223372036854775807 <= number <= 9223372036854775807
     return number"""
 
+# NumPy rounds two integers to floats before it divides them, and the engine doesn't.
+EXACT_IN_FLOAT = """\
+def {name}(number):
+    assert -(2**53) <= number <= 2**53
+    return number"""
+
 # Since 3.12, `sum` keeps the rounding error of each addition, and adds them all at the end. Knuth's
 # two-sum finds the same errors without a branch. An assertion leaves a rare case to Python.
 SUM_OF_FLOATS = """\

@@ -207,6 +207,15 @@ def check_numbers(kinds: Kinds, action: str) -> None:
             raise refuse(action, kind)
 
 
+def compared(operator: type[ast.cmpop], left: Kinds, right: Kinds) -> Kinds:
+    """The kinds of `left operator right`. Sequences are ordered as their first unequal items are."""
+    is_equality = operator in (ast.Eq, ast.NotEq)
+    both = left | right
+    results: Kinds = {NUMPY_BOOL} if has_numpy(both if is_equality else within(both)) else set()
+    are_plain = all(any(not has_numpy([kind]) for kind in side) for side in (left, right))
+    return results | {BOOL} if are_plain or is_equality and both & {NONE, STR} else results
+
+
 def arithmetic(operator: type[ast.operator], left: Scalar, right: Scalar) -> Kinds:
     """The kinds of `left operator right`, which has none if it raises."""
     types = {left.plain, right.plain}

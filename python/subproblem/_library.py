@@ -30,6 +30,7 @@ from ._kinds import (
     iterated,
     refuse,
     scalars,
+    within,
 )
 
 TYPE_CHECKING = False
@@ -241,7 +242,7 @@ def _quantifier(_: Domain, arguments: Arguments) -> Kinds:
 def _sorted(domain: Domain, arguments: Arguments) -> Kinds:
     # Members of a set differ, so sorting leaves no trace of its order, unless by a key.
     items = iterated(arguments.at(0), in_order="key" in arguments.keywords)
-    if boxes(_order(domain, arguments, items), "set"):
+    if boxes(within(_order(domain, arguments, items)), "set"):
         raise UnsupportedError("it sorts sets, which have no total order")
     return domain.box(arguments.site, "list", items)
 

@@ -31,8 +31,11 @@ MOST_KEYS = 1 << 20
 class Loop:
     """A comprehension whose item is one call, of which some arguments are its variable."""
 
-    def __init__(self, callee: str, is_variable: list[bool], consumer: str | None) -> None:
+    def __init__(
+        self, callee: str, is_variable: list[bool], items: ast.expr, consumer: str | None
+    ) -> None:
         self.callee = callee
+        self.items = items
         self.is_variable = is_variable
         self.consumer = consumer
 
@@ -72,6 +75,8 @@ def calls_ahead(cached: object, key: Any, caller: FrameType) -> Ahead | None:
         return None
     if loop.consumer and _look_up(caller.f_back, loop.consumer) is not CONSUMERS[loop.consumer]:
         return None
+    if not _is_private(loop.items, caller.f_back):
+        return None
     source = caller.f_locals.get(".0")
     args = parts(key)
     is_numeric = len(args) == len(loop.is_variable) and all(type(it) in (int, bool) for it in args)
@@ -100,10 +105,12 @@ def _loop_of(code: CodeType, _filename: str) -> Loop | None:
 
 def _simple(node: ast.ListComp | ast.GeneratorExp, consumer: str | None) -> Loop | None:
     match node.elt, node.generators:
-        case ast.Call(ast.Name(callee), args, []), [ast.comprehension(ast.Name(name), _, [], 0)]:
+        case ast.Call(ast.Name(callee), args, []), [
+            ast.comprehension(ast.Name(name), items, [], 0)
+        ]:
             is_variable = [isinstance(it, ast.Name) and it.id == name for it in args]
             if any(is_variable) and all(isinstance(it, ast.Name | ast.Constant) for it in args):
-                return Loop(callee, is_variable, consumer)
+                return Loop(callee, is_variable, items, consumer)
     return None
 
 
@@ -114,6 +121,16 @@ def _consumer(statement: ast.stmt, generator: ast.GeneratorExp) -> str | None:
                 is_plain = all(keyword.arg == "default" for keyword in keywords)
                 return name if is_plain and name in CONSUMERS else None
     return None
+
+
+def _is_private(items: ast.expr, frame: FrameType | None) -> bool:
+    """Whether nothing but the loop can advance its iterator."""
+    match items:
+        case ast.Name(name):
+            return type(_look_up(frame, name)) is range
+        case ast.Call(ast.Name(name)):
+            return any(_look_up(frame, name) is it for it in (range, reversed))
+    return False
 
 
 def _look_up(frame: FrameType | None, name: str) -> object:

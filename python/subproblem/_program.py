@@ -11,7 +11,7 @@ from ._keys import is_array
 from ._kinds import Routine, boxes
 from ._native import Script
 from ._rewrite import Rewriter
-from ._snapshot import Instance, numpy_kind
+from ._snapshot import Instance, Namespace, numpy_kind
 from ._tree import parse, unparse, walk
 
 TYPE_CHECKING = False
@@ -45,7 +45,8 @@ class Program:
             definition = routine.scope.definition
             self._name(id(function.copy), definition.mangle(definition.node.name))
         self._trees = [Rewriter(self, routine).function() for routine in self.routines]
-        self._footer += map(self._class, flow.snapshot.families.values())
+        classes = [self._class(family) for family in flow.snapshot.families.values()]
+        self._footer += classes
         self._lines: list[str] = []
         for routine, tree in zip(self.routines, self._trees):
             self._write(routine, tree)
@@ -115,6 +116,8 @@ class Program:
             if id(value) not in self._names:
                 raise UnsupportedError(f"it reads the function `{preferred}` but never calls it")
             return self._names[id(value)]
+        if isinstance(value, Namespace):
+            raise UnsupportedError(f"it passes `{preferred}` around")
         own = getattr(value, "__name__", None) if callable(value) else None
         if (
             own == preferred
@@ -133,7 +136,7 @@ class Program:
         return self._names[key]
 
     def helper(self, text: str, preferred: str) -> str:
-        """The name of one of `_helpers`, which is added to the program."""
+        """The name of a definition, such as one of `_helpers`, which is added to the program."""
         if text not in self._names:
             self._footer.append(text.format(name=self._name(text, preferred)))
         return self._names[text]
@@ -161,6 +164,9 @@ class Program:
             function = self._names.get(id(getattr(method, "__func__", method)))
             if function is None:
                 raise UnsupportedError(f"it reads the method `{attribute}` but never calls it")
+            if function != attribute and function in family.methods:
+                # In the class's body, that name may by now mean the method.
+                function = self.helper(f"{{name}} = {function}", function)
             is_static = isinstance(method, staticmethod)
             lines.append(f"{attribute} = {f'staticmethod({function})' if is_static else function}")
         return "\n    ".join(lines if family.methods else [*lines, "pass"])

@@ -6,10 +6,9 @@ import _ast as ast
 import functools
 
 from ._errors import UnsupportedError, locate
-from ._helpers import INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
+from ._helpers import EXACT_IN_FLOAT, INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
 from ._keys import SCALARS
 from ._kinds import Box, Constant, Module, Routine, boxes, scalars
-from ._snapshot import Namespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +16,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._program import Program
+
+# Python may refuse to print an int of over 640 digits.
+MOST_BITS = 2048
 
 # The engine ignores the first two, so they stay as they are.
 ANNOTATIONS = "annotation", "returns", "type_params"
@@ -86,11 +88,11 @@ class Rewriter:
                 return ast.Assert(ast.Constant(False))
             case ast.Assert(test):
                 return _with(node, test=self._copy(test), msg=None) if __debug__ else ast.Pass()
-            case ast.AnnAssign(value=None):
-                return ast.Pass()
             case ast.AugAssign(ast.Name() as target, operator, value) if self._may_wrap(node):
                 product = ast.BinOp(self._copy(target), operator, self._copy(value))
                 return ast.Assign([self._copy(target)], self._checked(product))
+            case ast.AugAssign() if node in self.flow.int64_quotients:
+                raise UnsupportedError("it uses `/=` on NumPy's integers")
             case ast.AugAssign() if self._may_wrap(node):
                 raise UnsupportedError("its int64 product may wrap around")
         return self._children(node)
@@ -103,6 +105,10 @@ class Rewriter:
                 return self._attribute(node)
             case ast.Subscript(owner, ast.Tuple(path)) if self._is_of_array(node):
                 return functools.reduce(ast.Subscript, map(self._copy, path), self._copy(owner))
+            case ast.BinOp(left, operator, right) if node in self.flow.int64_quotients:
+                exact = ast.Name(self.program.helper(EXACT_IN_FLOAT, "exact"))
+                left, right = (ast.Call(exact, [self._copy(it)], []) for it in (left, right))
+                return ast.BinOp(left, operator, right)
             case ast.BinOp() if self._may_wrap(node):
                 return self._checked(self._children(node))
             case ast.Call() if self._may_wrap(node):
@@ -143,8 +149,6 @@ class Rewriter:
         spelled = self.definition.mangle(name)
         if spelled not in variables:
             return name
-        if isinstance(variables[spelled], Namespace):
-            raise UnsupportedError(f"it passes `{name}` around")
         renamed = self.program.name_for(variables[spelled], spelled, is_own=True)
         if renamed != spelled and spelled in self.definition.bound:
             raise UnsupportedError(f"it uses the name `{name}` for two things")
@@ -213,4 +217,6 @@ def _literal(value: Any) -> ast.expr:
         return ast.Tuple([_literal(item) for item in value])
     if type(value) not in SCALARS:
         raise UnsupportedError(f"a parameter's default is a `{type(value).__name__}`")
+    if type(value) is int and value.bit_length() > MOST_BITS:
+        raise UnsupportedError("a parameter's default is too large")
     return ast.Constant(value)

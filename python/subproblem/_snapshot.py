@@ -67,6 +67,9 @@ class Namespace:
     def __getitem__(self, index: Any) -> Any:
         return self.__original[index]
 
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.__original(*args, **keywords)
+
     def __or__(self, _: object) -> Namespace:
         return self
 
@@ -102,6 +105,15 @@ class FrozenSet(frozenset[object]):
         return iter(self._order)
 
 
+class Set(FrozenSet):
+    """Copies a `set`, which has no hash, and whose own copies may change."""
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def copy(self) -> Any:
+        return set(self)
+
+
 class Snapshot:
     def __init__(self) -> None:
         self.guard = Guard()
@@ -134,7 +146,7 @@ class Snapshot:
 
     def original_of(self, value: Any) -> Any:
         """The key, or part of one, that a replica's stands for."""
-        if type(value) in (tuple, list):
+        if type(value) in (tuple, list, frozenset):
             return type(value)([self.original_of(item) for item in value])
         if type(value) is Pinned and self.families:
             return Pinned(self.original_of(value.copy), Guard())
@@ -252,7 +264,7 @@ class Snapshot:
             items = self._freeze_all(value, depth)
             return items if kind is list else tuple(items)
         if kind in (set, frozenset):
-            return FrozenSet(self._freeze_all(value, depth))
+            return (Set if kind is set else FrozenSet)(self._freeze_all(value, depth))
         if kind in (dict, Counter):
             self.guard.watch_items(value.keys())
             self.guard.watch_items(value.values())
@@ -312,15 +324,17 @@ def numpy_kind(kind: type) -> str:
         return ""
     dtype = numpy.dtype(kind)
     code = f"{dtype.kind}{dtype.itemsize}"
-    return code if code in ("b1", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4") else ""
+    has_twin = code in ("b1", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4")
+    return code if has_twin and numpy.dtype(code).type is kind else ""
 
 
 def is_named_tuple(kind: type) -> bool:
-    """Whether the class is as `namedtuple` made it, with no special methods added."""
-    made = {"__new__", "__repr__", "__getnewargs__", "__replace__"}
+    """Whether the class is as `namedtuple` made it: it has fields, and replaces no method of a tuple."""
+    made = {"__new__", "__repr__", "__getnewargs__", "__replace__", "__annotate_func__"}
     return (
         kind.__bases__ == (tuple,)
-        and "_fields" in vars(kind)
+        and bool(vars(kind).get("_fields"))
+        and {"count", "index"} & vars(kind).keys() <= set(vars(kind)["_fields"])
         and all(
             name in made for name, it in vars(kind).items() if callable(it) and name[:2] == "__"
         )

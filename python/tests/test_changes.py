@@ -214,6 +214,26 @@ def test_a_zero_that_python_met_before_the_engine(cache):
     return echo(2, 2, -0.0), echo(120, 120, 0.0)
 
 
+@matches
+def test_entries_for_sets_of_instances(cache):
+    class City:
+        toll = 1
+
+    cities = [City(), City()]
+
+    @cache
+    def tolls(left, n):
+        return tolls(left, n - 1) + sum(it.toll for it in cities if it in left) if n else 0
+
+    @cache
+    def trip(n):
+        return tolls(frozenset(cities), n)
+
+    first = trip(20)
+    City.toll = 5
+    return first, trip(15)
+
+
 def test_a_change_that_no_entry_depends_on_keeps_the_engine():
     row = [1] * 10
 

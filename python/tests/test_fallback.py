@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 import pytest
 from support import eager, matches, run_script, steps_aside, strict
@@ -230,6 +231,41 @@ def test_a_decorator_between_the_cache_and_the_function(cache):
         return grow(n - 1) + 1 if n else 0
 
     return grow(10)
+
+
+@steps_aside("uses a `Bag`")
+def test_a_named_tuple_with_a_count_of_its_own(cache):
+    class Bag(NamedTuple):
+        items: int
+
+        def count(self, _):
+            return self.items
+
+    bag = Bag(3)
+
+    @cache
+    def total(n):
+        return total(n - 1) + bag.count(0) if n else 0
+
+    return total(5)
+
+
+@steps_aside("sorts sets")
+def test_sorting_tuples_of_sets(cache):
+    @cache
+    def first(n):
+        return sorted({(frozenset([it]), it) for it in (5, 1, 3, 2)})[n][1]
+
+    return first(0)
+
+
+@steps_aside("default is too large")
+def test_a_huge_default(cache):
+    @cache
+    def last(n, number=2**20_000):
+        return last(n - 1) if n else number % 7
+
+    return last(3)
 
 
 @steps_aside("is asynchronous")

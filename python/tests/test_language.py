@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate, pairwise
 from operator import xor
+from typing import NamedTuple
 
 from support import agrees
 
@@ -214,6 +215,76 @@ def test_an_attribute_is_not_taken_for_a_local_of_its_name(cache):
         return min(limit, Settings.limit)
 
     return total(20)
+
+
+@agrees
+def test_a_method_may_keep_one_that_is_overridden(cache):
+    class Base:
+        def gain(self):
+            return 1
+
+        score = gain
+
+    class Derived(Base):
+        def gain(self):
+            return 10
+
+        @cache
+        def total(self, n):
+            return self.total(n - 1) + self.gain() + self.score() if n else 0
+
+    return Derived().total(9)
+
+
+@agrees
+def test_a_copy_of_a_set_may_change(cache):
+    taken = {1, 2}
+
+    @cache
+    def total(n):
+        more = taken.copy()
+        more.add(n)
+        return len(more) + total(n - 1) if n else 0
+
+    return total(9)
+
+
+@agrees
+def test_it_raises_if_a_set_is_hashed(cache):
+    taken, worth = {1, 2}, {frozenset({1, 2}): 5}
+
+    @cache
+    def total(n):
+        return total(n - 1) if n else worth[taken]
+
+    return total(3)
+
+
+@agrees
+def test_it_raises_for_a_name_that_is_only_declared(cache):
+    @cache
+    def total(n):
+        MODULUS: int
+        return total(n - 1) if n else modulus() + MODULUS  # noqa: F821
+
+    def modulus():
+        return MODULUS
+
+    return total(3)
+
+
+@agrees
+def test_an_annotated_named_tuple(cache):
+    class Point(NamedTuple):
+        x: int
+
+    point = Point(4)
+
+    @cache
+    def total(n):
+        return total(n - 1) + point.x if n else 0
+
+    return total(3)
 
 
 @agrees

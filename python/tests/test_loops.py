@@ -102,6 +102,21 @@ def test_a_loop_whose_consumer_raises_part_way(cache):
     return results
 
 
+@matches
+def test_a_loop_whose_iterator_is_drained_later(cache):
+    price, numbers = [1], iter(range(100))
+
+    @cache
+    def cost(n):
+        return None if n == 20 else price[0] * n
+
+    with pytest.raises(TypeError):
+        sum(cost(n) for n in numbers)
+    list(numbers)
+    price[0] = 50
+    return cost(60)
+
+
 def test_a_long_loop_is_answered_in_parts_and_counted_once(monkeypatch):
     monkeypatch.setattr(_loops, "MOST_KEYS", 7)
     ours, theirs = squares(eager), squares(functools.cache)

@@ -175,3 +175,39 @@ def test_a_later_argument_that_a_float_cannot_hold(cache):
         return is_limit(n - 1, number) if n else int(number == float(2**60))
 
     return is_limit(9, np.int64(3)), is_limit(9, np.int64(2**60 + 1))
+
+
+@matches
+def test_operators_that_numpy_takes_over(cache):
+    row, wide = np.arange(1, 9), np.arange(8, dtype=np.longlong)
+
+    def added(n):
+        pair = [1, 1]
+        pair += row[n : n + 2]
+        return sum(pair) + len(pair)
+
+    def ordered(n):
+        return ((row[n], 0) < (row[7], 0)) + ((row[n], 1) < (row[6], 1))
+
+    def missing(n, other=None):
+        return row[n] == other
+
+    def tiny(n):
+        return row[6 + n] / 10**30
+
+    def same(n):
+        return wide[n]
+
+    results = [cache(function)(0) for function in (added, ordered, missing, tiny, same)]
+    return [(type(result), result) for result in results]
+
+
+@agrees
+def test_a_quotient_of_integers(cache):
+    row = np.arange(1, 9)
+
+    @cache
+    def mean(n):
+        return row[n] / 3 + mean(n - 1) if n else row[0] / row[2]
+
+    return mean(7)

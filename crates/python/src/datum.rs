@@ -30,6 +30,7 @@ pub enum Datum {
     Ints(Vec<i64>),
     Floats(Vec<f64>),
     Set(Vec<Datum>),
+    FrozenSet(Vec<Datum>),
     Dict(Vec<(Datum, Datum)>),
     Counter(Vec<(Datum, Datum)>),
     /// A global of the program, which is how data refers to a function or an instance.
@@ -75,7 +76,11 @@ impl<'a, 'py> Reader<'a, 'py> {
         } else if value.is_instance_of::<PyTuple>() {
             Datum::Tuple(self.items(value, depth)?)
         } else if value.is_instance_of::<PyFrozenSet>() {
-            Datum::Set(self.items(value, depth)?)
+            // A snapshot's copy of a `set` is a `frozenset` with no hash.
+            match value.getattr(intern!(value.py(), "__hash__"))?.is_none() {
+                true => Datum::Set(self.items(value, depth)?),
+                false => Datum::FrozenSet(self.items(value, depth)?),
+            }
         } else if let Ok(dict) = value.cast::<PyDict>() {
             self.mapping(dict, depth)?
         } else if let Ok(range) = value.cast::<PyRange>() {
@@ -165,13 +170,8 @@ impl Datum {
             Self::Floats(numbers) => {
                 Value::list(numbers.iter().copied().map(Value::Float).collect())
             }
-            Self::Set(items) => {
-                let mut table = Table::default();
-                for item in values(items, vm)? {
-                    table.insert(item, ())?;
-                }
-                Value::frozenset(table)
-            }
+            Self::Set(items) => Value::set(members(items, vm)?),
+            Self::FrozenSet(items) => Value::frozenset(members(items, vm)?),
             Self::Dict(entries) => Value::dict(table(entries, vm)?),
             Self::Counter(entries) => Value::dict_of_kind(table(entries, vm)?, DictKind::Counter),
             Self::Global(name) => global(vm, name)?,
@@ -226,6 +226,14 @@ pub fn global(vm: &mut Interpreter, name: &str) -> vm::Result<Value> {
 
 pub fn values(items: &[Datum], vm: &mut Interpreter) -> vm::Result<Vec<Value>> {
     items.iter().map(|item| item.to_value(vm)).collect()
+}
+
+fn members(items: &[Datum], vm: &mut Interpreter) -> vm::Result<Table<()>> {
+    let mut table = Table::default();
+    for item in values(items, vm)? {
+        table.insert(item, ())?;
+    }
+    Ok(table)
 }
 
 fn table(entries: &[(Datum, Datum)], vm: &mut Interpreter) -> vm::Result<Table<Value>> {

@@ -105,6 +105,10 @@ fn compress(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 fn count(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let mut current = args.either(0, "start").cloned().unwrap_or(Value::Int(0));
     let step = args.either(1, "step").cloned().unwrap_or(Value::Int(1));
+    // Counting in ones, CPython keeps a plain number, so `True` starts as 1.
+    if let (Some(start), Some(1)) = (current.as_int(), step.as_int()) {
+        current = Value::Int(start);
+    }
     Ok(Value::iterator("count", move |vm| {
         let following = vm.binary(BinaryOp::Add, &current, &step)?;
         Ok(Some(mem::replace(&mut current, following)))

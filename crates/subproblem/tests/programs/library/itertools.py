@@ -1,5 +1,7 @@
 r"""The module `itertools`.
 
+>>> next(count(True)), next(count(True, True)), next(count(True, 2))
+(1, 1, True)
 >>> list(accumulate([1, 2, 3])), list(accumulate([3, 1, 4], max)), list(accumulate([], initial=0)), list(accumulate([2, 3], mul, initial=1))
 ([1, 3, 6], [3, 3, 4], [0], [1, 2, 6])
 >>> list(chain("ab", [], [1])), list(chain.from_iterable([[1], [2, 3]])), list(pairwise("abc")), list(pairwise([1]))
