@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[2]
 BENCH = ROOT / "bench"
 sys.path += [str(BENCH), str(ROOT / "scripts")]
 
+import confirm_histories  # noqa: E402
 import confirm_programs  # noqa: E402
 import inputs  # noqa: E402
 
@@ -59,6 +60,16 @@ def test_a_workload_runs_on_the_engine(source, tmp_path, monkeypatch):
     assert "python" not in {function.report().strategy for function in functions}
     assert type(answer) is type(expected)
     assert answer == expected or type(answer) is float and math.isclose(answer, expected)
+
+
+@pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
+def test_random_histories_keep_their_answers(tmp_path):
+    for seed in range(100):
+        source = confirm_histories.History(seed).source()
+        path = tmp_path / f"history_{seed}.py"
+        path.write_text(source.replace("@cache", "@ours"))
+        names = runpy.run_path(str(path), {"ours": subproblem.cache(strategy="table")})
+        assert repr(names["seen"]) == confirm_histories.in_cpython(source), seed
 
 
 def test_handing_over_spares_the_slow_imports(tmp_path):

@@ -25,7 +25,7 @@ pub use eval::{Flow, Frame};
 pub use exception::ExceptionKind;
 pub use function::{Function, Memoisation};
 pub use interpreter::Interpreter;
-pub use memo::HandMadeMemo;
+pub use memo::{HandMadeMemo, Types};
 pub use observer::Observer;
 pub use ops::{Iter, Positions};
 pub use report::{Reason, Report, Root, Strategy};

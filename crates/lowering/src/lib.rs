@@ -17,6 +17,7 @@ mod echo;
 mod expressions;
 mod facts;
 mod iterate;
+mod keys;
 mod lookups;
 mod lowerer;
 mod methods;

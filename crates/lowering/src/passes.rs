@@ -10,6 +10,7 @@ use crate::Ending;
 use crate::calls::result_type;
 use crate::echo::echoes_argument_types;
 use crate::facts::{Facts, Meeting, Store};
+use crate::keys::{meet_earlier_calls, note_own_calls};
 use crate::lowerer::Lowerer;
 use crate::refusal::{Cause, Refusal};
 use crate::shape::Shape;
@@ -31,12 +32,12 @@ pub fn lower(
     };
     let mut recurrence = settle(&mut facts, store, roots)?;
     check(&facts, store, &recurrence)?;
-    if meet_earlier_calls(&mut facts, store) {
+    if meet_earlier_calls(&mut facts, &mut store.data)? {
         let wider = settle(&mut facts, store, roots)?;
         check(&facts, store, &wider)?;
         recurrence = wider;
     }
-    note_own_calls(&facts);
+    note_own_calls(&facts, &mut store.data);
     let (pinned, coerced) = (unchanged(&facts, &recurrence, roots), mixed_flags(&facts));
     if !pinned.is_empty() || !coerced.is_empty() {
         facts = Facts {
@@ -128,48 +129,6 @@ fn lower_function(
     (function, lowerer.refusal)
 }
 
-/// Widens numeric parameters to the types of the entries that a cache may already hold, and says
-/// whether any grew.
-fn meet_earlier_calls(facts: &mut Facts, store: &mut Store) -> bool {
-    for (function, owner) in facts.functions.clone().iter().enumerate() {
-        for (slot, number) in owner.numbers_passed() {
-            let meeting = Meeting::Parameter { function, slot };
-            // A parameter that takes no numbers can't meet such an entry.
-            if facts
-                .shape(meeting)
-                .any(&|it| matches!(it, Shape::Number(_)))
-            {
-                let _ = facts.widen(meeting, &Shape::of_value(&number), &mut store.data);
-            }
-        }
-    }
-    facts.has_grown
-}
-
-/// Tells each cache the types that this code passes to it, since its entries are owed to the cache.
-fn note_own_calls(facts: &Facts) {
-    let samples = [
-        (Type::BOOL, Value::Bool(false)),
-        (Type::INT, Value::Int(0)),
-        (Type::FLOAT, Value::Float(0.0)),
-    ];
-    for (function, owner) in facts.functions.iter().enumerate() {
-        for (kind, sample) in &samples {
-            let passed = |shape: &Shape| match shape {
-                Shape::Number(holds) if kind.within(*holds) => sample.clone(),
-                _ => Value::None,
-            };
-            owner.note_passed(
-                &facts
-                    .parameters(function)
-                    .iter()
-                    .map(passed)
-                    .collect::<Vec<_>>(),
-            );
-        }
-    }
-}
-
 /// Refuses what the IR would get wrong about Python's caches.
 fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Refusal> {
     let result = facts.shape(Meeting::Result { function: 0 });
@@ -177,6 +136,13 @@ fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Re
         return Err(facts.refusal(0, Cause::MutableResult));
     }
     for (index, function) in facts.functions.iter().enumerate() {
+        // Python gives every caller the same list, which any of them may have changed.
+        let gives_list = facts
+            .shape(Meeting::Result { function: index })
+            .has_new_list();
+        if gives_list && function.memoisation() == Memoisation::Cache {
+            return Err(facts.refusal(index, Cause::MutableResult));
+        }
         let hides_types = |part: &Shape| matches!(part, Shape::Handle(..)) && part.is_ambiguous();
         for shape in facts.parameters(index) {
             if function.memoisation() == Memoisation::Cache && !store.data.is_hashable(&shape) {
@@ -288,7 +254,7 @@ impl Facts {
         }
     }
 
-    fn refusal(&self, function: usize, cause: Cause) -> Refusal {
+    pub fn refusal(&self, function: usize, cause: Cause) -> Refusal {
         let span = self.functions[function].definition().span;
         Refusal { cause, span }
     }

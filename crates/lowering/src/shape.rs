@@ -231,7 +231,7 @@ impl Data {
     }
 
     /// The shape of each item, if sequences of this shape all have the same few.
-    fn fields(&mut self, shape: &Shape) -> Result<Option<Vec<Shape>>, Cause> {
+    pub fn fields(&mut self, shape: &Shape) -> Result<Option<Vec<Shape>>, Cause> {
         let is_text = self.kind(shape) == Some(Kind::Str);
         Ok(match shape {
             Shape::Fields(_, fields) => Some(fields.clone()),

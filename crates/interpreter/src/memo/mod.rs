@@ -7,6 +7,7 @@ mod cache;
 mod describe;
 mod hand_made;
 mod numbers;
+mod obstacle;
 mod offer;
 mod replay;
 mod root;
@@ -24,6 +25,7 @@ use subproblem_syntax::Name;
 pub(crate) use cache::{Cache, cache, cache_attribute, lru_cache};
 
 pub use hand_made::HandMadeMemo;
+pub use numbers::Types;
 
 use crate::seam::{Compiler, Eagerness};
 use crate::value::tracked::Moment;
@@ -56,8 +58,8 @@ struct State {
     misses: u64,
     /// Whether `hits` may differ from Python's.
     counts_lost: bool,
-    /// Whether a key has held `-0.0`.
-    has_minus_zero: bool,
+    /// The first use in any earlier life, whose entries may have gone into those of its callers.
+    first_born: Option<Moment>,
     /// Whether a root is running.
     active: bool,
     /// Its position among the tallies, from its first call on.
@@ -168,7 +170,7 @@ impl Interpreter {
         args: Args<'_>,
     ) -> Result<Lookup> {
         self.settle_due(function, it)?;
-        self.note_minus_zero(function, it, args)?;
+        self.note_numbers(function, it, args)?;
         if self.is_worth_offering(it) {
             self.offer_running_roots()?;
         }
@@ -232,7 +234,8 @@ impl State {
     /// Empties the memo, and returns what it held so that it can be dropped after the borrow.
     fn new_life(&mut self) -> Memo {
         self.life += 1;
-        (self.born, self.has_minus_zero) = (None, false);
+        self.first_born = self.first_born.into_iter().chain(self.born).min();
+        self.born = None;
         (self.hits, self.misses, self.counts_lost) = (0, 0, false);
         std::mem::take(&mut self.memo)
     }

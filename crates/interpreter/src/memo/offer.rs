@@ -230,13 +230,18 @@ impl Interpreter {
             return Ok(false);
         }
         let data = call.slots.iter().filter(|value| !is_plain(value));
-        let snapshot = self.snapshot(function, it, data.cloned().collect());
+        let data: Vec<Value> = data.cloned().collect();
+        let mut snapshot = self.snapshot(function, it, data.clone());
         if started.is_some_and(|since| snapshot.changed.max(self.world.changed()) >= since) {
             self.tally(it).fall_back(Reason::new("it has side effects"));
             it.state.borrow_mut().offering.status = Status::Declined(snapshot);
             return Ok(false);
         }
-        if let Some(reason) = self.obstacle(function, &snapshot, started.is_some())? {
+        // A replay puts old data back for a moment, which ends every watch on it.
+        while !self.settle_members(&snapshot)? {
+            snapshot = self.snapshot(function, it, data.clone());
+        }
+        if let Some(reason) = snapshot.obstacle(function, started.is_some()) {
             self.tally(it).fall_back(reason);
             it.state.borrow_mut().offering.status = Status::Declined(snapshot);
             return Ok(false);
@@ -267,39 +272,14 @@ impl Interpreter {
         Ok(false)
     }
 
-    /// Why the promises of the seam could not be kept for this snapshot, if they could not.
-    fn obstacle(
-        &mut self,
-        function: &Rc<Function>,
-        snapshot: &Snapshot,
-        is_running: bool,
-    ) -> Result<Option<Reason>> {
-        if snapshot.is_opaque {
-            return Ok(Some(Reason::new(
-                "it can reach an iterator or the memo of another function",
-            )));
-        }
+    /// Settles the debts whose data has changed, and says whether the snapshot is still intact.
+    fn settle_members(&mut self, snapshot: &Snapshot) -> Result<bool> {
         for member in snapshot.members() {
-            let Some(it) = member.recurrence.as_deref() else {
-                continue;
-            };
-            self.settle_broken(&member, it)?;
-            let born = it.state.borrow().born;
-            let problem = if born.is_some_and(|it| it <= snapshot.changed) && it.is_stale(&member) {
-                "has entries from before its data changed"
-            } else if it.state.borrow().has_minus_zero {
-                "has an entry for `-0.0`, which `0.0` would find"
-            } else if member.hand_made().is_some() && !Rc::ptr_eq(&member, function) {
-                "is hand-made, and is filled by another recursion"
-            } else if is_running && it.cannot_be_overtaken() {
-                "would keep traces of the calls made so far"
-            } else {
-                continue;
-            };
-            let message = format!("the cache of `{}` {problem}", member.name());
-            return Ok(Some(Reason::at(message, member.written().span)));
+            if let Some(it) = member.recurrence.as_deref() {
+                self.settle_broken(&member, it)?;
+            }
         }
-        Ok(None)
+        Ok(snapshot.is_intact())
     }
 
     fn call_compiled(

@@ -156,6 +156,10 @@ impl Interpreter {
 
     /// Settles a cache's debts if the data under any of them has changed.
     pub(super) fn settle_broken(&mut self, function: &Rc<Function>, it: &Recurrence) -> Result<()> {
+        // A replay can settle nothing more, so it must leave the news for a later visit.
+        if self.recurrences.replaying {
+            return Ok(());
+        }
         let is_broken = {
             let debts = &mut it.state.borrow_mut().debts;
             let is_news = mem::replace(&mut debts.checked, tracked::alarms()) != tracked::alarms();

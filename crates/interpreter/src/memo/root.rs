@@ -76,14 +76,13 @@ impl Interpreter {
         if self.recurrences.roots.is_empty() {
             self.rounds.set(0);
         }
-        self.note_minus_zero(function, it, args)?;
+        self.note_numbers(function, it, args)?;
         let mut blocked = Vec::new();
-        let is_mixed = it.state.borrow_mut().offering.numbers.note(slots);
         let (answer, offered) = self.offer_at_start(function, it, args, slots, &mut blocked)?;
         if let Some(value) = answer {
             return Ok(value);
         }
-        if is_mixed {
+        if it.state.borrow().offering.numbers.are_mixed() {
             // `f(1, True)` must find what compiled code has answered for `f(1, 1)`.
             self.settle(function, it)?;
         }
