@@ -42,7 +42,7 @@ REPLAY_SHARE = 0.25
 SPEED_UP = 10
 
 # Looking at a caller's source for a loop takes about as long as asking the engine this many times.
-ASKINGS_PER_LOOK = 32
+ASKINGS_PER_LOOK = 16
 
 # Each live engine has a thread and its tables. An older one is closed, and reopened if need be.
 MOST_ENGINES = 16
@@ -199,7 +199,7 @@ class Ledger:
             except (EngineError, UnsupportedError):
                 return
             self._record(cached, ahead, ahead)
-            cached._expect(ahead, values)
+            cached._expect(ahead, values, caller)
             self._plain_caller = None
 
     def ask(self, cached: Cached[Any], key: Any, copy: Any, started: float = 0.0) -> Any:

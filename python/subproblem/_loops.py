@@ -61,11 +61,11 @@ class Ahead:
         _, (whole,), position = source.__reduce__()
         self.template = template
         self.range: range = whole[position:][:MOST_KEYS]
-        self.left = source.__length_hint__
-        self.length: int = self.left()
+        self._left = source.__length_hint__
+        self._length: int = self._left()
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(Keys(self.template, self.range[: self.length - self.left()]))
+        return iter(Keys(self.template, self.range[: self._length - self._left()]))
 
 
 def calls_ahead(cached: object, key: Any, caller: FrameType) -> Ahead | None:

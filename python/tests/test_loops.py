@@ -1,6 +1,8 @@
 """Drivers whose calls are foreseen, and answered together."""
 
 import functools
+import threading
+import weakref
 
 import pytest
 from support import agrees, eager, matches
@@ -115,6 +117,18 @@ def test_a_loop_whose_iterator_is_drained_later(cache):
     list(numbers)
     price[0] = 50
     return cost(60)
+
+
+def test_a_finished_loop_keeps_nothing_of_its_caller_alive():
+    total = squares(eager)
+
+    def run():
+        local = threading.Event()
+        values = [total(n, 1) for n in range(50)]
+        return values[-1], weakref.ref(local)
+
+    last, local = run()
+    assert (last, local()) == (40425, None)
 
 
 def test_a_long_loop_is_answered_in_parts_and_counted_once(monkeypatch):

@@ -119,9 +119,9 @@ impl Memo {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, memo) = (this.py(), this.get());
-        if memo.has_sweep.load(Relaxed) && keywords.is_none() {
+        if memo.has_sweep.load(Relaxed) {
             let sweep = memo.sweep().clone();
-            if let Some(value) = sweep.and_then(|sweep| sweep.get(args)) {
+            if let Some(value) = sweep.and_then(|sweep| sweep.next(py)) {
                 memo.hits.add(1);
                 return Ok(value);
             }
@@ -204,9 +204,14 @@ impl Memo {
         Ok(count)
     }
 
-    /// Takes the values of the calls that a loop is about to make.
-    fn _expect(&self, keys: Bound<'_, PyAny>, values: Py<PyList>) -> PyResult<()> {
-        self.follow_sweep(keys.py(), Some(Sweep::new(keys, values)?.into()))
+    /// Takes the values of the calls that a loop, running in `frame`, is about to make.
+    fn _expect(
+        &self,
+        keys: Py<PyAny>,
+        values: &Bound<'_, PyList>,
+        frame: Py<PyAny>,
+    ) -> PyResult<()> {
+        self.follow_sweep(values.py(), Some(Sweep::new(keys, values, frame).into()))
     }
 
     /// The hits and the misses.

@@ -3,80 +3,73 @@
 //! Most drivers read each answer once. Entering them in the memo's dict would take longer than the
 //! engine takes to find them, so that is put off until something else needs it.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyList, PyRange, PyRangeMethods, PyTuple};
-use pyo3::{PyTraverseError, PyVisit, intern};
+use pyo3::types::{PyDict, PyList};
+use pyo3::{PyTraverseError, PyVisit, ffi};
 
 pub struct Sweep {
     /// Gives the keys of the calls that have been made, when iterated.
     keys: Py<PyAny>,
-    /// The arguments of each call, with `None` for the loop's variable.
-    template: Py<PyTuple>,
-    start: isize,
-    step: isize,
-    values: Py<PyList>,
-    /// The items that the loop had left at the start, and a function that counts those it has now.
-    length: usize,
-    left: Py<PyAny>,
+    values: Vec<Py<PyAny>>,
+    served: AtomicUsize,
+    /// The loop's own frame, which makes no other call. It is held for as long as any answer is
+    /// left, so that no other frame has its address.
+    frame: Mutex<Option<Py<PyAny>>>,
+    address: usize,
 }
 
 impl Sweep {
-    /// `keys` is a `Ahead` of `_loops.py`.
-    pub fn new(keys: Bound<'_, PyAny>, values: Py<PyList>) -> PyResult<Self> {
-        let py = keys.py();
-        let range: Bound<'_, PyRange> = keys.getattr(intern!(py, "range"))?.extract()?;
-        Ok(Self {
-            template: keys.getattr(intern!(py, "template"))?.extract()?,
-            length: keys.getattr(intern!(py, "length"))?.extract()?,
-            left: keys.getattr(intern!(py, "left"))?.unbind(),
-            keys: keys.unbind(),
-            start: range.start()?,
-            step: range.step()?,
-            values,
-        })
+    pub fn new(keys: Py<PyAny>, values: &Bound<'_, PyList>, frame: Py<PyAny>) -> Self {
+        Self {
+            keys,
+            values: values.iter().map(Bound::unbind).collect(),
+            served: 0.into(),
+            address: frame.as_ptr().addr(),
+            frame: Mutex::new(Some(frame)),
+        }
     }
 
-    /// The value of a call that is plainly one of the loop's. An equal call may not be found.
-    pub fn get<'py>(&self, args: &Bound<'py, PyTuple>) -> Option<Bound<'py, PyAny>> {
-        let template = self.template.bind(args.py());
-        if args.len() != template.len() {
+    /// The next answer, if it is the loop that calls. Once an exception has ended that, the data
+    /// is free to change.
+    pub fn next<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
+        let position = self.served.load(Relaxed);
+        let value = self.values.get(position)?;
+        if running_frame(py) != self.address {
             return None;
         }
-        let mut variable = None;
-        for (argument, fixed) in args.iter_borrowed().zip(template.iter_borrowed()) {
-            let expected = match fixed.is_none() {
-                true => *variable.get_or_insert(argument),
-                false => fixed,
-            };
-            if !argument.is(expected) {
-                return None;
-            }
+        self.served.store(position + 1, Relaxed);
+        if position + 1 == self.values.len() {
+            let frame = self.frame().take();
+            drop(frame);
         }
-        let number: isize = variable?.cast_exact::<PyInt>().ok()?.extract().ok()?;
-        let offset = number.checked_sub(self.start)?;
-        if offset.checked_rem(self.step)? != 0 {
-            return None;
-        }
-        let position = usize::try_from(offset / self.step).ok()?;
-        // An exception may have ended the loop, and then the data is free to change.
-        let left: usize = self.left.bind(args.py()).call0().ok()?.extract().ok()?;
-        (position + left < self.length).then_some(())?;
-        self.values.bind(args.py()).get_item(position).ok()
+        Some(value.bind(py).clone())
     }
 
     /// Enters the answers of the calls made, and counts those that are new.
     pub fn enter(&self, entries: &Bound<'_, PyDict>) -> PyResult<i64> {
-        let (py, mut count) = (entries.py(), 0);
-        for (key, value) in self.keys.bind(py).try_iter()?.zip(self.values.bind(py)) {
+        let mut count = 0;
+        for (key, value) in self.keys.bind(entries.py()).try_iter()?.zip(&self.values) {
             count += i64::from(entries.set_default(key?, value)?);
         }
         Ok(count)
     }
 
+    /// The values are numbers, strings and tuples of those, which are in no cycle.
     pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.keys)?;
-        visit.call(&self.template)?;
-        visit.call(&self.left)?;
-        visit.call(&self.values)
+        visit.call(&*self.frame())
     }
+
+    fn frame(&self) -> MutexGuard<'_, Option<Py<PyAny>>> {
+        self.frame.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[expect(unsafe_code, reason = "PyO3 does not wrap the running frame")]
+fn running_frame(_: Python<'_>) -> usize {
+    // SAFETY: the thread is attached, and the borrowed pointer is only compared.
+    unsafe { ffi::PyEval_GetFrame() }.addr()
 }
