@@ -24,7 +24,7 @@ create_exception!(
 );
 
 /// The calls that cross to the engine together. More would need fresh memory, which is slow.
-const BATCH: usize = 8192;
+const BATCH: usize = 4096;
 
 /// The options of the decorator that concern the engine.
 #[derive(FromPyObject)]
@@ -88,7 +88,7 @@ impl Batch {
     fn read<'py>(
         calls: &mut Bound<'py, PyIterator>,
         reader: &mut Reader<'_, 'py>,
-    ) -> PyResult<Self> {
+    ) -> PyResult<Option<Self>> {
         let mut batch = Self::default();
         for call in calls.take(BATCH) {
             let call = call?;
@@ -102,7 +102,7 @@ impl Batch {
             }
             batch.calls += 1;
         }
-        Ok(batch)
+        Ok((batch.calls > 0).then_some(batch))
     }
 
     fn solve(
@@ -186,24 +186,27 @@ impl Engine {
         let (py, mut reader) = (translate.py(), Reader::new(translate));
         let (values, mut seconds) = (PyList::empty(py), 0.0);
         let mut calls = calls.try_iter()?;
-        loop {
-            let batch = Batch::read(&mut calls, &mut reader)?;
-            if batch.calls == 0 {
-                return Ok((values, seconds));
-            }
+        let begin = |batch: Batch| {
             let (function, names) = (function.to_owned(), names.clone());
-            let (results, taken) = detached(py, &self.signals, || {
-                self.resident().run(move |vm| {
-                    let started = Instant::now();
-                    let results = batch.solve(vm, &function, &names)?;
-                    Ok((results, started.elapsed().as_secs_f64()))
-                })
-            })?;
+            let job = move |vm: &mut Interpreter| {
+                let started = Instant::now();
+                let results = batch.solve(vm, &function, &names)?;
+                Ok((results, started.elapsed().as_secs_f64()))
+            };
+            self.resident().begin(job)
+        };
+        // While the engine has one batch, the one before is unpacked and the one after is read.
+        let mut running = Batch::read(&mut calls, &mut reader)?.map(begin);
+        while let Some(pending) = running {
+            let next = Batch::read(&mut calls, &mut reader)?;
+            let (results, taken) = detached(py, &self.signals, || self.resident().finish(pending))?;
+            running = next.map(begin);
             for result in results {
                 values.append(result.to_python(py)?)?;
             }
             seconds += taken;
         }
+        Ok((values, seconds))
     }
 
     /// The name, strategy, states and reason of each recurrence that has run.

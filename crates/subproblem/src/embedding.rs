@@ -54,6 +54,10 @@ pub struct Resident {
     options: Options,
 }
 
+/// A job that has been started.
+#[must_use]
+pub struct Pending<T>(Receiver<Result<T, Error>>);
+
 impl Resident {
     /// Starts its thread, which ends when this is dropped.
     pub fn start(options: Options) -> Result<Self, Error> {
@@ -75,12 +79,25 @@ impl Resident {
         &self,
         job: impl FnOnce(&mut Interpreter) -> vm::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
+        self.finish(self.begin(job))
+    }
+
+    /// Starts a job. Nothing keeps it within the limits until [`Self::finish`] is called.
+    pub fn begin<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Interpreter) -> vm::Result<T> + Send + 'static,
+    ) -> Pending<T> {
         self.submit(|session| session.attempt(job))
+    }
+
+    /// Waits for a job.
+    pub fn finish<T>(&self, Pending(answer): Pending<T>) -> Result<T, Error> {
+        poll(&answer).unwrap_or_else(|| worker::wait(&answer, &self.limits, &self.options))
     }
 
     /// The work of all the jobs so far.
     pub fn reports(&self) -> Result<Vec<Report>, Error> {
-        self.submit(|session| Ok(session.reports()))
+        self.finish(self.submit(|session| Ok(session.reports())))
     }
 
     /// From now on, compiles a recurrence at its first call, which is known to be large.
@@ -105,13 +122,13 @@ impl Resident {
     fn submit<T: Send + 'static>(
         &self,
         job: impl FnOnce(&mut Session) -> Result<T, Error> + Send + 'static,
-    ) -> Result<T, Error> {
+    ) -> Pending<T> {
         let (sender, answer) = mpsc::sync_channel(1);
         // If the worker has gone, so has the sender, and waiting says so.
         let _ = self.jobs.send(Box::new(move |session| {
             let _ = sender.send(job(session));
         }));
-        poll(&answer).unwrap_or_else(|| worker::wait(&answer, &self.limits, &self.options))
+        Pending(answer)
     }
 }
 
