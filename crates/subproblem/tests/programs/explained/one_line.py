@@ -2,8 +2,6 @@
 
 >>> rolls(12), rolls(0), rolls(-2)
 (1936, 1, 0)
->>> stairs(10), stairs(1)
-(89, 1)
 """
 
 from functools import cache
@@ -12,8 +10,3 @@ from functools import cache
 @cache
 def rolls(left):
     return 0 if left < 0 else 1 if left == 0 else sum(rolls(left - face) for face in range(1, 7))
-
-
-@cache
-def stairs(n):
-    return stairs(n - 1) + stairs(n - 2) if n > 1 else 1
