@@ -190,12 +190,12 @@ class Ledger:
 
     def _answer_loop(self, cached: Cached[Any], key: Any, caller: FrameType) -> None:
         """Answer at once all the calls that a loop is about to make, with one check of the data."""
-        from ._loops import Keys, calls_ahead
+        from ._loops import calls_ahead
 
         self._plain_caller = caller.f_code
-        if (ahead := calls_ahead(cached, key, caller)) and not self.plan.mixes_equal_keys():
+        if not self.plan.mixes_equal_keys() and (ahead := calls_ahead(cached, key, caller)):
             try:
-                values = self._solve(cached, Keys(ahead.template, ahead.range))
+                values = self._solve(cached, ahead.keys)
             except (EngineError, UnsupportedError):
                 return
             self._record(cached, ahead, ahead)

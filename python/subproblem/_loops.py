@@ -59,13 +59,13 @@ class Ahead:
 
     def __init__(self, template: tuple[int | None, ...], source: Any) -> None:
         _, (whole,), position = source.__reduce__()
-        self.template = template
-        self.range: range = whole[position:][:MOST_KEYS]
+        self.keys = Keys(template, whole[position:][:MOST_KEYS])
         self._left = source.__length_hint__
         self._length: int = self._left()
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(Keys(self.template, self.range[: self._length - self._left()]))
+        made = self.keys.range[: self._length - self._left()]
+        return iter(Keys(self.keys.template, made))
 
 
 def calls_ahead(cached: object, key: Any, caller: FrameType) -> Ahead | None:
@@ -84,7 +84,7 @@ def calls_ahead(cached: object, key: Any, caller: FrameType) -> Ahead | None:
         return None
     template = tuple(None if varies else it for it, varies in zip(args, loop.is_variable))
     ahead = Ahead(template, source)
-    return ahead if ahead.range else None
+    return ahead if ahead.keys.range else None
 
 
 @functools.lru_cache(maxsize=256)

@@ -115,7 +115,7 @@ class Plan:
 
         Those are numbers of unlike types, and `0.0` and `-0.0`.
         """
-        return self.mixes_types() or any(float in types for types in self._number_types())
+        return any(len(types) > 1 or float in types for types in self._number_types())
 
     def mixes_types(self) -> bool:
         """Whether keys such as `(1, 0)` and `(True, 0)` may meet."""

@@ -12,7 +12,7 @@ from ._kinds import Routine, boxes
 from ._native import Script
 from ._rewrite import Rewriter
 from ._snapshot import Instance, Namespace, numpy_kind
-from ._tree import parse, unparse, walk
+from ._tree import parse, unparse, walk, with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,13 +62,13 @@ class Program:
             # The engine's `cache` refuses a list. It memoises a pure recursion without one, but
             # sees that `self.f` is a recursion only if `f` is defined in a class.
             holder = parse(f"class {self._name(tree, 'Holder')}: pass").body[0]
-            vars(holder).update(body=[_undecorated(tree)], lineno=tree.lineno - 1)
+            vars(holder).update(body=[with_fields(tree, decorator_list=[])], lineno=tree.lineno - 1)
             self._footer.insert(0, f"{tree.name} = {self._names[tree]}.{tree.name}")
             lines = _printed(holder)
         elif tree is definition.node and definition.as_typed:
             lines = [*enumerate(definition.as_typed, tree.lineno)]
         else:
-            lines = _printed(_undecorated(tree))
+            lines = _printed(with_fields(tree, decorator_list=[]))
         if routine.cached and not takes_list(routine):
             lines.insert(0, (tree.lineno - 1, "@cache"))
         for number, line in lines:
@@ -178,11 +178,6 @@ def _instance_name(copy: Instance) -> str:
 
 def takes_list(routine: Routine) -> bool:
     return any(boxes(kinds, "list", "array") for kinds in routine.parameters.values())
-
-
-def _undecorated(tree: ast.FunctionDef) -> ast.FunctionDef:
-    fields: dict[str, Any] = vars(tree) | {"decorator_list": []}
-    return ast.FunctionDef(**fields)
 
 
 def _printed(tree: ast.stmt) -> Lines:

@@ -9,6 +9,7 @@ from ._errors import UnsupportedError, locate
 from ._helpers import EXACT_IN_FLOAT, INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
 from ._keys import SCALARS
 from ._kinds import Box, Constant, Module, Routine, boxes, scalars
+from ._tree import with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,10 +53,10 @@ class Rewriter:
             _literal(keywords[it.arg]) if it.arg in keywords else None
             for it in node.args.kwonlyargs
         ]
-        tree: ast.FunctionDef = _with(
+        tree: ast.FunctionDef = with_fields(
             node,
             name=self.program.name_of(self.routine),
-            args=_with(
+            args=with_fields(
                 node.args,
                 defaults=_unless_same(defaults, node.args.defaults),
                 kw_defaults=_unless_same(kw_defaults, node.args.kw_defaults),
@@ -68,7 +69,7 @@ class Rewriter:
     def _children(self, node: Any) -> Any:
         fields = [it for it in node._fields if it not in ANNOTATIONS]
         changes = {field: self._copy(getattr(node, field)) for field in fields}
-        return _with(node, **changes, **_without_type_parameters(node))
+        return with_fields(node, **changes, **_without_type_parameters(node))
 
     def _copy(self, node: Any) -> Any:
         if isinstance(node, list):
@@ -87,7 +88,9 @@ class Rewriter:
             case ast.Raise():
                 return ast.Assert(ast.Constant(False))
             case ast.Assert(test):
-                return _with(node, test=self._copy(test), msg=None) if __debug__ else ast.Pass()
+                return (
+                    with_fields(node, test=self._copy(test), msg=None) if __debug__ else ast.Pass()
+                )
             case ast.AugAssign(ast.Name() as target, operator, value) if self._may_wrap(node):
                 product = ast.BinOp(self._copy(target), operator, self._copy(value))
                 return ast.Assign([self._copy(target)], self._checked(product))
@@ -100,7 +103,7 @@ class Rewriter:
     def _expression(self, node: ast.AST) -> Any:
         match node:
             case ast.Name(name):
-                return _with(node, id=self._variable(name))
+                return with_fields(node, id=self._variable(name))
             case ast.Attribute():
                 return self._attribute(node)
             case ast.Subscript(owner, ast.Tuple(path)) if self._is_of_array(node):
@@ -128,7 +131,7 @@ class Rewriter:
         has_only_zeros = all(isinstance(it, Constant) and it.value == 0 for it in ints)
         text = SUM_OF_FLOATS if has_only_zeros else SUM_OF_NUMBERS
         helper = ast.Name(self.program.helper(text, "compensated_sum"))
-        call: ast.Call = _with(self._children(node), func=helper)
+        call: ast.Call = with_fields(self._children(node), func=helper)
         return call
 
     def _may_wrap(self, node: ast.AST) -> bool:
@@ -167,7 +170,7 @@ class Rewriter:
                 return ast.Subscript(self._copy(node.value), ast.Constant(position))
             case ("shape", int(dimensions)):
                 return self._shape(self._copy(node.value), dimensions)
-        attribute: ast.expr = _with(node, value=self._copy(node.value), attr=name)
+        attribute: ast.expr = with_fields(node, value=self._copy(node.value), attr=name)
         return attribute
 
     def _shape(self, array: ast.expr, dimensions: int) -> ast.expr:
@@ -176,13 +179,6 @@ class Rewriter:
             lengths.append(ast.Call(ast.Name(self.program.name_for(len, "len")), [array], []))
             array = ast.Subscript(array, ast.Constant(0))
         return ast.Tuple(lengths)
-
-
-def _with(node: ast.AST, **fields: Any) -> Any:
-    """A node with other fields, which is the node itself if they are the same."""
-    if all(getattr(node, name) == value for name, value in fields.items()):
-        return node
-    return type(node)(**vars(node) | fields)
 
 
 def _without_type_parameters(node: ast.AST) -> dict[str, Any]:

@@ -7,6 +7,10 @@ from __future__ import annotations
 
 import _ast as ast
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 def parse(text: str) -> ast.Module:
     tree = compile(text, "<unknown>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -18,6 +22,13 @@ def unparse(tree: ast.AST) -> str:
     from ast import unparse
 
     return unparse(tree)
+
+
+def with_fields(node: ast.AST, **fields: Any) -> Any:
+    """A node with other fields, which is the node itself if they are the same."""
+    if all(getattr(node, name) == value for name, value in fields.items()):
+        return node
+    return type(node)(**vars(node) | fields)
 
 
 def walk(tree: ast.AST) -> list[ast.AST]:
