@@ -39,6 +39,9 @@ pub struct EngineOptions {
     /// The highest strategy allowed, used however small the input
     #[arg(long, value_enum, default_value_t)]
     pub strategy: StrategyName,
+    /// Write each recurrence, formula, plan and kernel to standard error
+    #[arg(long, hide = true)]
+    pub print_ir: bool,
     #[command(flatten)]
     pub limits: LimitOptions,
 }
@@ -60,6 +63,7 @@ impl EngineOptions {
     /// The library's options, with no streams connected.
     pub fn options(&self) -> Options {
         let mut options = Options::new()
+            .print_ir(self.print_ir)
             .threads(self.limits.threads.map_or(0, NonZeroUsize::get))
             .memory_limit(self.limits.memory_limit);
         if let Some(limit) = self.limits.time_limit {

@@ -1,35 +1,100 @@
 //! Cranelift, set up for the processor that we are running on.
+//!
+//! **All the functions of one compilation lie in one arena.** They call each other through 32-bit
+//! displacements, and two separate mappings may have gigabytes between them, such as a stack.
+
+#![allow(unsafe_code)]
 
 use cranelift_codegen::ir::{AbiParam, Signature, types::I64};
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module, ModuleError, default_libcall_names};
+use subproblem_limits::Halt;
 
-use crate::BuildError;
+use crate::{BuildError, address_space};
 
-/// An empty module for this processor.
-pub fn module() -> Result<JITModule, BuildError> {
+/// The arenas to try in turn, in bytes. The first holds nearly any recurrence, and the last is as
+/// far as a call can reach on Arm.
+const ARENAS: [usize; 3] = [256 << 10, 8 << 20, 128 << 20];
+
+/// Machine code with one entry. Its memory is freed with it.
+pub struct Executable {
+    module: Option<JITModule>,
+    entry: *const u8,
+}
+
+impl Executable {
+    /// Compiles the functions that `define` puts in an empty module. It gives their entry and
+    /// anything else that the caller needs, and is run again if the code outgrows its arena.
+    pub fn new<T>(
+        checks_registers: bool,
+        mut define: impl FnMut(&mut JITModule) -> Result<(FuncId, T), BuildError>,
+    ) -> Result<(Self, T), BuildError> {
+        let out_of_memory = BuildError::Halt(Halt::Memory);
+        for bytes in ARENAS {
+            let arena = ArenaMemoryProvider::new_with_size(bytes).ok();
+            let Some(arena) = arena.filter(|_| address_space::has_headroom()) else {
+                break;
+            };
+            let isa = processor(checks_registers)?;
+            let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
+            builder.memory_provider(Box::new(arena));
+            let mut executable = Self {
+                module: None,
+                entry: std::ptr::null(),
+            };
+            let module = executable.module.insert(JITModule::new(builder));
+            let (entry, extra) = match define(module) {
+                Err(BuildError::Generation(error))
+                    if matches!(*error, ModuleError::Allocation { .. }) =>
+                {
+                    continue;
+                }
+                defined => defined?,
+            };
+            module.finalize_definitions()?;
+            executable.entry = module.get_finalized_function(entry);
+            return Ok((executable, extra));
+        }
+        Err(out_of_memory)
+    }
+
+    /// The address of the entry, which must not be called once this has been dropped.
+    pub fn entry(&self) -> *const u8 {
+        self.entry
+    }
+}
+
+// SAFETY: a shared `Executable` only gives the address of finished, read-only code.
+unsafe impl Sync for Executable {}
+
+impl Drop for Executable {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: whoever calls the entry keeps `self` alive meanwhile.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+fn processor(checks_registers: bool) -> Result<OwnedTargetIsa, BuildError> {
     let unknown = |error: &dyn ToString| BuildError::Processor(error.to_string());
-    let verify = if cfg!(debug_assertions) {
-        "true"
-    } else {
-        "false"
-    };
+    let switch = |is_on: bool| if is_on { "true" } else { "false" };
     let mut flags = settings::builder();
     for (name, value) in [
         ("opt_level", "speed"),
-        ("enable_verifier", verify),
+        ("enable_verifier", switch(cfg!(debug_assertions))),
+        ("regalloc_checker", switch(checks_registers)),
         ("preserve_frame_pointers", "true"),
         ("unwind_info", "false"),
     ] {
         flags.set(name, value).map_err(|error| unknown(&error))?;
     }
-    let isa = cranelift_native::builder()
+    cranelift_native::builder()
         .map_err(|error| unknown(&error))?
         .finish(settings::Flags::new(flags))
-        .map_err(|error| unknown(&error))?;
-    let builder = JITBuilder::with_isa(isa, default_libcall_names());
-    Ok(JITModule::new(builder))
+        .map_err(|error| unknown(&error))
 }
 
 /// The signature of a function from `words` words to one.
@@ -38,4 +103,29 @@ pub fn signature(module: &JITModule, words: usize) -> Signature {
     signature.params = vec![AbiParam::new(I64); words];
     signature.returns = vec![AbiParam::new(I64)];
     signature
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_that_outgrows_its_arena_moves_whole_to_a_larger_one() {
+        let piece = vec![0; ARENAS[0] / 2];
+        let (executable, pieces) = Executable::new(false, |module| {
+            let mut pieces = Vec::new();
+            for _ in 0..5 {
+                let id = module.declare_anonymous_function(&signature(module, 0))?;
+                module.define_function_bytes(id, 1, &piece, &[])?;
+                pieces.push(id);
+            }
+            Ok((pieces[0], pieces))
+        })
+        .unwrap();
+        let module = executable.module.as_ref().unwrap();
+        for id in pieces {
+            let start = module.get_finalized_function(id).addr();
+            assert!(start - executable.entry().addr() < ARENAS[1]);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Internal to subproblem: machine code, tables and stacks.
 
+mod address_space;
 mod backend;
 mod host;
 mod memo;

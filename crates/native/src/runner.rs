@@ -119,6 +119,7 @@ impl Runner {
         policy: Policy,
         limits: &Limits,
     ) -> Result<Self, BuildError> {
+        policy.tuning.print("recurrence", &recurrence);
         let top_down = TopDown {
             memo: Memo::new(&recurrence, limits)?,
             allowance: if policy.insists { 0.0 } else { WARM_UP },
@@ -126,6 +127,7 @@ impl Runner {
         let functions = recurrence.functions.len() as u64;
         let bottom_up = (policy.highest > Strategy::Memo).then(|| {
             Formula::new(&recurrence)
+                .inspect(|formula| policy.tuning.print("formula", formula))
                 .map(|formula| BottomUp::new(formula, recurrence.arrays, policy, limits))
         });
         Ok(Self {

@@ -1,4 +1,7 @@
 //! The `table` strategy: a plan's kernel, with its cells and its copies of the data.
+//!
+//! **The kernel is run only on layers whose whole window is held**, and on buffers of the sizes that
+//! its plan states. With the planner's checker, that keeps each of its accesses in bounds.
 
 #![allow(unsafe_code)]
 
@@ -10,18 +13,22 @@ use std::ops::Range;
 
 use subproblem_limits::{Halt, Limits};
 use subproblem_planner::kernel::Argument;
-use subproblem_planner::{Cell, Plan, Program, Tiling};
+use subproblem_planner::{Cell, Plan, Program, Tiling, Tuning};
 use subproblem_recurrence::Array;
 
 use self::buffer::Buffer;
 use self::checkpoints::Checkpoints;
 use self::wavefront::Wavefront;
-use crate::backend::Code;
+use crate::backend::{Extent, Runnable, Untranslated};
 
 /// Starting threads and handing tiles between them pays only for this much work, in nanoseconds.
 const WORTH_THREADS: f64 = 1e7;
 /// Beyond this, touching every layer's memory costs more than computing the layers again.
 const CHEAP_TO_KEEP: f64 = 64e6;
+/// The part of the memory limit that cells may take. The data and the program need the rest.
+const SHARE_OF_MEMORY: f64 = 0.95;
+/// The cells between two slides of the window, where tests ask for small tiles.
+const SMALL_SLIDE: i64 = 100;
 
 /// Why a table was not filled.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,11 +62,11 @@ struct Storage {
 /// A kernel with its data.
 struct Filler {
     plan: Plan,
-    code: Code,
+    code: Runnable,
     views: Vec<Buffer>,
     uses_mirror: bool,
     most_cells: usize,
-    small_tiles: bool,
+    tuning: Tuning,
     limits: Limits,
 }
 
@@ -77,35 +84,39 @@ impl Table {
         (plan, program): (Plan, Program),
         arrays: &[Array],
         first_needed: i64,
-        small_tiles: bool,
+        tuning: Tuning,
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        let code = Code::new(&program.kernel);
-        debug_assert!(
-            code.as_ref()
-                .err()
-                .is_none_or(|error| error.to_string().contains("too many values")),
-            "{:?}",
-            code.err()
-        );
+        tuning.print("plan", &plan);
+        let code = Runnable::new(program.kernel, tuning).map_err(|error| {
+            // A user gets another plan. A test must hear of it.
+            let is_testing = cfg!(debug_assertions) || tuning.checks_registers;
+            assert!(
+                !is_testing || matches!(error, Untranslated::NoRoom),
+                "{error}"
+            );
+            Failure::Unavailable
+        })?;
         let mut views = Vec::new();
         for view in &program.views {
-            let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes())?;
+            let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes(), tuning.guard)?;
             view.fill(arrays, buffer.bytes_mut());
             views.push(buffer);
         }
         let filler = Filler {
-            code: code.map_err(|_| Failure::Unavailable)?,
+            code,
             plan,
             views,
             uses_mirror: program.uses_mirror,
             most_cells: program.most_cells,
-            small_tiles,
+            tuning,
             limits: limits.clone(),
         };
         let layout = &filler.plan.layout;
-        let rolling = if small_tiles && layout.extents.len() == 1 {
-            layout.window.map_or(i64::MAX, |window| window + 100)
+        let rolling = if tuning.small_tiles && layout.extents.len() == 1 {
+            layout
+                .window
+                .map_or(i64::MAX, |window| window + SMALL_SLIDE)
         } else {
             layout.rolling_layers()
         };
@@ -135,7 +146,7 @@ impl Table {
         let layout = &self.filler.plan.layout;
         let is_cheap = layout.bytes(layout.extents[0])
             <= CHEAP_TO_KEEP.min(self.filler.limits.memory() as f64 / 2.0)
-            && !self.filler.small_tiles;
+            && !self.filler.tuning.small_tiles;
         if layout.extents.len() > 1 && !is_cheap && self.checkpoints.is_none() {
             let (checkpoints, overflowed) =
                 Checkpoints::record(&mut self.filler, &mut self.storage)?;
@@ -187,11 +198,12 @@ impl Filler {
         let cells = mirrored.max(layout.bytes(capacity) * 8.0 / layout.cell_bits() as f64);
         let bytes = cells * layout.cell_bits() as f64 / 8.0;
         if cells > self.most_cells as f64
-            || bytes * if self.uses_mirror { 2.0 } else { 1.0 } > self.limits.memory() as f64 * 0.95
+            || bytes * if self.uses_mirror { 2.0 } else { 1.0 }
+                > self.limits.memory() as f64 * SHARE_OF_MEMORY
         {
             return Err(Failure::Unavailable);
         }
-        let buffer = || Buffer::new(bytes as usize).map_err(|_| Failure::Unavailable);
+        let buffer = || Buffer::new(bytes as usize, self.tuning.guard);
         let placement = match layout.extents.len() {
             1 => 0,
             _ if capacity == layout.extents[0] => -1,
@@ -251,14 +263,21 @@ impl Filler {
         columns: Option<Range<i64>>,
     ) -> Result<bool, Failure> {
         let mut arguments = vec![0; Argument::Views as usize];
-        arguments.extend(self.views.iter_mut().map(Buffer::address));
+        arguments.resize(arguments.len() + self.views.len(), 0);
+        let mirror = (storage.mirror.as_mut()).map(|mirror| (Argument::Mirror as usize, mirror));
+        let buffers = [(Argument::Cells as usize, &mut storage.cells)].into_iter();
+        let views = (Argument::Views as usize..).zip(&mut self.views);
+        let mut extents = Vec::new();
+        for (slot, buffer) in buffers.chain(mirror).chain(views) {
+            arguments[slot] = buffer.address();
+            let bytes = buffer.bytes().len();
+            extents.push(Extent { slot, bytes });
+        }
         let (plan, layout) = (&self.plan, &self.plan.layout);
-        arguments[Argument::Cells as usize] = storage.cells.address();
-        arguments[Argument::Mirror as usize] = storage.mirror.as_mut().map_or(0, Buffer::address);
         arguments[Argument::Length as usize] =
             (storage.cells.bytes().len() / layout.lane.bytes()) as i64;
         arguments[Argument::Placement as usize] = storage.placement;
-        let threads = if plan.nanoseconds > WORTH_THREADS || self.small_tiles {
+        let threads = if plan.nanoseconds > WORTH_THREADS || self.tuning.small_tiles {
             self.limits.threads()
         } else {
             1
@@ -266,7 +285,7 @@ impl Filler {
         let mut tiling = layout.tiling(
             plan.nanoseconds / plan.cells.max(1.0),
             threads,
-            self.small_tiles,
+            self.tuning.small_tiles,
         );
         if columns.is_some() {
             tiling = Tiling {
@@ -275,10 +294,11 @@ impl Filler {
             };
         }
         let columns = columns.unwrap_or(0..layout.extents.get(1).copied().unwrap_or(1));
-        let threads = threads.min(layout.useful_threads(tiling, self.small_tiles));
+        let threads = threads.min(layout.useful_threads(tiling, self.tuning.small_tiles));
         let wavefront = Wavefront {
             code: &self.code,
             arguments: &arguments,
+            extents: &extents,
             tiling,
             skew: layout.skew,
             columns,

@@ -1,5 +1,12 @@
-//! Confirms what the searches found. The memory safety of a table rests on this file and on the
-//! survey and the prover that it uses; it trusts nothing about how a region or an order was chosen.
+//! Confirms what the searches found, trusting nothing about how a region or an order was chosen.
+//!
+//! **What it guarantees.** For each state of the region, each callee has a cell of its own inside
+//! the extents, comes earlier in the order, and is no further away than the window and the skew
+//! allow for; and no address depends on a cell's value.
+//!
+//! That rests on the survey and the prover, and is half of a table's memory safety. The other half
+//! is that the kernel reads what the formula does, or else stays in the padding. This file never
+//! sees a kernel: `emit/memory.rs` keeps that rule, and the kernel's interpreter tests it.
 
 use crate::formula::{Formula, Node, Step};
 use crate::interval::Interval;

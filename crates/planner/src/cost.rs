@@ -10,10 +10,26 @@ const DIVISION: f64 = 0.3;
 pub const CELL: f64 = 0.15;
 /// Starting and finishing a vector loop.
 pub const SWEEP: f64 = 6.0;
+/// The same over packed cells, which leaves up to a vector of them to the scalar code.
+pub const PACKED_SWEEP: f64 = 180.0;
 /// Starting a scalar loop.
 pub const ROW: f64 = 0.5;
 /// Touching a byte of fresh memory.
 pub const FRESH_BYTE: f64 = 0.2;
+
+/// Copying an element of the data into a view: in order, and dealt out by a stride.
+pub const COPIED_ELEMENT: f64 = 0.5;
+pub const DEALT_ELEMENT: f64 = 2.0;
+
+// The factors by which a plan is slower if it does one of these things.
+/// Takes remainders before the source does.
+pub const EARLY_REMAINDERS: f64 = 1.2;
+/// Reads a different row for each vector of cells.
+pub const STRIDING: f64 = 1.5;
+/// Marks the cells that fault.
+pub const POISONING: f64 = 1.3;
+/// Gathers, for each lane of a vector.
+pub const GATHERED_LANE: f64 = 0.6;
 
 pub struct Costs<'a> {
     pub formula: &'a Formula,

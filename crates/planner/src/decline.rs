@@ -5,7 +5,7 @@
 pub enum Decline {
     /// The body has something that only the top-down strategies do.
     #[error("a table can't hold {0}")]
-    Unsupported(&'static str),
+    Unsupported(Construct),
     /// The state is empty or too large.
     #[error("a table needs a state of one to six integers")]
     Dimensions,
@@ -30,4 +30,50 @@ pub enum Decline {
     /// The root's cell did not settle the answer.
     #[error("the table could not settle the answer, which faults or has an uncertain type")]
     Unsettled,
+}
+
+/// Something that a formula can't express, or that a table can't be filled with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum Construct {
+    #[error("an argument of more than one type")]
+    MixedArgument,
+    #[error("an argument that only counts the bits of another, without being mostly empty")]
+    RedundantCount,
+    #[error("a call or a subscript that depends on another call's result")]
+    DependentAddress,
+    #[error("a body that always fails")]
+    FailingBody,
+    #[error("a body this long")]
+    LongBody,
+    #[error("a loop whose number of rounds is not known when it starts")]
+    OpenLoop,
+    #[error("a step this large")]
+    LargeStep,
+    #[error("a loop that reuses another's counter")]
+    SharedCounter,
+    #[error("this kind of statement")]
+    Statement,
+    #[error("a variable that is set on only some paths")]
+    PartlySetVariable,
+    #[error("a value whose type varies")]
+    VaryingType,
+    #[error("a library function, a container or a sequence")]
+    Builtin,
+    #[error("an integer operation on a float")]
+    IntegerOperationOnFloat,
+    #[error("a product that may be an int or a float")]
+    MixedProduct,
+    #[error("a power")]
+    Power,
+    #[error("a divisor that is not positive")]
+    NonPositiveDivisor,
+    #[error("this operation")]
+    Operation,
+}
+
+impl From<Construct> for Decline {
+    fn from(construct: Construct) -> Self {
+        Self::Unsupported(construct)
+    }
 }

@@ -1,14 +1,23 @@
 //! Chooses how numbers are held: the lane, and the values that the cells are assumed to stay within.
 //!
-//! Most recurrences have no bound that can be proved, or only a uselessly large one. So a narrow
-//! lane is a bet: cells are assumed to lie in a range within which no operation overflows, and each
-//! cell is checked against that range when it is stored.
+//! Most recurrences have no bound that can be proved, or only a uselessly large one. So the lane is
+//! chosen by *speculative narrowing*. **If every cell that is read lies in the assumed range, no
+//! operation overflows its lane; and every cell that is stored is checked against that range**,
+//! unless it is proved to lie there. By induction a table that passes every check is exact.
 
 use crate::formula::{Formula, Node};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::kernel::Lane;
 use crate::ranges::{EarlyRemainders, Range, Ranges};
 use crate::survey::Survey;
+
+/// The sizes between which constants start to count as infinities, whatever the lane.
+const NEAREST_HORIZON: f64 = 1e9;
+const FARTHEST_HORIZON: f64 = 5e18;
+/// The search for a range that the formula keeps widens a side that still grows after this many
+/// rounds, and gives up after that many.
+const ROUNDS_BEFORE_WIDENING: usize = 2;
+const MOST_ROUNDS: usize = 16;
 
 /// How a kernel holds its numbers.
 #[derive(Clone, Debug)]
@@ -36,7 +45,8 @@ impl Encoding {
             .chain(above.then_some(true))
     }
 
-    pub fn is_a_bet(&self) -> bool {
+    /// Whether a cell could turn out not to fit.
+    pub fn is_speculative(&self) -> bool {
         self.checked_sides().next().is_some()
     }
 }
@@ -66,7 +76,7 @@ impl<'a> Encoder<'a> {
     /// `sys.maxsize` as they would from `inf`. To a lane that can't hold it, it is the same thing,
     /// as long as no other constant of that sign has to be told from it.
     fn horizon(&self, lane: Lane) -> f64 {
-        let horizon = (2.0 * lane.capacity() as f64).clamp(1e9, 5e18);
+        let horizon = (2.0 * lane.capacity() as f64).clamp(NEAREST_HORIZON, FARTHEST_HORIZON);
         let beyond = |sign: f64| {
             self.formula
                 .nodes
@@ -90,7 +100,7 @@ impl<'a> Encoder<'a> {
             .modulus()
             .map_or(0, |modulus| i128::from(modulus) - 1);
         let mut cell = Range::EMPTY;
-        for round in 0..16 {
+        for round in 0..MOST_ROUNDS {
             let mut grown =
                 cell.hull(Ranges::new(self.formula, self.survey, (cell, horizon), None)?.result);
             // Integer cells are assumed to hold no infinity.
@@ -103,10 +113,10 @@ impl<'a> Encoder<'a> {
             if grown == cell {
                 return Some(cell);
             }
-            if round > 2 && grown.ints.low < cell.ints.low {
+            if round > ROUNDS_BEFORE_WIDENING && grown.ints.low < cell.ints.low {
                 grown.ints.low = if grown.ints.low >= 0 { 0 } else { -UNBOUNDED };
             }
-            if round > 2 && grown.ints.high > cell.ints.high {
+            if round > ROUNDS_BEFORE_WIDENING && grown.ints.high > cell.ints.high {
                 grown.ints.high = if grown.ints.high <= top {
                     top
                 } else {
@@ -122,7 +132,7 @@ impl<'a> Encoder<'a> {
     pub fn encoding(&self, lane: Lane) -> Option<Encoding> {
         let natural = self.fixed_point(lane)?;
         // Ints that share cells with floats can't be told apart from them, so can't be checked.
-        let may_bet = !natural.real && lane != Lane::I8;
+        let may_speculate = !natural.real && lane != Lane::I8;
         let usable = match lane {
             Lane::F32 => !natural.real && natural.met_infinity,
             Lane::F64 => natural.real || natural.met_infinity,
@@ -132,9 +142,10 @@ impl<'a> Encoder<'a> {
         if !usable || always_infinite {
             return None;
         }
+        // Each bound leaves room for a sum of one more power of two of cells, and a little data.
         let mut bound = lane.capacity() - lane.capacity() / 16;
         loop {
-            let ints = if may_bet {
+            let ints = if may_speculate {
                 natural.ints.meet(Interval::new(-bound, bound))
             } else {
                 natural.ints
@@ -143,13 +154,14 @@ impl<'a> Encoder<'a> {
             if let Some(encoding) =
                 options.find_map(|early| self.attempt(lane, Range { ints, ..natural }, early))
             {
-                return Some(encoding).filter(|encoding| may_bet || !encoding.is_a_bet());
+                return Some(encoding)
+                    .filter(|encoding| may_speculate || !encoding.is_speculative());
             }
             bound = bound * 7 / 16;
-            // A bet is only worth making on a side that has no bound that would do.
+            // Speculation pays only on a side that has no bound that would do.
             let hopeless =
                 natural.ints.is_bounded() && natural.ints.magnitude() < Lane::I64.capacity();
-            if !may_bet || hopeless || bound * bound < lane.capacity() / 16 {
+            if !may_speculate || hopeless || bound * bound < lane.capacity() / 16 {
                 return None;
             }
         }

@@ -2,16 +2,37 @@
 
 use subproblem_recurrence::{Array, ArrayId};
 
-use crate::kernel::Lane;
+use crate::kernel::{CACHE_LINE, Lane};
 use crate::order::{Order, layers_for};
 
-const CACHE_LINE: i64 = 64;
 /// The bytes that a tile may touch to stay in the first-level cache, and in the second.
 const FIRST_LEVEL: i64 = 24 << 10;
 const SECOND_LEVEL: i64 = 384 << 10;
 /// A kernel returns about this often, which is when limits are checked.
 const TILE_NANOSECONDS: f64 = 2e6;
 const LAYERS_IN_TILE: i64 = 64;
+/// The most layers in a tile that is a whole band.
+const LAYERS_IN_BAND: f64 = 1e6;
+/// A row of a tile must take this many nanoseconds, and have this many cells, to hide the cost of
+/// starting it. A second coordinate with no more values is never cut.
+const LEAST_ROW_NANOSECONDS: f64 = 200.0;
+const LEAST_ROW_CELLS: i64 = 32;
+/// A tile is at least this many times as wide as the skew.
+const LEAST_SKEWS_IN_TILE: i64 = 4;
+/// With several threads, a band has this many tiles for each, and is skewed across at most one part
+/// in that many of the table.
+const TILES_FOR_A_THREAD: i64 = 4;
+const BANDS_ACROSS: i64 = 8;
+/// Rows of fewer cache lines are not padded.
+const LEAST_PADDED_LINES: i64 = 8;
+/// No memory holds a layer of this many cells.
+const MOST_CELLS_IN_LAYER: i64 = 1 << 40;
+/// The cells that a table of one dimension fills between two slides of its window.
+const CELLS_BETWEEN_SLIDES: i64 = 1 << 16;
+/// Tests cut a table into this many tiles across, each with as many layers, or with one dimension
+/// into tiles of a prime length.
+const SMALL_TILES: i64 = 3;
+const SMALL_TILE_CELLS: i64 = 97;
 
 /// The arrangement of a table's cells.
 #[derive(Clone, Debug)]
@@ -37,8 +58,9 @@ pub struct Layout {
     tiled: bool,
 }
 
-/// Parallelograms of `layers` layers and `width` values of the second coordinate, which lean back by
-/// the layout's skew. A tile needs only tiles that are no later in either direction.
+/// A skewed tiling: parallelograms of `layers` layers and `width` values of the second coordinate,
+/// which start earlier in each layer by the layout's skew. So a tile needs only tiles that are no
+/// later in either direction.
 #[derive(Clone, Copy, Debug)]
 pub struct Tiling {
     /// The layers in a band of tiles.
@@ -49,8 +71,8 @@ pub struct Tiling {
 
 /// Long rows start on a cache line, an odd number of lines apart, so that they share no cache set.
 fn padded(cells: i64, lane: Lane) -> i64 {
-    let per_line = CACHE_LINE / lane.bytes() as i64;
-    if cells < 8 * per_line {
+    let per_line = (CACHE_LINE / lane.bytes()) as i64;
+    if cells < LEAST_PADDED_LINES * per_line {
         cells
     } else {
         (((cells + per_line - 1) / per_line) | 1) * per_line
@@ -67,7 +89,7 @@ impl Layout {
                 padded(
                     strides[0]
                         .checked_mul(extent)
-                        .filter(|&cells| cells < 1 << 40)?,
+                        .filter(|&cells| cells < MOST_CELLS_IN_LAYER)?,
                     lane,
                 ),
             );
@@ -89,10 +111,14 @@ impl Layout {
             fixed_bits: order.fixed_bits,
             lane,
             packed: false,
-            tiled: order
-                .extents
-                .get(1)
-                .is_some_and(|&extent| extent > if small_tiles { 3 } else { 32 }),
+            tiled: order.extents.get(1).is_some_and(|&extent| {
+                extent
+                    > if small_tiles {
+                        SMALL_TILES
+                    } else {
+                        LEAST_ROW_CELLS
+                    }
+            }),
         })
     }
 
@@ -155,7 +181,7 @@ impl Layout {
     pub fn rolling_layers(&self) -> i64 {
         match self.window {
             Some(window) if self.extents.len() == 1 => {
-                (2 * window + (1 << 16)).min(self.extents[0])
+                (2 * window + CELLS_BETWEEN_SLIDES).min(self.extents[0])
             }
             Some(window) => layers_for(window),
             None => self.extents[0],
@@ -188,12 +214,16 @@ impl Layout {
     fn unrounded_tiling(&self, cell_nanoseconds: f64, threads: usize, small_tiles: bool) -> Tiling {
         if small_tiles {
             return Tiling {
-                layers: if self.extents.len() == 1 { 97 } else { 3 },
-                width: self.tiled.then(|| self.extents[1] / 3 + 1),
+                layers: if self.extents.len() == 1 {
+                    SMALL_TILE_CELLS
+                } else {
+                    SMALL_TILES
+                },
+                width: self.tiled.then(|| self.extents[1] / SMALL_TILES + 1),
             };
         }
         let layers_in = |cells: i64| {
-            (TILE_NANOSECONDS / (cells as f64 * cell_nanoseconds)).clamp(1.0, 1e6) as i64
+            (TILE_NANOSECONDS / (cells as f64 * cell_nanoseconds)).clamp(1.0, LAYERS_IN_BAND) as i64
         };
         if !self.tiled {
             return Tiling {
@@ -203,10 +233,9 @@ impl Layout {
         }
         let (extent, column) = (self.extents[1], self.strides[1]);
         let column_nanoseconds = column as f64 * cell_nanoseconds;
-        // A row of a tile must be long enough to hide the cost of starting it.
-        let shortest = ((200.0 / column_nanoseconds) as i64)
-            .max(32 / column)
-            .max(4 * self.skew)
+        let shortest = ((LEAST_ROW_NANOSECONDS / column_nanoseconds) as i64)
+            .max(LEAST_ROW_CELLS / column)
+            .max(LEAST_SKEWS_IN_TILE * self.skew)
             .max(1);
         let bits_held = column
             * self.cell_bits()
@@ -219,7 +248,7 @@ impl Layout {
             .find(|&width| width >= shortest)
             .unwrap_or(shortest);
         if threads > 1 {
-            width = width.min((extent / (4 * threads as i64)).max(shortest));
+            width = width.min((extent / (TILES_FOR_A_THREAD * threads as i64)).max(shortest));
         }
         if width >= extent {
             let layers = layers_in(self.strides[0]);
@@ -229,9 +258,9 @@ impl Layout {
                 width: (layers == 1 && width < extent).then_some(width),
             };
         }
-        // A band that leans far across the table leaves another thread little to do beside it.
+        // A band that is skewed far across the table leaves another thread little to do beside it.
         let most = if threads > 1 {
-            (extent / (8 * self.skew).max(1)).clamp(1, LAYERS_IN_TILE)
+            (extent / (BANDS_ACROSS * self.skew).max(1)).clamp(1, LAYERS_IN_TILE)
         } else {
             LAYERS_IN_TILE
         };

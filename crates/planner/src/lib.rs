@@ -27,11 +27,11 @@ mod roots;
 mod survey;
 mod tuning;
 
-pub use decline::Decline;
+pub use decline::{Construct, Decline};
 pub use exact::{ExactTable, Jumped, jump};
 pub use formula::Formula;
 pub use layout::{Layout, Tiling, View};
 pub use outline::Outline;
 pub use plan::{Cell, Plan, Plans, Program};
 pub use roots::Roots;
-pub use tuning::{Tuning, Vectorised};
+pub use tuning::{BackEnd, Guard, Tuning, Vectorised};

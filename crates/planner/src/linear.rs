@@ -138,3 +138,17 @@ impl Linear {
         self
     }
 }
+
+impl std::fmt::Display for Linear {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let terms = self.terms.iter().map(|&(symbol, factor)| match factor {
+            1 => format!("n{symbol}"),
+            -1 => format!("-n{symbol}"),
+            _ => format!("{factor}*n{symbol}"),
+        });
+        let has_constant = self.constant != 0 || self.terms.is_empty();
+        let constant = has_constant.then(|| self.constant.to_string());
+        let sum = terms.chain(constant).collect::<Vec<_>>().join(" + ");
+        formatter.write_str(&sum.replace("+ -", "- "))
+    }
+}

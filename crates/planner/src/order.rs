@@ -9,6 +9,10 @@ use crate::survey::Survey;
 /// Past this, no table fits in memory or time, and the arithmetic on coordinates could overflow.
 const LARGEST_EXTENT: i128 = 1 << 40;
 const LARGEST_PARAMETER: i128 = 1 << 60;
+/// About how many rows a census measures.
+const SAMPLED_ROWS: f64 = 1024.0;
+/// Layers are forgotten only if a window is at most one part in this many of them.
+const LEAST_WINDOWS: i128 = 4;
 
 /// Coordinates for the states, outermost first. Each counts up from zero. The first names a
 /// *layer*, and all but the last name a *row*.
@@ -217,7 +221,7 @@ impl Order {
     /// How many layers back a callee may be, if that is few enough to be worth forgetting the rest.
     pub fn window(&self) -> Option<i64> {
         let window = -self.changes[0].low;
-        (4 * (window + 1) <= self.extents[0].into()).then_some(window as i64)
+        (LEAST_WINDOWS * (window + 1) <= self.extents[0].into()).then_some(window as i64)
     }
 
     pub fn has_layer(&self, layer: i64) -> bool {
@@ -254,9 +258,15 @@ impl Order {
         }
     }
 
-    /// The number of rows and of cells below some outer coordinates: exact for up to `samples`
-    /// values of each coordinate, and estimated from that many beyond.
-    pub fn census(&self, outer: &mut Vec<i64>, samples: i64) -> (f64, f64) {
+    /// The number of rows and of cells: exact if there are few rows, and estimated if not.
+    pub fn census(&self) -> (f64, f64) {
+        let outer_levels = (self.depth() - 1).max(1);
+        let samples = SAMPLED_ROWS.powf(1.0 / outer_levels as f64).round();
+        self.census_below(&mut Vec::new(), samples as i64)
+    }
+
+    /// The census below some outer coordinates, from `samples` values of each further one.
+    fn census_below(&self, outer: &mut Vec<i64>, samples: i64) -> (f64, f64) {
         let range = self.range_after(outer);
         let length = range.end - range.start;
         if outer.len() + 1 == self.depth() {
@@ -266,7 +276,7 @@ impl Order {
         let (mut rows, mut cells) = (0.0, 0.0);
         for sample in 0..taken {
             outer.push(range.start + ((sample as f64 + 0.5) * length as f64 / taken as f64) as i64);
-            let below = self.census(outer, samples);
+            let below = self.census_below(outer, samples);
             outer.pop();
             (rows, cells) = (rows + below.0, cells + below.1);
         }

@@ -8,7 +8,10 @@ use crate::linear::Linear;
 use crate::order::Order;
 use crate::region::Region;
 use crate::survey::{Data, Survey};
-use crate::{Decline, Roots, checker};
+use crate::{Construct, Decline, Roots, checker};
+
+/// For a region this large, its size is a better reason to give than its lack of an order.
+const HOPELESS_CELLS: f64 = 1e12;
 
 /// The region that some roots reach, and the orders in which it can be filled, all checked.
 pub struct Outline {
@@ -21,9 +24,7 @@ impl Outline {
     /// Finds the region and the orders, or says why there are none.
     pub fn new(formula: &Formula, arrays: &[Array], roots: &Roots) -> Result<Self, Decline> {
         if !checker::addresses_are_independent(formula) {
-            return Err(Decline::Unsupported(
-                "a call or a subscript that depends on another call's result",
-            ));
+            return Err(Construct::DependentAddress.into());
         }
         let data = Data::new(arrays);
         let open = Survey::new(formula, &data, &[], false);
@@ -36,9 +37,7 @@ impl Outline {
             return Err(Decline::Unbounded);
         }
         if counts_its_own_bits(formula, &survey) {
-            return Err(Decline::Unsupported(
-                "an argument that only counts the bits of another, without being mostly empty",
-            ));
+            return Err(Construct::RedundantCount.into());
         }
         let mut orders = Order::candidates(formula.parameters, &survey, &region);
         orders.retain(|order| checker::is_sound(order, &region, &survey));
@@ -59,7 +58,7 @@ impl Outline {
                 .iter()
                 .map(|side| (side.high - side.low + 1) as f64)
                 .product();
-            return Err(if cells > 1e12 {
+            return Err(if cells > HOPELESS_CELLS {
                 Decline::TooLarge(cells)
             } else {
                 Decline::Unordered

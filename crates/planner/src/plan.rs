@@ -11,9 +11,9 @@ use crate::layout::{Layout, View};
 use crate::order::Order;
 use crate::{Decline, Outline, Tuning, Vectorised, emit, exact};
 
-/// A failed bet on 16 bits costs a compilation, so one is made only where this much could be saved.
-const WORTH_A_NARROW_BET: f64 = 2e6;
-/// A cell can't be interrupted.
+/// A failed speculation on 16 bits costs a compilation, so the plan must take this many nanoseconds.
+const WORTH_SPECULATING: f64 = 2e6;
+/// The longest that a cell may take, in nanoseconds, since it can't be interrupted.
 const SLOWEST_CELL: f64 = 2e8;
 
 /// An order, a lane and a kind of loop.
@@ -87,7 +87,7 @@ impl Plans {
         }
         let (mut queue, mut fewest) = (Vec::new(), f64::INFINITY);
         for order in &outline.orders {
-            let census = order.census(&mut Vec::new(), [0, 0, 1024, 32, 10, 6, 4][order.depth()]);
+            let census = order.census();
             let share = 0.5f64.powi(order.fixed_bits as i32);
             let census = (census.0 * share, census.1 * share);
             fewest = fewest.min(census.1);
@@ -112,11 +112,11 @@ impl Plans {
                 };
                 for mut plan in scalar.variants(formula, outline, tuning) {
                     plan.nanoseconds = plan.predict(formula, outline, census.0);
-                    let idle_bet = encoding.is_a_bet()
+                    let is_idle = encoding.is_speculative()
                         && encoding.lane == Lane::I16
-                        && plan.nanoseconds < WORTH_A_NARROW_BET;
+                        && plan.nanoseconds < WORTH_SPECULATING;
                     if plan.nanoseconds / plan.cells < SLOWEST_CELL
-                        && (!idle_bet || tuning.vectorised.is_some())
+                        && (!is_idle || tuning.vectorised.is_some())
                     {
                         queue.push((plan, None));
                     }
@@ -244,14 +244,14 @@ impl Plan {
                 ..self.clone()
             });
         }
-        // Scalar code is no faster in narrow lanes, so it makes no bet on them.
+        // Scalar code is no faster in narrow lanes, so it doesn't speculate on them.
         if self.encoding.lane.bytes() == 8 {
             plans.push(Self {
                 poisons: true,
                 ..self.clone()
             });
         }
-        if !self.encoding.is_a_bet() || self.encoding.lane.bytes() == 8 {
+        if !self.encoding.is_speculative() || self.encoding.lane.bytes() == 8 {
             plans.push(self);
         }
         plans
@@ -267,7 +267,7 @@ impl Plan {
         };
         let mut cell = cost::CELL + costs.block(&formula.body);
         if self.encoding.early.is_some() {
-            cell *= 1.2;
+            cell *= cost::EARLY_REMAINDERS;
         }
         let work = match self.vectorised {
             Vectorised::Cells => {
@@ -287,10 +287,16 @@ impl Plan {
                 let strides_down = self.layout.window.is_none()
                     && self.order.skewed
                     && outline.survey.sites.iter().any(|site| site.in_loop);
-                rows * cost::SWEEP * if self.layout.packed { 30.0 } else { 1.0 }
-                    + self.cells * cell / lanes * if strides_down { 1.5 } else { 1.0 }
+                rows * if self.layout.packed {
+                    cost::PACKED_SWEEP
+                } else {
+                    cost::SWEEP
+                } + self.cells * cell / lanes * if strides_down { cost::STRIDING } else { 1.0 }
             }
-            _ => rows * cost::ROW + self.cells * cell * if self.poisons { 1.3 } else { 1.0 },
+            _ => {
+                rows * cost::ROW
+                    + self.cells * cell * if self.poisons { cost::POISONING } else { 1.0 }
+            }
         };
         work + self.layout.bytes(self.layout.rolling_layers()) * cost::FRESH_BYTE
     }
@@ -303,10 +309,15 @@ impl Plan {
             .iter()
             .flat_map(|block| &block.instructions);
         if instructions.any(|(_, op)| matches!(op, Op::Gather(..))) {
-            self.nanoseconds *= self.width() as f64 * 0.6;
+            self.nanoseconds *= self.width() as f64 * cost::GATHERED_LANE;
         }
         let copying = |view: &View| {
-            view.length(arrays) as f64 * if view.stride.abs() == 1 { 0.5 } else { 2.0 }
+            view.length(arrays) as f64
+                * if view.stride.abs() == 1 {
+                    cost::COPIED_ELEMENT
+                } else {
+                    cost::DEALT_ELEMENT
+                }
         };
         self.nanoseconds += program.views.iter().map(copying).sum::<f64>();
     }
@@ -325,7 +336,11 @@ impl Plan {
     /// The first layer that holds one of the roots.
     pub fn first_root_layer(&self, roots: &crate::Roots) -> i64 {
         let layer = &self.order.coordinates[0];
-        let corner: Vec<i64> = roots.sides.iter().enumerate().map(|(at, side)| if layer.coefficient(at) > 0 { side.low } else { side.high } as i64).collect();
+        let earliest = |(parameter, side): (usize, &Interval)| match layer.coefficient(parameter) {
+            1.. => side.low as i64,
+            _ => side.high as i64,
+        };
+        let corner: Vec<i64> = roots.sides.iter().enumerate().map(earliest).collect();
         self.coordinate(0, &corner)
     }
 
@@ -339,12 +354,9 @@ impl Plan {
         if self.layout.packed {
             return Cell::Int((bytes[0] >> (place % 8) & 1).into());
         }
-        let mut word = [0; 8];
-        word[8 - lane.bytes()..].copy_from_slice(&bytes[..lane.bytes()]);
-        let bits = i64::from_le_bytes(word) >> (64 - 8 * lane.bytes());
+        let bits = lane.decode_bits(bytes);
         let float = match lane {
-            Lane::F32 => f32::from_bits(bits as u32).into(),
-            Lane::F64 => f64::from_bits(bits as u64),
+            Lane::F32 | Lane::F64 => lane.decode_float(bits),
             _ if i128::from(bits).abs() > lane.capacity() => f64::NAN,
             _ => return Cell::Int(bits),
         };
@@ -353,6 +365,28 @@ impl Plan {
         } else {
             Cell::Float(float)
         }
+    }
+}
+
+impl std::fmt::Display for Plan {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (coordinate, extent) in self.order.coordinates.iter().zip(&self.order.extents) {
+            writeln!(formatter, "for {coordinate} below {extent}")?;
+        }
+        let (layout, Interval { low, high }) = (&self.layout, self.encoding.cell.ints);
+        match layout.packed {
+            true => writeln!(formatter, "cells: bits")?,
+            false if low > high => writeln!(formatter, "cells: {}", layout.lane)?,
+            false => writeln!(formatter, "cells: {} from {low} to {high}", layout.lane)?,
+        }
+        writeln!(
+            formatter,
+            "narrowing is speculative: {}",
+            self.encoding.is_speculative()
+        )?;
+        writeln!(formatter, "layers held: {}", layout.rolling_layers())?;
+        writeln!(formatter, "skew: {}", layout.skew)?;
+        writeln!(formatter, "vectorised: {:?}", self.vectorised)
     }
 }
 

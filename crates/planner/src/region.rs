@@ -12,6 +12,9 @@ use crate::survey::{Data, Survey};
 const MOST_ROUNDS: usize = 64;
 /// A bound that has risen this often is creeping, and is given up.
 const MOST_RISES: usize = 12;
+/// How often a region that is already closed is shrunk to what its states call.
+const MOST_NARROWINGS: usize = 3;
+/// The guards on several parameters that each give the region two more sides.
 const MOST_RELATIONS: usize = 6;
 
 /// A set of states.
@@ -81,7 +84,10 @@ impl Region {
             let reaches: Vec<i128> = sides.iter().map(|side| reach(&survey, side)).collect();
             let pairs = || sides.iter().zip(&reaches);
             let closed = pairs().all(|(side, &reach)| reach <= side.bound);
-            if closed && (narrowings == 3 || pairs().all(|(side, &reach)| reach == side.bound)) {
+            if closed
+                && (narrowings == MOST_NARROWINGS
+                    || pairs().all(|(side, &reach)| reach == side.bound))
+            {
                 return Ok(Self {
                     constraints: region,
                 });

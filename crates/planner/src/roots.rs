@@ -6,6 +6,7 @@ use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::survey::{Data, Survey};
 
+/// A dimension with no more values than this is taken whole.
 const SMALL: i128 = 12;
 
 /// A box of states, with the directions in which it has been growing.

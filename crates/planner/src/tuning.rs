@@ -1,4 +1,4 @@
-//! Switches that force each rewrite on inputs too small to be worth it, for tests.
+//! Switches for tests, which force each rewrite on inputs too small to be worth it, and check it.
 
 /// What a kernel's vectors run along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,11 +11,39 @@ pub enum Vectorised {
     Rounds,
 }
 
+/// What runs a kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BackEnd {
+    /// Machine code with the widest vectors that the processor has.
+    #[default]
+    Widest,
+    /// Machine code with 128-bit vectors, through Cranelift.
+    Portable,
+    /// An interpreter, which panics on any access outside a buffer.
+    Interpreter,
+}
+
+/// The end of a buffer's padding that touches a guard page. A buffer is seldom a whole number of
+/// pages, so only one end can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guard {
+    /// The low end.
+    Below,
+    /// The high end.
+    Above,
+}
+
 /// The default leaves every choice to the cost model. No setting changes an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tuning {
-    /// Use 128-bit vectors through Cranelift even where wider ones are available.
-    pub portable: bool,
+    /// What runs kernels.
+    pub back_end: BackEnd,
+    /// Put guard pages round a table's buffers.
+    pub guard: Option<Guard>,
+    /// Run regalloc2's checker on each kernel, and panic if it objects.
+    pub checks_registers: bool,
+    /// Write each IR to standard error as it is made.
+    pub prints: bool,
     /// Prefer this kind of loop, in the narrowest lanes, whatever it costs.
     pub vectorised: Option<Vectorised>,
     /// Try no lane narrower than this many bytes. Only zero allows bits.
@@ -29,31 +57,51 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Settings that between them force every rewrite on both back ends.
+    /// Settings that between them force every rewrite on every back end, with all checks on.
     pub fn sweep() -> Vec<Self> {
-        let forced = |vectorised, portable, least_lane, small_tiles| Self {
+        use BackEnd::{Interpreter, Portable, Widest};
+        use Vectorised::{Cells, Not, Rounds};
+        let forced = |vectorised, back_end, least_lane, small_tiles| Self {
+            back_end,
+            guard: Some(if small_tiles {
+                Guard::Below
+            } else {
+                Guard::Above
+            }),
+            checks_registers: true,
             vectorised: Some(vectorised),
-            portable,
             least_lane,
             small_tiles,
             ..Self::default()
         };
         vec![
-            forced(Vectorised::Cells, false, 0, false),
-            forced(Vectorised::Cells, true, 0, true),
-            forced(Vectorised::Cells, false, 1, true),
-            forced(Vectorised::Cells, false, 4, true),
-            forced(Vectorised::Cells, false, 8, false),
-            forced(Vectorised::Cells, true, 8, false),
-            forced(Vectorised::Rounds, false, 0, true),
-            forced(Vectorised::Rounds, true, 4, false),
-            forced(Vectorised::Rounds, false, 8, false),
-            forced(Vectorised::Not, false, 0, true),
+            forced(Cells, Widest, 0, false),
+            forced(Cells, Portable, 0, true),
+            forced(Cells, Interpreter, 0, false),
+            forced(Cells, Widest, 1, true),
+            forced(Cells, Interpreter, 1, true),
+            forced(Cells, Widest, 4, true),
+            forced(Cells, Widest, 8, false),
+            forced(Cells, Portable, 8, false),
+            forced(Rounds, Widest, 0, true),
+            forced(Cells, Interpreter, 4, false),
+            forced(Rounds, Interpreter, 0, false),
+            forced(Rounds, Portable, 4, false),
+            forced(Rounds, Widest, 8, false),
+            forced(Not, Widest, 0, true),
+            forced(Not, Interpreter, 0, true),
             Self {
                 jump: true,
                 exact: true,
                 ..Self::default()
             },
         ]
+    }
+
+    /// Writes an IR under a heading, if that was asked for.
+    pub fn print(self, heading: &str, ir: &dyn std::fmt::Display) {
+        if self.prints {
+            eprintln!("== {heading}\n{ir}");
+        }
     }
 }

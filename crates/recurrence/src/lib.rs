@@ -12,6 +12,7 @@ mod apply;
 mod builtin;
 mod code;
 mod number;
+mod print;
 mod sequences;
 mod typing;
 mod walk;

@@ -85,6 +85,13 @@ impl Options {
         self
     }
 
+    /// Writes each IR to the process's standard error. It may change in any release.
+    #[doc(hidden)]
+    pub fn print_ir(mut self, prints: bool) -> Self {
+        self.tuning.prints = prints;
+        self
+    }
+
     /// Asks for up to this many ways of reaching the answer, in
     /// [`Outcome::solutions`](crate::Outcome::solutions).
     pub fn solutions(mut self, count: usize) -> Self {

@@ -6,6 +6,7 @@ mod explain;
 mod files;
 mod knapsack;
 mod limits;
+mod machine_code;
 mod manual;
 mod pictures;
 mod run;

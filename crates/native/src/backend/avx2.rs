@@ -9,7 +9,9 @@ mod vector;
 use memmap2::{Mmap, MmapMut};
 use subproblem_planner::kernel::Kernel;
 
-use super::{Untranslated, untranslated};
+use super::{Untranslated, malformed};
+
+pub const VECTOR_BYTES: usize = 32;
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -17,25 +19,28 @@ pub fn is_available() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-pub struct Code {
+pub struct Avx2Code {
     memory: Mmap,
 }
 
-impl Code {
-    pub fn new(kernel: &Kernel) -> Result<Self, Untranslated> {
+impl Avx2Code {
+    pub fn new(kernel: &Kernel, checks_registers: bool) -> Result<Self, Untranslated> {
         if !is_available() {
-            return Err(untranslated("this processor has no AVX2"));
+            return Err(malformed("this processor has no AVX2"));
         }
-        let bytes = assembler::assemble(kernel, &allocation::Allocated::new(kernel)?)?;
-        let mut memory = MmapMut::map_anon(bytes.len()).map_err(untranslated)?;
+        let bytes = assembler::assemble(
+            kernel,
+            &allocation::Allocated::new(kernel, checks_registers)?,
+        )?;
+        let mut memory = MmapMut::map_anon(bytes.len()).map_err(|_| Untranslated::NoRoom)?;
         memory.copy_from_slice(&bytes);
         Ok(Self {
-            memory: memory.make_exec().map_err(untranslated)?,
+            memory: memory.make_exec().map_err(|_| Untranslated::NoRoom)?,
         })
     }
 
     /// # Safety
-    /// As for [`super::Code::run`].
+    /// As for [`super::Runnable::run`].
     pub unsafe fn run(&self, arguments: *mut i64) -> u64 {
         // SAFETY: the mapping starts with a function of this signature and convention, whose
         // instructions this processor has.

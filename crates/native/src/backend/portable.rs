@@ -9,62 +9,40 @@ use cranelift_jit::JITModule;
 use cranelift_module::Module;
 use subproblem_planner::kernel::{Address, End, Kernel, Lane, Op, ScalarOp, Test, Value};
 
-use super::{Untranslated, untranslated};
-use crate::host;
+use super::Untranslated;
+use crate::host::{self, Executable};
 
 /// Every vector has this type between instructions.
 const BITS: ir::Type = types::I8X16;
 
-pub struct Code {
-    module: Option<JITModule>,
-    entry: *const u8,
-}
+pub const VECTOR_BYTES: usize = 16;
 
-// SAFETY: a shared `Code` only calls `entry`, which is finished, read-only code.
-unsafe impl Sync for Code {}
+pub struct PortableCode(Executable);
 
-impl Code {
-    pub fn new(kernel: &Kernel) -> Result<Self, Untranslated> {
-        let mut code = Self {
-            module: None,
-            entry: std::ptr::null(),
-        };
-        let module = code.module.insert(host::module().map_err(untranslated)?);
-        let mut context = module.make_context();
-        context.func.signature = host::signature(module, 1);
-        let id = module
-            .declare_anonymous_function(&context.func.signature)
-            .map_err(untranslated)?;
-        let mut scratch = FunctionBuilderContext::new();
-        let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        Translator {
-            builder,
-            values: vec![None; kernel.is_vector.len()],
-        }
-        .translate(kernel, module);
-        module
-            .define_function(id, &mut context)
-            .map_err(untranslated)?;
-        module.finalize_definitions().map_err(untranslated)?;
-        code.entry = module.get_finalized_function(id);
-        Ok(code)
+impl PortableCode {
+    pub fn new(kernel: &Kernel, checks_registers: bool) -> Result<Self, Untranslated> {
+        let (executable, ()) = Executable::new(checks_registers, |module| {
+            let mut context = module.make_context();
+            context.func.signature = host::signature(module, 1);
+            let id = module.declare_anonymous_function(&context.func.signature)?;
+            let mut scratch = FunctionBuilderContext::new();
+            let translator = Translator {
+                builder: FunctionBuilder::new(&mut context.func, &mut scratch),
+                values: vec![None; kernel.is_vector.len()],
+            };
+            translator.translate(kernel, module);
+            module.define_function(id, &mut context)?;
+            Ok((id, ()))
+        })?;
+        Ok(Self(executable))
     }
 
     /// # Safety
-    /// As for [`super::Code::run`].
+    /// As for [`super::Runnable::run`].
     pub unsafe fn run(&self, arguments: *mut i64) -> u64 {
         // SAFETY: `entry` is a finished function of this signature, which lives as long as `self`.
-        let entry: extern "C" fn(*mut i64) -> u64 = unsafe { std::mem::transmute(self.entry) };
+        let entry: extern "C" fn(*mut i64) -> u64 = unsafe { std::mem::transmute(self.0.entry()) };
         entry(arguments)
-    }
-}
-
-impl Drop for Code {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: the code runs only within `run`, which borrows `self`.
-            unsafe { module.free_memory() };
-        }
     }
 }
 

@@ -7,14 +7,11 @@ use subproblem_recurrence::{FunctionId, Recurrence};
 
 use super::emit::{self, Emitter, Shared};
 use super::machine::{Addresses, Operation};
-use super::{BuildError, parameter_types};
-use crate::host::{self, signature};
+use super::{BuildError, parameter_types, stack};
+use crate::host::{Executable, signature};
 
 /// Executable memory, which is freed with this.
-pub struct Code {
-    module: Option<JITModule>,
-    entry: *const u8,
-}
+pub struct Code(Executable);
 
 impl Code {
     /// Generates code for the machine at `addresses`, with the operations that it leaves to it.
@@ -22,33 +19,29 @@ impl Code {
         recurrence: &Recurrence,
         addresses: &Addresses,
     ) -> Result<(Self, Vec<Operation>), BuildError> {
-        let mut code = Self {
-            module: None,
-            entry: std::ptr::null(),
-        };
-        let module = code.module.insert(host::module()?);
-        let mut shared = Shared {
-            recurrence,
-            addresses,
-            functions: Vec::new(),
-            operations: Vec::new(),
-            is_too_wide: false,
-        };
-        for function in &recurrence.functions {
-            let types = parameter_types(function);
-            let words = types.iter().map(|&of| 1 + usize::from(emit::is_mixed(of)));
-            let id = module.declare_anonymous_function(&signature(module, words.sum()))?;
-            shared.functions.push(id);
-        }
-        for index in 0..recurrence.functions.len() {
-            let id = shared.functions[index];
-            define(module, &mut shared, id, Some(FunctionId(index)))?;
-        }
-        let entry = module.declare_anonymous_function(&signature(module, 0))?;
-        define(module, &mut shared, entry, None)?;
-        module.finalize_definitions()?;
-        code.entry = module.get_finalized_function(entry);
-        Ok((code, shared.operations))
+        let (executable, operations) = Executable::new(false, |module| {
+            let mut shared = Shared {
+                recurrence,
+                addresses,
+                functions: Vec::new(),
+                operations: Vec::new(),
+                is_too_wide: false,
+            };
+            for function in &recurrence.functions {
+                let types = parameter_types(function);
+                let words = types.iter().map(|&of| 1 + usize::from(emit::is_mixed(of)));
+                let id = module.declare_anonymous_function(&signature(module, words.sum()))?;
+                shared.functions.push(id);
+            }
+            for index in 0..recurrence.functions.len() {
+                let id = shared.functions[index];
+                define(module, &mut shared, id, Some(FunctionId(index)))?;
+            }
+            let entry = module.declare_anonymous_function(&signature(module, 0))?;
+            define(module, &mut shared, entry, None)?;
+            Ok((entry, shared.operations))
+        })?;
+        Ok((Self(executable), operations))
     }
 
     /// Calls the first function on the machine's operands, and gives the word of its result.
@@ -58,17 +51,14 @@ impl Code {
     /// call on the current stack.
     pub unsafe fn enter(&self) -> u64 {
         // SAFETY: `entry` is a finished function of this signature, which lives as long as `self`.
-        let entry: extern "C" fn() -> u64 = unsafe { std::mem::transmute(self.entry) };
+        let entry: extern "C" fn() -> u64 = unsafe { std::mem::transmute(self.0.entry()) };
         entry()
     }
 }
 
 impl Drop for Code {
     fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: the code runs only within `enter`, which borrows `self`.
-            unsafe { module.free_memory() };
-        }
+        stack::release();
     }
 }
 

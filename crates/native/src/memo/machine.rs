@@ -15,7 +15,7 @@ use super::cells::Cells;
 use super::region::MAX_KEYS;
 use super::scratch::Scratch;
 use super::word::{self, ACTIVE, EMPTY, Tagged};
-use super::{BuildError, State, Stop, parameter_types, stack};
+use super::{BuildError, State, Stop, parameter_types};
 
 /// The most operands that an [`Operation`] may have.
 pub const MAX_OPERANDS: usize = 32;
@@ -24,8 +24,6 @@ const TANK: u64 = 1 << 12;
 /// Sequences that fill one part in this many of the memory limit fault. A character takes two words
 /// here, so the interpreter may well have room for them.
 const SEQUENCE_SHARE: usize = 4;
-/// A stack that has been this deep is not kept for the next recurrence.
-const DEEP: usize = 16 << 20;
 
 /// An operation that generated code leaves to [`apply`].
 #[derive(Clone, Copy)]
@@ -263,14 +261,6 @@ impl Machine {
     unsafe fn keys<'a>(&self, function: usize, start: *const i64) -> &'a [i64] {
         // SAFETY: the caller promises it.
         unsafe { std::slice::from_raw_parts(start, self.memos[function].keys()) }
-    }
-}
-
-impl Drop for Machine {
-    fn drop(&mut self) {
-        if self.deepest > DEEP {
-            stack::release();
-        }
     }
 }
 

@@ -223,7 +223,7 @@ impl BottomUp {
             formula,
             &outline,
             tuning,
-            backend::vector_bytes(tuning.portable),
+            backend::vector_bytes(tuning.back_end),
             self.limits.memory(),
         )?;
         let best = plans
@@ -323,7 +323,7 @@ impl BottomUp {
                 (plan, program),
                 &self.arrays,
                 first_needed,
-                self.policy.tuning.small_tiles,
+                self.policy.tuning,
                 &self.limits,
             ) {
                 Ok(table) => {

@@ -6,7 +6,12 @@
 use std::ops::Range;
 
 use super::buffer::Buffer;
-use super::{Failure, Filler, Storage};
+use super::{Failure, Filler, SHARE_OF_MEMORY, Storage};
+
+/// Once this many times the whole table has been computed again, keeping it would be cheaper.
+const MOST_RECOMPUTED: f64 = 3.0;
+/// However narrow a layer of a cone is, starting it costs this part of a whole layer.
+const LEAST_SHARE_OF_LAYER: f64 = 0.1;
 
 pub struct Checkpoints {
     /// The layers from one to the next.
@@ -50,13 +55,13 @@ impl Checkpoints {
         let spacing =
             (((layers * window).isqrt() + window) as u64).next_power_of_two() as i64 - window;
         if layout.bytes(layers / spacing * window + spacing + 2 * window)
-            > filler.limits.memory() as f64 * 0.9
+            > filler.limits.memory() as f64 * SHARE_OF_MEMORY
         {
             return Err(Failure::Unavailable);
         }
         let size = filler.layer_bytes(rolling, 0).len();
         let bytes = (layers / spacing + 1) as usize * window as usize * size;
-        let (mut windows, mut overflowed) = (Buffer::new(bytes)?, false);
+        let (mut windows, mut overflowed) = (Buffer::new(bytes, filler.tuning.guard)?, false);
         rolling.held = 0..0;
         let places = windows.bytes_mut().chunks_mut(window as usize * size);
         for (first, place) in (0..layers).step_by(spacing as usize).zip(places) {
@@ -78,7 +83,7 @@ impl Checkpoints {
 
     /// Whether the states asked for have been too scattered for cones to serve them well.
     pub fn has_been_wasteful(&self) -> bool {
-        self.recomputed > 3.0
+        self.recomputed > MOST_RECOMPUTED
     }
 
     /// A storage that holds a state's cell.
@@ -145,7 +150,8 @@ impl Checkpoints {
         for layer in first..=top {
             let columns = cone.columns(top, layer);
             let share = columns.as_ref().map_or(1.0, |columns| {
-                ((columns.end - columns.start) as f64 / layout.extents[1] as f64).clamp(0.1, 1.0)
+                ((columns.end - columns.start) as f64 / layout.extents[1] as f64)
+                    .clamp(LEAST_SHARE_OF_LAYER, 1.0)
             });
             self.recomputed += share / layout.extents[0] as f64;
             filler.fill(&mut cone.storage, layer + 1, columns)?;

@@ -12,10 +12,15 @@ use subproblem_planner::Tiling;
 use subproblem_planner::kernel::{Argument, Status};
 
 use super::Failure;
-use crate::backend::Code;
+use crate::address_space;
+use crate::backend::{Extent, Runnable};
 
 /// The bands whose progress is tracked at once.
 const BANDS_AT_ONCE: i64 = 4096;
+/// How often a thread looks for the tile that it needs before it yields the processor.
+const SPINS: u64 = 200;
+/// A helper's stack, in bytes. A kernel has one small frame.
+const HELPER_STACK: usize = 256 << 10;
 
 /// An atomic on a cache line of its own.
 #[repr(align(64))]
@@ -23,9 +28,10 @@ const BANDS_AT_ONCE: i64 = 4096;
 struct Progress(AtomicI64);
 
 pub struct Wavefront<'a> {
-    pub code: &'a Code,
+    pub code: &'a Runnable,
     /// The kernel's arguments, but for the tile.
     pub arguments: &'a [i64],
+    pub extents: &'a [Extent],
     pub tiling: Tiling,
     pub skew: i64,
     /// The values of the second coordinate to cover.
@@ -72,7 +78,10 @@ impl Wavefront<'_> {
             std::thread::scope(|scope| {
                 for _ in 1..self.threads.min(bands as usize) {
                     // If no thread can be had, the others take its bands.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+                    if self.code.is_shareable() && address_space::has_headroom() {
+                        let helper = std::thread::Builder::new().stack_size(HELPER_STACK);
+                        let _ = helper.spawn_scoped(scope, work);
+                    }
                 }
                 work();
             });
@@ -116,7 +125,7 @@ impl Wavefront<'_> {
                 // SAFETY: every tile that this one reads is finished. The tiles that other threads
                 // are filling are in earlier bands and later columns, or the reverse, so the skew
                 // keeps what they write apart from what this one uses.
-                match unsafe { self.code.run(&mut arguments) } {
+                match unsafe { self.code.run(&mut arguments, self.extents) } {
                     Status::Done => progress.0.store(column + 1, Ordering::Release),
                     Status::Fault => return Err(Failure::Fault),
                     Status::Overflow => return Err(Failure::Overflow),
@@ -144,7 +153,7 @@ impl Wavefront<'_> {
             }
             match spins {
                 _ if ready => break,
-                0..200 => std::hint::spin_loop(),
+                0..SPINS => std::hint::spin_loop(),
                 _ => std::thread::yield_now(),
             }
         }

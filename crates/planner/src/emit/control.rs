@@ -6,6 +6,10 @@ use crate::formula::{Block, Branch, Node, NodeId, Op, Step};
 use crate::interval::Interval;
 use crate::kernel::{Test, Value};
 
+/// The largest branch whose arms are both evaluated: its steps in each, and the values that it gives.
+const MOST_SELECTED_STEPS: usize = 4;
+const MOST_SELECTED_VALUES: usize = 3;
+
 /// How a value is passed from block to block.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -157,11 +161,11 @@ impl Emitter<'_> {
             _ => false,
         };
         let cheap_arm = |arm: &Block| {
-            arm.steps.len() <= 4
+            arm.steps.len() <= MOST_SELECTED_STEPS
                 && arm.steps.iter().all(cheap)
                 && arm.results.iter().all(|&node| !self.is_float(node))
         };
-        branch.arms.iter().all(cheap_arm) && branch.merges.len() <= 3
+        branch.arms.iter().all(cheap_arm) && branch.merges.len() <= MOST_SELECTED_VALUES
     }
 
     fn selection(&mut self, branch: &Branch, test: Test) -> Emitted<bool> {
@@ -312,7 +316,7 @@ impl Emitter<'_> {
         // loads 0 or 1, since a table of bools and its padding hold nothing else.
         if let (Op::Equal, tested, zero) = self.formula.comparison(condition)
             && self.formula.int(zero) == Some(0)
-            && !self.encoding.is_a_bet()
+            && !self.encoding.is_speculative()
             && self.encoding.cell.ints.within(Interval::BIT)
             && !self.encoding.lane.is_float()
             && matches!(self.formula.nodes[tested], Node::Call(_) | Node::Bound)

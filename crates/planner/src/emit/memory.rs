@@ -1,15 +1,19 @@
 //! Loads from the data and the table, and stores to the table.
+//!
+//! **Every access stays within its buffer's padding.** The survey proves an offset to be in bounds
+//! only for the cells whose path leads to it. A load is *speculative* if it may run for other cells
+//! too: under a mask, or hoisted above a step that may fault. Its offset is then clamped to within
+//! its *reach* of the buffer, which [`kernel::PADDING`] allows for. A store is never speculative.
 
 use subproblem_recurrence::{Array, ArrayId};
 
 use super::{Affine, Emitted, Emitter, Unfit, Val, Vectors, ensure};
 use crate::formula::{NodeId, Op};
-use crate::kernel::{self, Address, Argument, Lane, ScalarOp, Test, Value, VectorOp};
+use crate::kernel::{
+    self, Address, Argument, LONGEST_REACH, Lane, ScalarOp, Test, Value, VectorOp,
+};
 use crate::layout::View;
 use crate::linear::Linear;
-
-/// The most elements that a chunk reads: four vectors of bytes, and one more if they are packed.
-const FARTHEST: i64 = 129;
 
 /// Elements in memory.
 #[derive(Clone, Copy)]
@@ -53,36 +57,42 @@ impl Emitter<'_> {
         }
     }
 
-    /// The address for the chunk's first index. Under a mask it is only known to be near the buffer
-    /// if some lane is on the path, so one that is not is replaced. The padding covers "near".
-    fn address(&mut self, buffer: Buffer, offset: &Affine) -> Address {
-        let Some(chunk) = self.chunk.clone() else {
-            return offset.address(buffer.start, buffer.lane, &mut self.kernel);
+    /// The address for the chunk's first index, of an access that covers `reach` elements from it,
+    /// up or down. If any lane needs the access then it starts within its reach of the buffer, so
+    /// clamping changes only an address whose elements nobody uses.
+    fn address(&mut self, buffer: Buffer, offset: &Affine, reach: i64) -> Emitted<Address> {
+        ensure(reach as usize * buffer.lane.bytes() <= LONGEST_REACH)?;
+        let (offset, is_masked) = match &self.chunk {
+            Some(chunk) => (offset.at(chunk.index, &self.kernel), chunk.mask.is_some()),
+            None => (offset.clone(), false),
         };
-        let offset = offset.at(chunk.index, &self.kernel);
-        if chunk.mask.is_none() {
-            return offset.address(buffer.start, buffer.lane, &mut self.kernel);
+        if !is_masked && !self.is_speculative {
+            return Ok(offset.address(buffer.start, buffer.lane, &mut self.kernel));
         }
-        let near = chunk.span.min(FARTHEST);
-        let raised = offset.plus(near).emit(&mut self.kernel);
-        let limit = self
-            .kernel
-            .immediate(ScalarOp::Add, buffer.length, 2 * near);
-        let index = self
-            .kernel
-            .select(Test::Below(raised, limit), raised, limit);
-        Address {
+        let raised = offset.plus(reach).emit(&mut self.kernel);
+        let limit = (self.kernel).immediate(ScalarOp::Add, buffer.length, 2 * reach);
+        let index = (self.kernel).select(Test::Below(raised, limit), raised, limit);
+        let address = Address {
             base: buffer.start,
             index: Some(index),
             displacement: 0,
             lane: buffer.lane,
-        }
-        .displaced(-near)
+        };
+        Ok(address.displaced(-reach))
+    }
+
+    /// The elements that an access covers whose offset moves by -1, 0 or 1 with each index.
+    fn reach(&self, offset: &Affine) -> Emitted<i64> {
+        Ok(match offset.stride {
+            0 => 1,
+            _ if self.is_packed() => self.chunk()?.span / 8 + 1,
+            _ => self.chunk()?.span,
+        })
     }
 
     /// Reads at an offset whose stride is -1, 0 or 1.
     fn read(&mut self, buffer: Buffer, offset: &Affine) -> Emitted<Val> {
-        let address = self.address(buffer, offset);
+        let address = self.address(buffer, offset, self.reach(offset)?)?;
         if offset.stride == 0 && buffer.lane.is_float() {
             return Ok(Val::Float(self.kernel.emit(kernel::Op::LoadSplat(address))));
         }
@@ -252,7 +262,7 @@ impl Emitter<'_> {
         let (cells, offset) = (self.cells(Argument::Cells), self.cell_offset(&coordinates)?);
         let value = if scattered.is_empty() && self.is_packed() {
             let (byte, bit) = self.byte_and_bit(&offset)?;
-            let address = self.address(cells, &byte);
+            let address = self.address(cells, &byte, self.reach(&offset)?)?;
             if offset.stride == 0 {
                 self.read_bit(address, bit)
             } else {
@@ -357,14 +367,14 @@ impl Emitter<'_> {
                 .then(|| (Argument::Mirror, self.mirror_offset(&position))),
         );
         for (copy, offset) in places {
-            let buffer = self.cells(copy);
+            let (buffer, reach) = (self.cells(copy), self.reach(&offset)?);
             let (offset, bit) = if self.is_packed() {
                 self.byte_and_bit(&offset)
                     .map(|(byte, bit)| (byte, Some(bit)))?
             } else {
                 (offset, None)
             };
-            let address = self.address(buffer, &offset);
+            let address = self.address(buffer, &offset, reach)?;
             let stores = match value {
                 Val::Int(value) => {
                     let value = value.emit(&mut self.kernel);

@@ -26,7 +26,7 @@ use self::affine::Affine;
 use crate::encoding::Encoding;
 use crate::formula::{Formula, Node, NodeId};
 use crate::interval::Interval;
-use crate::kernel::{Address, BlockId, Builder, Lane, Op, Status, Value, VectorOp};
+use crate::kernel::{Address, BlockId, Builder, Lane, Op, Status, Value, VectorOp, WIDEST_VECTOR};
 use crate::layout::View;
 use crate::plan::{Plan, Program};
 use crate::ranges::Range;
@@ -80,6 +80,8 @@ struct Emitter<'a> {
     /// The coordinates of the cell being computed.
     position: Vec<Affine>,
     chunk: Option<Chunk>,
+    /// Whether the step being emitted has been hoisted above one that may fault.
+    is_speculative: bool,
     /// Where a cell goes when it faults, and when it is out of range.
     fault: BlockId,
     overflow: BlockId,
@@ -124,6 +126,7 @@ fn emit_with(
         values: vec![None; formula.nodes.len()],
         position: Vec::new(),
         chunk: None,
+        is_speculative: false,
         fault,
         overflow,
         loaded: FxHashMap::default(),
@@ -281,7 +284,7 @@ impl Emitter<'_> {
     }
 
     fn constant(&mut self, lane: Lane, element: impl Fn(i64) -> [u8; 8]) -> Value {
-        let mut bytes = [0; 32];
+        let mut bytes = [0; WIDEST_VECTOR];
         for (at, slot) in bytes.chunks_mut(lane.bytes()).enumerate() {
             slot.copy_from_slice(&element(at as i64)[..lane.bytes()]);
         }

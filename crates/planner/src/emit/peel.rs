@@ -21,6 +21,12 @@ pub enum Item<'a> {
     Bind(NodeId, NodeId),
 }
 
+impl Item<'_> {
+    pub fn has_loop(self) -> bool {
+        matches!(self, Self::Step(step) if step.any(|inner| matches!(inner, Step::Loop(_))))
+    }
+}
+
 /// One way through the forks so far.
 #[derive(Clone)]
 pub struct Way<'a> {
@@ -63,12 +69,18 @@ impl Emitter<'_> {
         spare: &mut usize,
     ) -> Emitted<()> {
         while let Some(item) = way.pending.pop() {
+            // What follows a step that may fault was surveyed on the assumption that it didn't. So
+            // a load that moves above it may stray, and a loop's count may be anything.
+            let is_speculative = way.kept.iter().any(|&kept| self.may_fault(kept));
             if let Item::Step(Step::Branch(branch)) = item
                 && let Some(outcome) = self.survey.outcomes[branch.label]
             {
                 way.pending.extend(arm_items(branch, outcome));
-            } else if self.is_invariant(item) {
-                if !self.item(item)? {
+            } else if self.is_invariant(item) && !(is_speculative && item.has_loop()) {
+                self.is_speculative = is_speculative;
+                let is_alive = self.item(item)?;
+                self.is_speculative = false;
+                if !is_alive {
                     return Ok(());
                 }
             } else if let Some((condition, arms)) =
@@ -84,6 +96,14 @@ impl Emitter<'_> {
             }
         }
         self.segment_loops(job, &way.kept, &way.segment)
+    }
+
+    fn may_fault(&self, item: Item) -> bool {
+        let faults = |step: &Step| match *step {
+            Step::Require(condition, _) => self.survey.doubtful[condition],
+            _ => matches!(step, Step::Fault),
+        };
+        matches!(item, Item::Step(step) if step.any(faults))
     }
 
     /// Whether an item can be evaluated once for the whole segment.

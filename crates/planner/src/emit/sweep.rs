@@ -5,12 +5,13 @@ use smallvec::{SmallVec, smallvec};
 use super::control::Passed;
 use super::peel::{Item, SPARE_LOOPS, Way};
 use super::{Affine, Chunk, Emitted, Emitter, Unfit, Val, ensure};
-use crate::formula::{Block, Loop, Op, Reduction, Step};
+use crate::formula::{Block, Loop, Op, Reduction};
 use crate::interval::Interval;
-use crate::kernel::{BlockId, ScalarOp, Test, Value};
+use crate::kernel::{BlockId, CHUNK_VECTORS, ScalarOp, Test, Value};
 
-/// The vectors in a chunk: enough to hide latency and loop overhead within 16 registers.
-const COPIES: i64 = 4;
+const COPIES: i64 = CHUNK_VECTORS as i64;
+/// A row of this many vectors repays aligning its stores, and unrolling a loop that only fills it.
+const LONG_ROW: i64 = 16;
 
 /// What a vector loop runs over.
 pub enum Job<'a> {
@@ -235,7 +236,7 @@ impl Emitter<'_> {
         let Job::Rounds { reductions, .. } = job else {
             let (order, reach) = (&self.plan.order, self.plan.reach);
             let row = order.extents[order.depth() - 1];
-            let span = if kept.is_empty() && row < 16 * width {
+            let span = if kept.is_empty() && row < LONG_ROW * width {
                 width
             } else {
                 (COPIES * width).min(reach).min(row).max(width)
@@ -245,7 +246,7 @@ impl Emitter<'_> {
             } else {
                 span
             };
-            let aligns = row >= 16 * width && span % width == 0 && reach >= width;
+            let aligns = row >= LONG_ROW * width && span % width == 0 && reach >= width;
             return Gait {
                 span,
                 advance: width.min(reach),
@@ -381,8 +382,7 @@ impl Emitter<'_> {
             .map(|offset| offset.min(span - width))
             .collect();
         // Vectors share the rounds of an inner loop. Otherwise each goes alone, to spare registers.
-        let has_loop = kept.iter().any(|item| matches!(item, Item::Step(step) if step.any(|step| matches!(step, Step::Loop(_)))));
-        let groups: Vec<_> = if has_loop {
+        let groups: Vec<_> = if kept.iter().any(|item| item.has_loop()) {
             vec![offsets]
         } else {
             offsets

@@ -8,18 +8,21 @@ use subproblem_limits::{Halt, Limits};
 use subproblem_recurrence::Array;
 
 use super::{Domain, Evaluator};
-use crate::formula::{Formula, Op};
+use crate::formula::{Formula, MOST_PARAMETERS, Op};
 use crate::order::{Order, layers_for};
 use crate::{Decline, Outline};
 
 /// A region may be much larger than what the recursion reaches, so this many cells are filled only
-/// if every call goes to a near neighbour, and a thousandth of it if not.
+/// if every call goes to a near neighbour, and that many if not.
 const MOST_CELLS: f64 = 1e9;
+const MOST_SCATTERED_CELLS: f64 = 1e6;
 const NEAR: i128 = 8;
 /// A table that keeps every layer must leave room for its numbers.
 const MOST_HELD: i128 = 1 << 23;
 /// Longer products are left to the interpreter, which weighs them against the limits.
 const MOST_BITS: usize = 1 << 22;
+/// The cells between two reports of progress.
+const PROGRESS_STEP: u64 = 1024;
 
 #[derive(Clone)]
 pub(super) enum Exact {
@@ -99,7 +102,7 @@ impl Domain for &mut ExactTable {
     }
 
     fn call(&mut self, arguments: &mut dyn Iterator<Item = &Exact>) -> Option<Exact> {
-        let mut state = [0; 8];
+        let mut state = [0; MOST_PARAMETERS];
         for (slot, argument) in state.iter_mut().zip(arguments) {
             *slot = Self::word(argument)?;
         }
@@ -134,7 +137,7 @@ impl ExactTable {
             .iter()
             .min_by_key(|order| (order.skewed, held(order)))
             .ok_or(Decline::Unordered)?;
-        let (cells, (held, layers)) = (order.census(&mut Vec::new(), 6).1, held(order));
+        let (cells, (held, layers)) = (order.census().1, held(order));
         let is_dense = order.depth() == 1
             || order
                 .changes
@@ -145,15 +148,18 @@ impl ExactTable {
                 > if is_dense {
                     MOST_CELLS
                 } else {
-                    MOST_CELLS / 1000.0
+                    MOST_SCATTERED_CELLS
                 }
         {
             return Err(Decline::TooLarge(cells));
         }
+        let mut absent = Vec::new();
+        (absent.try_reserve_exact(held as usize)).map_err(|_| Decline::TooLarge(cells))?;
+        absent.resize(held as usize, Exact::Absent);
         Ok(Self {
             order: order.clone(),
             layers,
-            cells: vec![Exact::Absent; held as usize],
+            cells: absent,
             filled: 0,
             size: cells,
         })
@@ -217,7 +223,7 @@ fn fill_below(
         if position.len() < order.depth() {
             fill_below(evaluator, order, position, limits)?;
         } else {
-            let mut state = [0; 8];
+            let mut state = [0; MOST_PARAMETERS];
             state
                 .iter_mut()
                 .zip(&order.parameters)
@@ -227,8 +233,8 @@ fn fill_below(
             let place = table.place(&state);
             table.cells[place] = value.unwrap_or(Exact::Absent);
             table.filled += 1;
-            if table.filled.is_multiple_of(1024) {
-                limits.add_states(1024);
+            if table.filled.is_multiple_of(PROGRESS_STEP) {
+                limits.add_states(PROGRESS_STEP);
             }
         }
         position.pop();

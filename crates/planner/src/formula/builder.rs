@@ -2,12 +2,13 @@
 
 use subproblem_recurrence::{Recurrence, Type};
 
-use super::{Block, Branch, Formula, Node, NodeId, Op, Step, prune};
-use crate::Decline;
+use super::{Block, Branch, Formula, MOST_PARAMETERS, Node, NodeId, Op, Step, prune};
+use crate::{Construct, Decline};
 
 /// Branches copy the code after them, so a body can grow quickly.
 const MOST_NODES: usize = 1500;
-const MOST_PARAMETERS: usize = 6;
+/// Loops are translated more than once, so the work is limited too.
+const MOST_EFFORT: usize = 8 * MOST_NODES;
 
 pub type Built<T> = Result<T, Decline>;
 
@@ -62,7 +63,7 @@ impl Formula {
             .iter()
             .flat_map(|function| &function.locals[..function.parameters]);
         if state.any(|variable| variable.holds != Type::INT && variable.holds != Type::BOOL) {
-            return Err(Decline::Unsupported("an argument of more than one type"));
+            return Err(Construct::MixedArgument.into());
         }
         let formula = Formula {
             parameters,
@@ -82,8 +83,7 @@ impl Formula {
             called: false,
             effort: 0,
         };
-        let result = builder.functions_from(0)?[0]
-            .ok_or(Decline::Unsupported("a body that always fails"))?;
+        let result = builder.functions_from(0)?[0].ok_or(Construct::FailingBody)?;
         let mut formula = builder.formula;
         formula.body = Block {
             steps: builder.steps,
@@ -149,8 +149,8 @@ impl Builder<'_> {
     /// Counts one more piece of work against the size limit.
     pub fn spend(&mut self) -> Built<()> {
         self.effort += 1;
-        if self.effort > 8 * MOST_NODES || self.formula.nodes.len() > MOST_NODES {
-            return Err(Decline::Unsupported("a body this long"));
+        if self.effort > MOST_EFFORT || self.formula.nodes.len() > MOST_NODES {
+            return Err(Construct::LongBody.into());
         }
         Ok(())
     }

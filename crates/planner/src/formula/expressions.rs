@@ -6,7 +6,7 @@ use subproblem_recurrence::{
 
 use super::builder::{Builder, Built, Slots, Typed};
 use super::{Node, NodeId, Op, Unary};
-use crate::Decline;
+use crate::Construct;
 
 /// Whether a value of this type may be a finite float.
 pub fn may_be_real(kind: Type) -> bool {
@@ -52,9 +52,7 @@ impl Builder<'_> {
                     Type::FLOAT
                 },
             ),
-            Expr::Local(local) => slots[local.0].ok_or(Decline::Unsupported(
-                "a variable that is set on only some paths",
-            )),
+            Expr::Local(local) => Ok(slots[local.0].ok_or(Construct::PartlySetVariable)?),
             Expr::Unary(op, a) => {
                 let a = self.expression(a, slots)?;
                 self.unary(*op, a)
@@ -115,12 +113,10 @@ impl Builder<'_> {
                 if value.kind.within(*kind) {
                     Ok(value)
                 } else {
-                    Err(Decline::Unsupported("a value whose type varies"))
+                    Err(Construct::VaryingType.into())
                 }
             }
-            Expr::Builtin(..) => Err(Decline::Unsupported(
-                "a library function, a container or a sequence",
-            )),
+            Expr::Builtin(..) => Err(Construct::Builtin.into()),
         }
     }
 
@@ -133,7 +129,7 @@ impl Builder<'_> {
         if self.formula.integral[value.node] {
             Ok(value.node)
         } else {
-            Err(Decline::Unsupported("an integer operation on a float"))
+            Err(Construct::IntegerOperationOnFloat.into())
         }
     }
 
@@ -267,7 +263,7 @@ impl Builder<'_> {
                     Type::INT,
                 )
             }
-            _ => return Err(Decline::Unsupported("this operation on a float")),
+            _ => return Err(Construct::Operation.into()),
         };
         Ok(Typed { node, kind })
     }
@@ -290,9 +286,7 @@ impl Builder<'_> {
                     && !self.is_positive(a)
                     && !self.is_positive(b) =>
             {
-                return Err(Decline::Unsupported(
-                    "a product that may be an int or a float",
-                ));
+                return Err(Construct::MixedProduct.into());
             }
             BinaryOp::Multiply => (Op::Multiply, number),
             BinaryOp::Min => (Op::Min, a.kind | b.kind),
@@ -346,7 +340,7 @@ impl Builder<'_> {
                 self.arithmetic(BinaryOp::Multiply, product, base)
             }),
             (Some(2), _) => self.integer_arithmetic(BinaryOp::ShiftLeft, one, exponent),
-            _ => Err(Decline::Unsupported("a power")),
+            _ => Err(Construct::Power.into()),
         }
     }
 
@@ -365,13 +359,13 @@ impl Builder<'_> {
             BinaryOp::Remainder => (Op::Remainder, Type::INT),
             BinaryOp::ShiftLeft => (Op::ShiftLeft, Type::INT),
             BinaryOp::ShiftRight => (Op::ShiftRight, Type::INT),
-            _ => return Err(Decline::Unsupported("this operation")),
+            _ => return Err(Construct::Operation.into()),
         };
         match op {
             Op::FloorDivide | Op::Remainder
                 if self.formula.int(y).is_some_and(|divisor| divisor <= 0) =>
             {
-                return Err(Decline::Unsupported("a divisor that is not positive"));
+                return Err(Construct::NonPositiveDivisor.into());
             }
             Op::FloorDivide | Op::Remainder => self.require_at_least(y, 1),
             Op::ShiftLeft | Op::ShiftRight => {

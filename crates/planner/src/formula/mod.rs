@@ -6,6 +6,7 @@
 
 mod builder;
 mod expressions;
+mod print;
 mod prune;
 mod reduction;
 mod simplify;
@@ -14,6 +15,9 @@ mod statements;
 use subproblem_recurrence::{ArrayId, Type};
 
 pub use reduction::Reduction;
+
+/// The most integers in a state.
+pub const MOST_PARAMETERS: usize = 6;
 
 /// The position of a node in [`Formula::nodes`]. A node's operands come before it.
 pub type NodeId = usize;

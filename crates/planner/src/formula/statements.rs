@@ -7,7 +7,7 @@ use subproblem_recurrence::{Expr, Extremum, Local, Statement, Type};
 use super::builder::{Builder, Built, Slots, Typed};
 use super::expressions::may_be_real;
 use super::{Node, Op, Step, Unary};
-use crate::Decline;
+use crate::Construct;
 
 /// Slots that follow the function's variables.
 #[derive(Clone, Copy)]
@@ -184,8 +184,8 @@ impl Builder<'_> {
                 }
                 Statement::Continue => return Ok(slots),
                 Statement::Fault => return Ok(self.fault(slots)),
-                Statement::Loop(_) => return Err(Decline::Unsupported("a `while` loop")),
-                _ => return Err(Decline::Unsupported("this kind of statement")),
+                Statement::Loop(_) => return Err(Construct::OpenLoop.into()),
+                _ => return Err(Construct::Statement.into()),
             }
         }
         match place.rest.split_last() {
@@ -276,7 +276,7 @@ impl Builder<'_> {
         let (best, seen) = (slot(slots, Extra::Best), slot(slots, Extra::Seen));
         let (Some(extremum), Some(old), Some(any)) = (place.extremum, slots[best], slots[seen])
         else {
-            return Err(Decline::Unsupported("a candidate outside a choice"));
+            return Err(Construct::Statement.into());
         };
         let value = self.expression(value, slots)?;
         let op = if extremum == Extremum::Min {

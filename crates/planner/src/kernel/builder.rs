@@ -26,7 +26,6 @@ pub struct Builder {
     levels: Vec<usize>,
     is_vector: Vec<bool>,
     constants: FxHashMap<Value, i64>,
-    arguments: Value,
     pub vector_bytes: usize,
 }
 
@@ -40,11 +39,10 @@ impl Builder {
             levels: Vec::new(),
             is_vector: Vec::new(),
             constants: FxHashMap::default(),
-            arguments: Value(0),
             vector_bytes,
         };
         builder.block();
-        builder.arguments = builder.emit(Op::Arguments);
+        builder.emit(Op::Arguments);
         builder
     }
 
@@ -156,16 +154,16 @@ impl Builder {
     /// The address of a slot of the arguments.
     pub fn slot(&self, argument: Argument, offset: usize, lane: Lane) -> Address {
         Address {
-            base: self.arguments,
+            base: Value::ARGUMENTS,
             index: None,
-            displacement: (8 * argument as usize + offset) as i32,
+            displacement: (Argument::SLOT_BYTES * argument as usize + offset) as i32,
             lane,
         }
     }
 
     /// The value of a slot, read once on entry.
     pub fn argument(&mut self, argument: Argument, position: usize) -> Value {
-        let op = Op::Load(self.slot(argument, 8 * position, Lane::I64));
+        let op = Op::Load(self.slot(argument, Argument::SLOT_BYTES * position, Lane::I64));
         if let Some(&value) = self.scopes[0].shared.get(&op) {
             return value;
         }
@@ -336,7 +334,7 @@ impl Builder {
 
     fn needed(&self, order: &[BlockId]) -> Vec<bool> {
         let mut inputs: Vec<Vec<Value>> = vec![Vec::new(); self.levels.len()];
-        let mut stack = vec![self.arguments];
+        let mut stack = vec![Value::ARGUMENTS];
         for block in order.iter().map(|&block| &self.blocks[block]) {
             for (value, op) in &block.instructions {
                 inputs[value.0 as usize].extend(op.operands());

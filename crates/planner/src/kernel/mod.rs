@@ -8,6 +8,7 @@
 
 mod builder;
 mod op;
+mod print;
 
 pub(crate) use builder::Builder;
 pub use op::{Address, Op, ScalarOp, ShiftOp, Test, VectorOp};
@@ -15,6 +16,11 @@ pub use op::{Address, Op, ScalarOp, ShiftOp, Test, VectorOp};
 /// The result of an instruction, or a block's parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(pub u32);
+
+impl Value {
+    /// The result of [`Op::Arguments`], which is every kernel's first instruction.
+    pub const ARGUMENTS: Self = Self(0);
+}
 
 /// The position of a block in [`Kernel::blocks`].
 pub type BlockId = usize;
@@ -27,7 +33,7 @@ pub struct Kernel {
     pub blocks: Vec<Block>,
     /// Whether each value is a vector.
     pub is_vector: Vec<bool>,
-    /// 16 or 32.
+    /// The size of a vector: a power of two, from 16 to [`WIDEST_VECTOR`].
     pub vector_bytes: usize,
 }
 
@@ -106,8 +112,40 @@ pub enum Argument {
     Views = 16,
 }
 
+impl Argument {
+    /// The size of a slot.
+    pub const SLOT_BYTES: usize = 8;
+
+    /// Every argument, in the order of their slots.
+    const ALL: [Self; 12] = [
+        Self::Cells,
+        Self::Mirror,
+        Self::Length,
+        Self::Placement,
+        Self::FirstLayer,
+        Self::EndLayer,
+        Self::TileStart,
+        Self::TileEnd,
+        Self::Skew,
+        Self::Overflowed,
+        Self::Scratch,
+        Self::Views,
+    ];
+}
+
+/// The bytes in the widest vector of any back end.
+pub const WIDEST_VECTOR: usize = 32;
+/// The vectors in a chunk: enough to hide latency and loop overhead within 16 registers.
+pub(crate) const CHUNK_VECTORS: usize = 4;
+/// The most bytes that one load of a chunk covers. Packed cells may straddle one more byte.
+pub(crate) const LONGEST_REACH: usize = CHUNK_VECTORS * WIDEST_VECTOR + 1;
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// The bytes of readable memory that a kernel needs on each side of every buffer.
-pub const PADDING: usize = 1024;
+///
+/// A load starts at most its reach from the buffer, and covers at most its reach from there, so it
+/// stays within twice the longest reach. Whole cache lines keep the buffer aligned.
+pub const PADDING: usize = (2 * LONGEST_REACH).next_multiple_of(CACHE_LINE);
 
 /// The type of a vector's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -178,7 +216,7 @@ impl Lane {
     }
 
     /// The bytes of an element, least significant first, with `value` truncated or rounded.
-    pub(crate) fn encode_int(self, value: i64) -> [u8; 8] {
+    pub fn encode_int(self, value: i64) -> [u8; 8] {
         if self.is_float() {
             self.encode_float(value as f64)
         } else {
@@ -186,7 +224,24 @@ impl Lane {
         }
     }
 
-    pub(crate) fn encode_float(self, value: f64) -> [u8; 8] {
+    /// The bits of the element that some bytes start with, sign-extended.
+    pub fn decode_bits(self, bytes: &[u8]) -> i64 {
+        let mut word = [0; 8];
+        word[8 - self.bytes()..].copy_from_slice(&bytes[..self.bytes()]);
+        i64::from_le_bytes(word) >> (64 - 8 * self.bytes())
+    }
+
+    /// The float that an element's bits stand for.
+    pub fn decode_float(self, bits: i64) -> f64 {
+        if self == Self::F32 {
+            f32::from_bits(bits as u32).into()
+        } else {
+            f64::from_bits(bits as u64)
+        }
+    }
+
+    /// The bytes of a float element, least significant first.
+    pub fn encode_float(self, value: f64) -> [u8; 8] {
         if self == Self::F32 {
             u64::from((value as f32).to_bits()).to_le_bytes()
         } else {

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Lane, Value};
+use super::{Lane, Value, WIDEST_VECTOR};
 
 /// `base + index × lane.bytes() + displacement`
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,8 +47,8 @@ pub enum Op {
     Load(Address),
     /// Stores one integer, truncated.
     Store(Address, Value),
-    /// A vector constant. A 16-byte vector takes the first half.
-    Constant([u8; 32]),
+    /// A vector constant. A narrower vector takes the first bytes.
+    Constant([u8; WIDEST_VECTOR]),
     /// A scalar in every lane: truncated for an integer lane, converted for a float one.
     Splat(Lane, Value),
     /// One element in every lane.
@@ -217,7 +217,8 @@ impl Op {
 }
 
 impl ScalarOp {
-    pub(super) fn apply(self, a: i64, b: i64) -> Option<i64> {
+    /// The result, or `None` for a division by zero.
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
         Some(match self {
             Self::Add => a.wrapping_add(b),
             Self::Subtract => a.wrapping_sub(b),

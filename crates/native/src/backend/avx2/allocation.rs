@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_planner::kernel::{End, Kernel, Op, ScalarOp, Test, Value};
 
 use super::vector;
-use crate::backend::{Untranslated, untranslated};
+use crate::backend::{Untranslated, malformed};
 
 const RDI: usize = 7;
 
@@ -64,7 +64,7 @@ fn read(op: &Op, immediates: &FxHashMap<Value, i32>) -> Vec<Value> {
 }
 
 impl Allocated {
-    pub fn new(kernel: &Kernel) -> Result<Self, Untranslated> {
+    pub fn new(kernel: &Kernel, checks_registers: bool) -> Result<Self, Untranslated> {
         let immediate = |(value, op): &(Value, Op)| {
             if let Op::Int(constant) = *op {
                 Some((*value, i32::try_from(constant).ok()?))
@@ -99,10 +99,15 @@ impl Allocated {
             fixed_stack_slots: Vec::new(),
         };
         let options = RegallocOptions {
-            validate_ssa: cfg!(debug_assertions),
+            validate_ssa: checks_registers || cfg!(debug_assertions),
             ..RegallocOptions::default()
         };
-        let output = regalloc2::run(&description, &environment, &options).map_err(untranslated)?;
+        let output = regalloc2::run(&description, &environment, &options).map_err(malformed)?;
+        if checks_registers {
+            let mut checker = regalloc2::checker::Checker::new(&description, &environment);
+            checker.prepare(&output);
+            checker.run().map_err(malformed)?;
+        }
         Ok(Self {
             description,
             output,

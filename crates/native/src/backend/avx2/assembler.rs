@@ -10,7 +10,7 @@ use subproblem_planner::kernel::{Address, BlockId, End, Kernel, Value};
 
 use super::allocation::Allocated;
 use super::scalar::Flags;
-use crate::backend::{Untranslated, untranslated};
+use crate::backend::{Untranslated, malformed};
 
 const SAVED: [Register; 6] = [
     Register::RBX,
@@ -64,7 +64,7 @@ pub fn assemble(kernel: &Kernel, allocated: &Allocated) -> Result<Vec<u8>, Untra
     // The last word of the frame holds the caller's stack pointer, since this one is aligned.
     let frame = 8 * allocated.output.num_spillslots as i32 + 8;
     if frame > LARGEST_FRAME {
-        return Err(untranslated("too many values are live at once"));
+        return Err(Untranslated::NoRoom);
     }
     let mut assembler = Assembler {
         immediates: &allocated.immediates,
@@ -73,17 +73,17 @@ pub fn assemble(kernel: &Kernel, allocated: &Allocated) -> Result<Vec<u8>, Untra
         constants: Vec::new(),
         frame,
     };
-    assembler.enter().map_err(untranslated)?;
+    assembler.enter().map_err(malformed)?;
     let bodies: Result<Vec<Body>, _> = (0..kernel.blocks.len())
         .map(|block| assembler.block(kernel, allocated, block))
         .collect();
-    let mut code = link(kernel, bodies.map_err(untranslated)?).map_err(untranslated)?;
+    let mut code = link(kernel, bodies.map_err(malformed)?).map_err(malformed)?;
     for (label, constant) in (FIRST_CONSTANT..).zip(&assembler.constants) {
         let mut halves = [&constant[..16], &constant[16..]]
             .map(Instruction::with_declare_byte)
             .into_iter()
             .collect::<Result<Vec<_>, _>>()
-            .map_err(untranslated)?;
+            .map_err(malformed)?;
         halves[0].set_ip(label);
         code.extend(halves);
     }
@@ -92,7 +92,7 @@ pub fn assemble(kernel: &Kernel, allocated: &Allocated) -> Result<Vec<u8>, Untra
         InstructionBlock::new(&code, 1 << 40),
         BlockEncoderOptions::NONE,
     );
-    Ok(encoded.map_err(untranslated)?.code_buffer)
+    Ok(encoded.map_err(malformed)?.code_buffer)
 }
 
 /// Joins the blocks, with cold ones last, skipping those that only jump.

@@ -5,7 +5,7 @@ use subproblem_recurrence::{Expr, Local, Statement, Type};
 use super::super::builder::{Builder, Built, Slots, Typed};
 use super::super::{Block, Carry, Loop, Node, NodeId, Op, Step};
 use super::{Extra, Place, contains, slot};
-use crate::Decline;
+use crate::Construct;
 
 const MOST_UNROLLED: i64 = 8;
 
@@ -18,9 +18,7 @@ impl Builder<'_> {
         place: Place,
     ) -> Built<Slots> {
         let (start, stop) = (self.integer(start, &slots)?, self.integer(stop, &slots)?);
-        let stride = step
-            .checked_abs()
-            .ok_or(Decline::Unsupported("a step this large"))?;
+        let stride = step.checked_abs().ok_or(Construct::LargeStep)?;
         let span = if step > 0 {
             self.binary(Op::Subtract, stop, start)
         } else {
@@ -96,8 +94,7 @@ impl Builder<'_> {
             let mut stable = true;
             for (at, (before, after)) in current.iter().zip(&next).enumerate() {
                 let Some(before) = before else { continue };
-                let after =
-                    after.ok_or(Decline::Unsupported("a loop that reuses another's counter"))?;
+                let after = after.ok_or(Construct::SharedCounter)?;
                 let integral =
                     self.formula.integral[before.node] && self.formula.integral[after.node];
                 let needed = (after != *before)

@@ -1,0 +1,69 @@
+//! Generated code: its IRs as text, and its memory under a cap on address space.
+
+use crate::shell::Shell;
+
+const KNAPSACK: &str = "
+from functools import cache
+
+def solve(count, capacity):
+    weights = [3 + i * 7 % 11 for i in range(count)]
+
+    @cache
+    def best(i, room):
+        if i == count:
+            return 0
+        if weights[i] > room:
+            return best(i + 1, room)
+        return max(best(i + 1, room), i + best(i + 1, room - weights[i]))
+
+    return best(0, capacity)
+";
+
+#[test]
+fn each_ir_is_printed_on_request() {
+    let shell = Shell::new().with("knapsack.py", KNAPSACK);
+    let arguments = ["run", "knapsack.py", "solve(4, 100)", "--strategy", "table"];
+    assert_eq!(shell.run(&arguments).stderr, "");
+    let finished = shell.run(&[&arguments[..], &["--print-ir"]].concat());
+    assert_eq!(finished.text(), "6");
+    let mut rest = finished.stderr.as_str();
+    for part in [
+        "== recurrence\narray0 = [3, 10, 6, 13]\ndef best(i.0: int, room.1: int) -> int:\n",
+        "== formula\ncell(n0, n1):\n",
+        "== plan\nfor -n0 + 4 below 5\n",
+        "== kernel\nb0():\n    s0 = arguments\n",
+        "load i64 [Cells]\n",
+        "return done\n",
+    ] {
+        let found = rest.split_once(part);
+        rest = found.unwrap_or_else(|| panic!("no {part:?} in\n{rest}")).1;
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_deep_recurrences_share_a_capped_address_space() {
+    let source = "
+from functools import cache
+
+def solve(k):
+    @cache
+    def f(i):
+        return k if i < 2 else (f(i - 1) + f(i - 2)) % 1000003
+    return f(20000), f
+
+kept = [solve(k) for k in range(12)]
+print(kept[-1][0])
+";
+    let shell = Shell::new().with("deep.py", source);
+    for strategy in ["memo", "table"] {
+        let output = std::process::Command::new("sh")
+            .args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"])
+            .args([env!("CARGO_BIN_EXE_subproblem"), "run"])
+            .arg(shell.path("deep.py"))
+            .args(["--strategy", strategy])
+            .output();
+        let finished = crate::shell::Finished::from(output.unwrap());
+        assert_eq!((finished.text(), &*finished.stderr), ("726165", ""));
+    }
+}
