@@ -56,6 +56,7 @@ impl Failure {
             Self::Program(error) => error.kind().into(),
             Self::Classic(error) => error.kind().into(),
             Self::Reported(status) => *status,
+            Self::Input(InputError::TimeLimit { .. }) => Status::Limit,
             Self::Usage(_) | Self::Input(_) | Self::Output(_) => Status::Refused,
         }
     }

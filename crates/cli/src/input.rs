@@ -5,14 +5,24 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{OnceLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
 /// The size of the largest file that is read, in bytes.
 const SIZE_LIMIT: u64 = 64 << 20;
 
+static TIME_LIMIT: OnceLock<Duration> = OnceLock::new();
+/// The microseconds spent on reading that no run has been charged with yet.
+static WAITED: AtomicU64 = AtomicU64::new(0);
+
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
+    #[error("the time limit of {} s was reached while waiting for {name}", limit.as_secs_f64())]
+    TimeLimit { name: String, limit: Duration },
     #[error("cannot read {name}: {source}")]
     Unreadable { name: String, source: io::Error },
     #[error("{name} is over the input size limit of {} MB", SIZE_LIMIT >> 20)]
@@ -52,7 +62,7 @@ pub fn name_of(path: &Path) -> String {
 /// Reads a file, or standard input for `-`. It is UTF-8, unless a byte-order mark says UTF-16.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
     let name = name_of(path);
-    let bytes = match read_bytes(path) {
+    let bytes = match in_time(path)? {
         Ok(bytes) if bytes.len() as u64 > SIZE_LIMIT => return Err(InputError::TooLarge { name }),
         Ok(bytes) => bytes,
         Err(source) => return Err(InputError::Unreadable { name, source }),
@@ -66,6 +76,35 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
         return Err(InputError::Encoding { name, line });
     }
     Ok(text.into_owned())
+}
+
+/// Makes reading give up once it has taken this long.
+pub fn limit_waiting(limit: Duration) {
+    TIME_LIMIT.get_or_init(|| limit);
+}
+
+/// The time that reading has taken since this was last asked, if there is a limit to it.
+pub fn take_time_waited() -> Duration {
+    Duration::from_micros(WAITED.swap(0, Relaxed))
+}
+
+/// Reads on another thread, since nothing cuts short a read from a pipe or a terminal.
+fn in_time(path: &Path) -> Result<io::Result<Vec<u8>>, InputError> {
+    let Some(&limit) = TIME_LIMIT.get().filter(|_| path == "-" || !path.is_file()) else {
+        return Ok(read_bytes(path));
+    };
+    let (sender, receiver) = mpsc::channel();
+    let (owned, started) = (path.to_owned(), Instant::now());
+    if let Err(error) = thread::Builder::new().spawn(move || sender.send(read_bytes(&owned))) {
+        return Ok(Err(error));
+    }
+    let left = limit.saturating_sub(Duration::from_micros(WAITED.load(Relaxed)));
+    let read = receiver.recv_timeout(left);
+    WAITED.fetch_add(started.elapsed().as_micros() as u64, Relaxed);
+    read.map_err(|_| InputError::TimeLimit {
+        name: name_of(path),
+        limit,
+    })
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

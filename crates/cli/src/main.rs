@@ -1,5 +1,6 @@
 //! The subproblem command: write the recursion, get the dynamic program.
 
+mod allocator;
 mod commands;
 mod failure;
 mod input;
@@ -13,7 +14,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Write the recursion, get the dynamic program.
 #[derive(Debug, Parser)]
@@ -24,10 +25,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse_from(instance::join_negatives(std::env::args_os()))
-        .command
-        .execute()
+    allocator::prepare();
+    let matches = Cli::command().get_matches_from(instance::join_negatives(std::env::args_os()));
+    if let Some((_, options)) = matches.subcommand()
+        && let Ok(Some(&limit)) = options.try_get_one("time_limit")
     {
+        input::limit_waiting(limit);
+    }
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match cli.command.execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

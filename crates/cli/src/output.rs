@@ -1,14 +1,31 @@
 //! Writing to the terminal. Unlike `println!`, nothing here panics on a closed pipe.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
 /// Prints terminal-safe text and a line break on standard output.
 pub fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", safe(&text.to_string()))
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    writeln!(stdout, "{}", Safe(text))?;
+    stdout.flush()
+}
+
+/// Shows [`safe`] text a piece at a time, since a copy of a long answer could pass the memory limit.
+struct Safe<T>(T);
+
+impl<T: Display> Display for Safe<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        struct Escaping<'a, 'b>(&'a mut fmt::Formatter<'b>);
+        impl fmt::Write for Escaping<'_, '_> {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                (text.split_inclusive('\n')).try_for_each(|line| self.0.write_str(&safe(line)))
+            }
+        }
+        fmt::write(&mut Escaping(out), format_args!("{}", self.0))
+    }
 }
 
 /// Prints terminal-safe text and a line break on standard error.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, HumanCount, ProgressBar};
 use subproblem::{Options, Progress};
 
-use crate::output;
+use crate::{input, output};
 
 /// How long the terminal must have been still before progress is shown.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -60,6 +60,7 @@ pub fn run<T>(options: Options, json: bool, work: impl FnOnce(&Options) -> T) ->
         is_terminal: io::stdin().is_terminal(),
     };
     let options = options
+        .time_spent(input::take_time_waited())
         .stdin(keyboard)
         .stderr(ProgramOutput::new(io::stderr()));
     let result =

@@ -3,8 +3,12 @@
 //! One [`Limits`] is shared by everything that works on a run. Whoever notices that the run must
 //! end calls [`Limits::halt`]; the workers poll and unwind by returning a [`Halt`].
 
+mod ceiling;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+pub use ceiling::Ceiling;
 
 /// Why a run ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +33,7 @@ struct Shared {
     halt: AtomicU8,
     stack_limit: AtomicUsize,
     memory: usize,
+    ceiling: Option<Ceiling>,
     threads: usize,
     states: AtomicU64,
 }
@@ -36,10 +41,23 @@ struct Shared {
 impl Limits {
     /// Limits of `memory` bytes and `threads` worker threads.
     pub fn new(memory: usize, threads: usize) -> Self {
+        Self::with_ceiling(memory, threads, None)
+    }
+
+    /// As [`Limits::new`], with less memory if the system has less left once `stacks` bytes are mapped.
+    pub fn within_system(memory: usize, threads: usize, stacks: usize) -> Self {
+        let allowance = |ceiling: &Ceiling| ceiling.allowance(stacks);
+        let lowest = Ceiling::all().into_iter().min_by_key(allowance);
+        let ceiling = lowest.filter(|ceiling| allowance(ceiling) < memory);
+        Self::with_ceiling(ceiling.as_ref().map_or(memory, allowance), threads, ceiling)
+    }
+
+    fn with_ceiling(memory: usize, threads: usize, ceiling: Option<Ceiling>) -> Self {
         Self(Arc::new(Shared {
             halt: AtomicU8::new(0),
             stack_limit: AtomicUsize::new(0),
             memory,
+            ceiling,
             threads: threads.max(1),
             states: AtomicU64::new(0),
         }))
@@ -48,6 +66,11 @@ impl Limits {
     /// The memory limit, in bytes.
     pub fn memory(&self) -> usize {
         self.0.memory
+    }
+
+    /// The limit of the system's that decides [`Limits::memory`], if one does.
+    pub fn ceiling(&self) -> Option<Ceiling> {
+        self.0.ceiling
     }
 
     /// The most threads that may work at once.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use subproblem_interpreter as vm;
-use subproblem_limits::Halt;
+use subproblem_limits::{Ceiling, Halt};
 use subproblem_syntax::{self as syntax, SourceMap};
 
 use crate::Options;
@@ -138,6 +138,7 @@ impl Error {
                 let message = format!("the time limit of {} s was reached", limit.as_secs_f64());
                 Self::new(ErrorKind::TimeLimit, message)
             }
+            (Halt::Memory, _) if let Some(ceiling) = options.ceiling => Self::beneath(ceiling),
             (Halt::Memory, _) => {
                 let message = format!(
                     "the memory limit of {} MB was reached",
@@ -146,6 +147,12 @@ impl Error {
                 Self::new(ErrorKind::MemoryLimit, message)
             }
         }
+    }
+
+    /// The error of a run that has stopped short of a limit of the system's.
+    pub(crate) fn beneath(ceiling: Ceiling) -> Self {
+        let message = format!("{ceiling} leaves too little memory for this run");
+        Self::new(ErrorKind::MemoryLimit, message)
     }
 
     /// Copies out of the interpreter's error all that must outlive the interpreter.

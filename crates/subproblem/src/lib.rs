@@ -47,6 +47,8 @@ pub use options::{Options, Progress};
 pub use outcome::{Outcome, Report, Strategy};
 pub use program::Program;
 pub use value::{BigInt, ParseBigIntError, Value};
+#[doc(hidden)]
+pub use worker::mapping_limit;
 
 /// Has `cargo test` run the examples in the manual.
 #[cfg(doctest)]

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use subproblem_limits::Ceiling;
 use subproblem_native::Tuning;
 
 use crate::Strategy;
@@ -32,6 +33,9 @@ pub struct Options {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: usize,
+    /// The limit of the system's that is lower, once a worker has found one.
+    pub(crate) ceiling: Option<Ceiling>,
+    pub(crate) time_spent: Duration,
     pub(crate) observer: Option<Arc<Observer>>,
     pub(crate) stdin: Option<Shared<dyn Read + Send>>,
     pub(crate) stdout: Option<Shared<dyn Write + Send>>,
@@ -62,6 +66,8 @@ impl Options {
             threads: None,
             time_limit: None,
             memory_limit: 2 << 30,
+            ceiling: None,
+            time_spent: Duration::ZERO,
             observer: None,
             stdin: None,
             stdout: None,
@@ -121,11 +127,18 @@ impl Options {
         self
     }
 
+    /// Counts time that has already passed, such as a wait for input, towards the time limit.
+    pub fn time_spent(mut self, spent: Duration) -> Self {
+        self.time_spent = spent;
+        self
+    }
+
     /// Ends the run with [`ErrorKind::MemoryLimit`](crate::ErrorKind::MemoryLimit) if it needs
     /// more bytes than this.
     ///
     /// What is measured is the growth of the process's resident memory during the run, so what
-    /// other threads allocate meanwhile counts too.
+    /// other threads allocate meanwhile counts too. Under `ulimit -v` or a cgroup's limit, the run
+    /// ends short of that limit, and the error names it.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.memory_limit = bytes;
         self

@@ -21,8 +21,11 @@ impl Program {
     ///
     /// # Errors
     ///
-    /// If it is not valid Python, or its syntax is outside the supported subset.
+    /// If it is not valid Python, or its syntax is outside the supported subset, or a limit of
+    /// the system's leaves no room to run anything.
     pub fn new(name: &str, source: &str) -> Result<Self, Error> {
+        // The stack can't be mapped where the system has no room for a worker.
+        worker::limits(&Options::new().threads(1))?;
         stacker::grow(worker::STACK_BYTES, || {
             let mut module = Module::new();
             let parsed = module.parse_file(name, source).map(drop);

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use subproblem_limits::{Halt, Limits};
+use subproblem_limits::{Ceiling, Halt, Limits};
 
 use crate::session::Session;
 use crate::{Error, ErrorKind, Options, Progress};
@@ -20,8 +20,43 @@ const TICK: Duration = Duration::from_millis(5);
 /// be cut short, such as a read or a huge product, and is left to stop by itself after that step.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// How far past the memory limit a halted worker may go before its grace ends.
+/// How far past the memory limit a halted worker may go before its grace ends, if that is no more
+/// than an eighth of the limit.
 const MEMORY_GRACE: usize = 64 << 20;
+
+/// What a worker maps before it runs anything: its stack, and the heap that glibc reserves for it.
+const STARTING_BYTES: usize = STACK_BYTES + (64 << 20);
+
+/// With less memory than this under a limit of the system's, not even the parser is sure to finish.
+const LEAST_MEMORY: usize = 8 << 20;
+
+/// The lowest cap on what this process may map, named as in "the address-space limit of 512 MB".
+#[doc(hidden)]
+pub fn mapping_limit() -> Option<String> {
+    let caps = Ceiling::all().into_iter().filter(Ceiling::counts_mappings);
+    caps.min_by_key(Ceiling::room).map(|cap| cap.to_string())
+}
+
+/// The limits that the options ask for, or those that the system has room for.
+pub(crate) fn limits(options: &Options) -> Result<Limits, Error> {
+    let threads = options
+        .threads
+        .or_else(|| thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
+    let limits = Limits::within_system(options.memory_limit, threads, STARTING_BYTES);
+    match limits.ceiling() {
+        Some(ceiling) if limits.memory() < LEAST_MEMORY => Err(Error::beneath(ceiling)),
+        _ => Ok(limits),
+    }
+}
+
+/// The options from which a halt's message is made.
+fn under(limits: &Limits, options: &Options) -> Options {
+    Options {
+        ceiling: limits.ceiling(),
+        ..options.clone()
+    }
+}
 
 pub(crate) fn run<T: Send + 'static>(
     options: &Options,
@@ -40,11 +75,8 @@ pub(crate) fn spawn(
     options: &Options,
     work: impl FnOnce(&mut Session) + Send + 'static,
 ) -> Result<Limits, Error> {
-    let threads = options
-        .threads
-        .or_else(|| thread::available_parallelism().ok());
-    let limits = Limits::new(options.memory_limit, threads.map_or(1, NonZeroUsize::get));
-    let (worker_limits, options) = (limits.clone(), options.clone());
+    let limits = limits(options)?;
+    let (worker_limits, options) = (limits.clone(), under(&limits, options));
     thread::Builder::new()
         .name("subproblem".into())
         .stack_size(STACK_BYTES)
@@ -109,20 +141,22 @@ impl<'a> Watchdog<'a> {
             return Ok(());
         };
         let waited = self.halted.get_or_insert_with(Instant::now).elapsed();
-        if waited < GRACE && progress.memory < self.limits.memory().saturating_add(MEMORY_GRACE) {
+        let memory = self.limits.memory();
+        let excess = MEMORY_GRACE.min(memory / 8);
+        if waited < GRACE && progress.memory < memory.saturating_add(excess) {
             return Ok(());
         }
         if let Some(stdout) = &self.options.stdout {
             stdout.flush_if_idle();
         }
-        Err(Error::halted(halt, self.options))
+        Err(Error::halted(halt, &under(&self.limits, self.options)))
     }
 
     fn progress(&mut self) -> Progress {
         let resident = resident_bytes();
         self.baseline = self.baseline.min(resident);
         Progress {
-            elapsed: self.started.elapsed(),
+            elapsed: self.started.elapsed() + self.options.time_spent,
             states: self.limits.states(),
             memory: resident - self.baseline,
         }

@@ -35,6 +35,64 @@ fn waiting_for_input_counts_as_time() {
 }
 
 #[test]
+fn waiting_for_arguments_or_a_source_counts_as_time() {
+    let shell = Shell::new().with("p.py", "def f(n): return n");
+    for words in [
+        "run p.py f --input -",
+        "run -",
+        "test -",
+        "solve coin-change --input -",
+    ] {
+        let arguments: Vec<_> = words.split(' ').chain(["--time-limit", "0.1"]).collect();
+        let mut child = shell.command(&arguments).spawn().unwrap();
+        let _held_open = child.stdin.take();
+        Finished::from(child.wait_with_output().unwrap())
+            .fails(3, &["time limit of 0.1 s", "standard input"]);
+    }
+}
+
+#[test]
+fn a_huge_list_of_solutions_reaches_the_memory_limit() {
+    let source = "def f(text, n): return 1 if n == 0 else f(text, n - 1) + f(text, n - 1)";
+    let options = [
+        "f('x' * 900, 30)",
+        "--solutions",
+        "1000000000",
+        "--memory-limit",
+        "16M",
+    ];
+    run(source, &options).fails(3, &["memory limit of 16 MB"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_address_space_is_named() {
+    let under_cap = |megabytes: usize, source: &str, strategy: &str| {
+        let shell = Shell::new().with("p.py", source);
+        let script = format!("ulimit -v {}; exec \"$@\"", megabytes << 10);
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_subproblem"), "run"])
+            .arg(shell.path("p.py"))
+            .args(["--strategy", strategy])
+            .output();
+        Finished::from(output.unwrap())
+    };
+    let finite = "def f(n): return n and f(n - 1) + 1\nprint(f(9000))";
+    for strategy in ["interpret", "memo", "table"] {
+        assert_eq!(under_cap(500, finite, strategy).text(), "9000");
+        under_cap(100, finite, strategy).fails(3, &["address-space limit of 100 MB"]);
+    }
+    for (source, strategy) in [
+        ("def f(n): return f(n - 1) + 1\nf(5)", "interpret"),
+        ("def f(n): return f(n - 1) + 1\nf(5)", "memo"),
+        ("[0] * 10**8", "auto"),
+        ("rows = []\nwhile True: rows.append('x' * 10**7)", "auto"),
+    ] {
+        under_cap(400, source, strategy).fails(3, &["address-space limit of 400 MB"]);
+    }
+}
+
+#[test]
 fn a_huge_value_is_refused_before_it_is_made() {
     for source in [
         "[0] * 10**11",
