@@ -65,6 +65,19 @@ impl ExceptionKind {
         Self::ALL.iter().copied().find(|kind| kind.name() == name)
     }
 
+    /// The attributes that CPython's class adds to its base, and ours does not.
+    fn lacks(self) -> &'static str {
+        match self {
+            Self::BaseException => "add_note args with_traceback",
+            Self::AttributeError => "name obj",
+            Self::ImportError => "msg name path",
+            Self::NameError => "name",
+            Self::OSError => "characters_written errno filename filename2 strerror",
+            Self::StopIteration => "value",
+            _ => "",
+        }
+    }
+
     /// Whether it is `other` or descends from it.
     pub fn is_subclass(self, other: Self) -> bool {
         self == other || self.base().is_some_and(|base| base.is_subclass(other))
@@ -77,7 +90,7 @@ impl Interpreter {
             return Rc::clone(class);
         }
         let base = kind.base().map(|base| self.exception_class(base));
-        let mut class = Class::new(kind.name().into(), base);
+        let mut class = Class::new(kind.name().into(), base).lacking(kind.lacks());
         class.exception = Some(kind);
         let class = Rc::new(class);
         self.exception_classes.insert(kind, Rc::clone(&class));

@@ -101,6 +101,16 @@ impl Function {
         self.defaults.get(slot)?.as_ref()
     }
 
+    /// Whether its program can tell two equal tuples apart, by `is` or `id`.
+    pub fn sees_identity(&self) -> bool {
+        self.code.compares_identity.get()
+    }
+
+    /// Whether its program could tell this result from the copy that compiled code gives.
+    pub fn has_identity(&self, result: &Value) -> bool {
+        result.holds_nan() || self.sees_identity() && matches!(result, Value::Tuple(_))
+    }
+
     pub(crate) fn binding(&self, place: Place) -> Option<&Binding> {
         match place {
             Place::Free(index) => self.captured.get(index as usize),

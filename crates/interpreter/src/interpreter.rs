@@ -30,6 +30,8 @@ pub struct Interpreter {
     pub(crate) observer: Option<Rc<dyn crate::Observer>>,
     /// The polls, and so the rounds of loops, since a recurrence last took the count.
     pub(crate) rounds: std::cell::Cell<u64>,
+    /// Follows [`syntax::Module::compares_identity`], for the functions to read.
+    pub(crate) compares_identity: Rc<std::cell::Cell<bool>>,
     limits: Limits,
     stack_segments: usize,
     has_run: bool,
@@ -54,6 +56,7 @@ impl Interpreter {
             recurrences: Recurrences::default(),
             observer: None,
             rounds: Default::default(),
+            compares_identity: Rc::default(),
             limits,
             stack_segments: 0,
             has_run: false,
@@ -97,10 +100,10 @@ impl Interpreter {
         self.run_text(&code)
     }
 
-    /// Runs a doctest example from `line` of the file `name`. A statement gives `None`.
-    pub fn run_example(&mut self, name: &str, line: usize, text: &str) -> Result<Value> {
+    /// Runs a doctest example from `line` of the file `name`. It prints the values of expressions.
+    pub fn run_example(&mut self, name: &str, line: usize, text: &str) -> Result<()> {
         let code = self.module.parse_example(name, line, text)?;
-        self.run_text(&code)
+        self.run_text(&code).map(drop)
     }
 
     /// The syntax of the module, for a caller that parses a text before it runs it.
@@ -162,6 +165,11 @@ impl Interpreter {
         self.recurrences.kept_roots.as_deref().unwrap_or_default()
     }
 
+    /// Whether the program could notice that two calls gave it one object, not two equal ones.
+    pub(crate) fn tells_from_copy(&self, result: &Value) -> bool {
+        self.compares_identity.get() && matches!(result, Value::Tuple(_) | Value::FrozenSet(_))
+    }
+
     /// The limits of the run.
     pub fn limits(&self) -> &Limits {
         &self.limits
@@ -221,6 +229,7 @@ impl Interpreter {
     }
 
     fn run_top_level(&mut self, code: &Arc<syntax::Function>) -> Result<Value> {
+        self.compares_identity.set(self.module.compares_identity());
         let mut survey = Survey::of(code);
         // Code that is translated already would read a newly found memo without filling it.
         if !std::mem::replace(&mut self.has_run, true) {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use subproblem_syntax::Intrinsic;
+
 use crate::value::Dataclass;
 use crate::{Args, Builtin, Class, Error, Instance, Interpreter, Result, Value, Wrapped, Wrapper};
 
@@ -16,7 +18,8 @@ pub const LRU_CACHE: Builtin =
 pub const DATACLASS: Builtin =
     Builtin::new("dataclass", 0..=1, dataclass).with_keywords(&["frozen", "order", "slots"]);
 
-static GLOBALS: [Builtin; 5] = [
+static GLOBALS: [Builtin; 6] = [
+    Builtin::new(Intrinsic::Display.name(), 1..=1, display),
     Builtin::new("staticmethod", 1..=1, |_, args| {
         Ok(wrap(Wrapper::Static, &args[0]))
     }),
@@ -52,6 +55,22 @@ pub(crate) static BASE_INITIALISER: Builtin =
 pub(crate) fn lookup(name: &str) -> Option<Value> {
     let found = GLOBALS.iter().find(|builtin| builtin.name == name);
     found.map(Value::Builtin)
+}
+
+/// `sys.displayhook`. Its `_` is a builtin, which a global of that name hides.
+fn display(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    const LAST_SHOWN: &str = "<shown>";
+    if let Value::None = args[0] {
+        return Ok(Value::None);
+    }
+    let text = vm.repr(&args[0])?;
+    writeln!(vm.stdout(), "{text}")?;
+    let shown = vm.global(LAST_SHOWN).unwrap_or_default();
+    if vm.global("_").is_none_or(|value| value.is(&shown)) {
+        vm.set_global("_", args[0].clone());
+        vm.set_global(LAST_SHOWN, args[0].clone());
+    }
+    Ok(Value::None)
 }
 
 fn wrap(wrapper: Wrapper, inner: &Value) -> Value {

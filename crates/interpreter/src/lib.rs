@@ -32,6 +32,6 @@ pub use report::{Reason, Report, Root, Strategy};
 pub use stack::deep;
 pub use value::{
     Args, Attributes, Builtin, Class, Deque, Dict, DictKind, Instance, Keyword, Lazy, List,
-    Mapping, Method, Module, Native, Part, Queue, Range, Set, Slice, Str, Table, Tracked, Tuple,
-    Value, View, Wrapped, Wrapper,
+    Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str, Table, Tracked,
+    Tuple, Value, View, Wrapped, Wrapper,
 };

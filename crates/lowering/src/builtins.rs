@@ -23,6 +23,11 @@ pub fn name_of(value: &Value) -> Option<&'static str> {
 
 impl Lowerer<'_> {
     pub fn call_builtin(&mut self, name: &str, mut arguments: Arguments) -> Lower<Term> {
+        if let ("sorted" | "min" | "max" | "sum" | "any" | "all", [items], []) =
+            (name, &mut arguments.positional[..], &arguments.keywords[..])
+        {
+            *items = self.in_any_order(items.clone());
+        }
         match name {
             "min" => return self.extreme(Extremum::Min, arguments),
             "max" => return self.extreme(Extremum::Max, arguments),

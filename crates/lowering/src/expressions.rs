@@ -61,8 +61,8 @@ impl Lowerer<'_> {
             ExprKind::Tuple(items) => self.display(Kind::Tuple, items),
             ExprKind::List(items) => self.display(Kind::List, items),
             ExprKind::Set(items) => {
-                let items = self.display(Kind::Tuple, items)?;
-                self.collect(Container::Set, items)
+                let tuple = self.display(Kind::Tuple, items)?;
+                self.set_display(items, tuple)
             }
             ExprKind::Dict(entries) => self.dict_display(entries),
             ExprKind::Comprehension(collection, comprehension) => {

@@ -52,6 +52,7 @@ pub struct Facts {
     pub carried: FxHashMap<Site, Vec<(Slot, Definition)>>,
     /// The sites that need their general form: lists that change, and extremes of non-numbers.
     pub general: FxHashSet<Site>,
+    pub set_histories: FxHashMap<Site, crate::sets::SetHistory>,
 }
 
 /// The frozen data in the forms that the code reads.

@@ -29,6 +29,7 @@ mod refusal;
 mod scalar;
 mod scratch;
 mod sequences;
+mod sets;
 mod shape;
 mod statements;
 mod storage;
@@ -116,8 +117,13 @@ impl Interface {
         Some(words)
     }
 
-    /// The value that the first function's result stands for.
+    /// The value that the first function's result stands for, unless only the very object will do.
     pub fn result(&self, result: Number, sequences: &Sequences) -> Option<Value> {
+        let function = &self.facts.functions[0];
+        (self.decode(result, sequences)).filter(|value| !function.has_identity(value))
+    }
+
+    fn decode(&self, result: Number, sequences: &Sequences) -> Option<Value> {
         let words = match self.result {
             Shape::Number(_) => return Some(term::value_of(result)),
             _ if self.result.words().len() > 1 => sequences.get(result.bits())?,

@@ -159,9 +159,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// `left == right`, for settled terms.
+    /// `left == right`, for settled terms. As an item of a container, a NaN equals the very object
+    /// that it is, which only the interpreter knows.
     fn equal(&mut self, left: Term, right: Term) -> Lower<Scalar> {
         if let Some((left, right)) = comparable(&left, &right) {
+            if Type::FLOAT.within(left.of) && Type::FLOAT.within(right.of) {
+                self.fault_if(left.clone().compare(Comparison::NotEqual, &left))?;
+            }
             return Ok(left.equals(right));
         }
         let kinds = [self.kind(&left), self.kind(&right)];

@@ -135,6 +135,11 @@ fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Re
     if result.has_new_list() && !gives_own_list(facts, &result) {
         return Err(facts.refusal(0, Cause::MutableResult));
     }
+    let is_tuple = |part: &Shape| store.data.kind(part) == Some(crate::term::Kind::Tuple);
+    if facts.functions[0].sees_identity() && result.any(&is_tuple) {
+        let construct = "tuples as results, in a program that has `id` or `is` between objects";
+        return Err(facts.refusal(0, Cause::Construct(construct)));
+    }
     for (index, function) in facts.functions.iter().enumerate() {
         // Python gives every caller the same list, which any of them may have changed.
         let gives_list = facts

@@ -3,6 +3,8 @@
 `builtin_f` is the builtin `f`, and `str_f` the method `str.f`; lowering calls the rest by name.
 A function may raise wherever it likes, since that only hands the call to the interpreter. It may
 iterate over an argument only once. A default is an int, a bool or None.
+
+`(a,) == (b,)` is equality as a container tests it, which differs from `a == b` for a NaN.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +20,7 @@ def equal(left: Sequence, right: Sequence) -> bool:
     same = len(left) == len(right)
     if same:
         for i in range(len(left)):
-            if left[i] != right[i]:
+            if (left[i],) != (right[i],):
                 same = False
                 break
     return same
@@ -26,13 +28,13 @@ def equal(left: Sequence, right: Sequence) -> bool:
 
 def order(left: Sequence, right: Sequence) -> int:
     for a, b in zip(left, right):
-        if a != b:
+        if (a,) != (b,):
             return -1 if a < b else 1 if a > b else fail()
     return len(left) - len(right)
 
 
 def has_item(items: Iterable, wanted: Any) -> bool:
-    return builtin_any(item == wanted for item in items)
+    return builtin_any((item,) == (wanted,) for item in items)
 
 
 def has_text(text: str, wanted: str) -> bool:
@@ -256,13 +258,13 @@ def search_bounds(a: Sequence, lo: int, hi: int | None) -> tuple[int, int]:
 
 
 def tuple_count(items: Sequence, wanted: Any, /) -> int:
-    return builtin_sum(item == wanted for item in items)
+    return builtin_sum((item,) == (wanted,) for item in items)
 
 
 def tuple_index(items: Sequence, wanted: Any, start: int = 0, /) -> int:
     assert start >= 0
     for i in range(start, len(items)):
-        if items[i] == wanted:
+        if (items[i],) == (wanted,):
             return i
     raise ValueError
 
@@ -463,6 +465,39 @@ def list_sort(items: list, /, *, key: Key = None, reverse: bool = False) -> None
 
 def precedes(a: Any, b: Any, reverse: bool) -> bool:
     return b < a if reverse else a < b
+
+
+def slot_order(members: Sequence[int]) -> list[int]:
+    """The positions of distinct ints, in the order of the set that is given them one by one.
+
+    It follows the interpreter's `Slots`, up to the size at which that grows more slowly.
+    """
+    assert len(members) <= 50_000
+    slots, waiting, done = [-1] * 8, [], 0
+    while waiting or done < len(members):
+        if not waiting:
+            waiting.append(done)
+            done += 1
+        position = waiting.pop()
+        slots[free_slot(slots, members[position])] = position
+        if not waiting and done * 5 >= (len(slots) - 1) * 3:
+            waiting.extend(taken for taken in reversed(slots) if taken >= 0)
+            slots.clear()
+            slots.extend([-1] * (1 << (done * 4).bit_length()))
+    return [taken for taken in slots if taken >= 0]
+
+
+def free_slot(slots: list[int], member: int) -> int:
+    assert abs(member) < (1 << 61) - 1
+    mask, perturbation = len(slots) - 1, -2 if member == -1 else member
+    start = at = perturbation & mask
+    while slots[at] >= 0:
+        if start + 9 <= mask and at < start + 9:
+            at += 1
+        else:
+            perturbation = perturbation >> 5 & (1 << 59) - 1
+            start = at = (start * 5 + 1 + perturbation) & mask
+    return at
 
 
 def set_discard(items: set, item: Any, /) -> None:

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
     }
 
     pub fn fill(&mut self, scratch: Scratch, items: Term) -> Lower<()> {
+        let items = self.filling(scratch, items);
         self.each(items, &mut |this, item| this.scratch_add(scratch, item))
     }
 
@@ -242,6 +243,7 @@ impl Lowerer<'_> {
 
     /// `del scratch[index]`
     pub fn scratch_delete(&mut self, scratch: Scratch, index: Term) -> Lower<()> {
+        self.lose_order(scratch);
         let position = match scratch.container {
             Container::List => self.list_position(scratch, index)?,
             _ => self.find_key(scratch, index)?,

@@ -26,6 +26,9 @@ impl Lowerer<'_> {
                 let [start, stop, step] = [range.start, range.stop, range.step].map(Scalar::from);
                 return Ok(Sequence::range(start, stop, step));
             }
+            (&Term::Scratch(set), _) if set.container == Container::Set => {
+                return self.set_members(set);
+            }
             (Term::Scratch(scratch), _) => return Ok(self.scratch_part(*scratch, Part::Keys)),
             (Term::Stream(_), _) => {
                 let list = self.collect(Container::List, term)?;
@@ -78,6 +81,7 @@ impl Lowerer<'_> {
         if term.is_iterator() {
             return Err(self.fault());
         }
+        let term = self.in_any_order(term);
         Ok(self.sequence(term)?.length)
     }
 
@@ -124,6 +128,11 @@ impl Lowerer<'_> {
                 |this| this.item(&parts[0], offset.clone()),
                 |this| this.item(&parts[1], offset.clone() - &parts[0].length),
             ),
+            Source::Picked(parts) => {
+                let position = self.item(&parts[1], offset)?;
+                let position = self.integer(position)?;
+                self.item(&parts[0], position)
+            }
             Source::Repeat(part) if part.length.int() == Some(1) => self.item(part, 0.into()),
             Source::Repeat(part) => {
                 self.item(part, offset.binary(BinaryOp::Remainder, &part.length))

@@ -84,6 +84,8 @@ pub enum Source {
     Zip(Vec<Sequence>),
     Concat(Rc<[Sequence; 2]>),
     Repeat(Rc<Sequence>),
+    /// The items of the first sequence, at the positions that the second gives.
+    Picked(Rc<[Sequence; 2]>),
 }
 
 /// A container that is made, and may be changed, within one call.
@@ -312,7 +314,9 @@ impl Sequence {
                 vec![(*scratch, length.clone())]
             }
             Source::Zip(parts) => parts.iter().flat_map(Self::scratches).collect(),
-            Source::Concat(parts) => parts.iter().flat_map(Self::scratches).collect(),
+            Source::Concat(parts) | Source::Picked(parts) => {
+                parts.iter().flat_map(Self::scratches).collect()
+            }
             Source::Repeat(part) => part.scratches(),
             _ => Vec::new(),
         }

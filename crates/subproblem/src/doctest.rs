@@ -5,7 +5,6 @@ mod parse;
 
 use std::sync::Arc;
 
-use subproblem_interpreter::{self as vm, builtins};
 use subproblem_syntax::{Function, FunctionKind, Node, Span};
 
 use self::parse::Written;
@@ -32,7 +31,7 @@ pub struct Example {
     pub source: String,
     /// The output that the docstring gives.
     pub expected: String,
-    /// What it printed, and then the `repr` of its value unless that is `None`.
+    /// What it printed, with the `repr` of each expression statement that is not `None`.
     pub actual: String,
     /// What stopped it, which may be an exception that it was expected to raise.
     pub error: Option<Error>,
@@ -131,13 +130,9 @@ fn docstrings(module: &Function) -> Vec<(Arc<str>, Span)> {
 }
 
 fn run_example(session: &mut Session, program: &Program, written: Written) -> Example {
-    let result = session.attempt(|vm| {
-        match vm.run_example(program.name(), written.line, &written.source)? {
-            vm::Value::None => Ok(String::new()),
-            value => Ok(builtins::repr(vm, &value)? + "\n"),
-        }
-    });
-    let mut actual = session.printed.take_text() + result.as_deref().unwrap_or_default();
+    let result =
+        session.attempt(|vm| vm.run_example(program.name(), written.line, &written.source));
+    let mut actual = session.printed.take_text();
     if !actual.is_empty() && !actual.ends_with('\n') {
         actual.push('\n');
     }
@@ -146,12 +141,7 @@ fn run_example(session: &mut Session, program: &Program, written: Written) -> Ex
         None => written
             .directives
             .output_matches(&written.expected, &actual),
-        Some(error) => {
-            error.kind() == ErrorKind::Raised
-                && written
-                    .directives
-                    .exception_matches(&written.expected, error.message())
-        }
+        Some(error) => (written.directives).error_matches(&written.expected, error),
     };
     Example {
         line: written.line,

@@ -6,9 +6,12 @@
 
 mod convert;
 mod diagnosis;
+mod encoding;
 mod error;
 mod expr;
+mod folding;
 mod function;
+mod intrinsic;
 mod module;
 mod nesting;
 mod operator;
@@ -21,10 +24,12 @@ pub use expr::{
     Argument, Call, Clause, Collection, Comprehension, Constant, DictItem, Expr, ExprKind,
     FormatField, FormatPart, Reducer, Reduction,
 };
+pub use folding::UNFOLDED_SET_ITEMS;
 pub use function::{
     Capture, Cell, Function, FunctionId, FunctionKind, GlobalId, Name, Outer, Parameter,
     Parameters, Place, Variable,
 };
+pub use intrinsic::Intrinsic;
 pub use module::{MAX_NESTING, MAX_SOURCE_BYTES, Module};
 pub use operator::{BinaryOp, BoolOp, CompareOp, Conversion, UnaryOp};
 pub use source::{Location, SourceMap, Span};

@@ -6,7 +6,9 @@ use ruff_python_ast::PythonVersion;
 use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
 
 use crate::convert::{self, Globals, Role};
-use crate::{Error, ErrorKind, Function, GlobalId, Name, SourceMap, Span, diagnosis, nesting};
+use crate::{
+    Error, ErrorKind, Function, GlobalId, Name, SourceMap, Span, diagnosis, encoding, nesting,
+};
 
 /// The longest text that is accepted, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
@@ -40,8 +42,8 @@ impl Module {
         self.parse(Role::Expression, name, 1, text.trim())
     }
 
-    /// Parses a doctest example that starts on `line` of the file `name`. If it is an expression,
-    /// the function returns its value.
+    /// Parses a doctest example that starts on `line` of the file `name`. Its expression
+    /// statements become calls of [`Intrinsic::Display`](crate::Intrinsic::Display).
     pub fn parse_example(
         &mut self,
         name: &str,
@@ -68,7 +70,10 @@ impl Module {
         let whole = self.sources.add(name, line, text);
         let text = self.sources.text(whole);
         check_text(text, whole)?;
-        stacker::grow(STACK_BYTES, || {
+        if role == Role::File {
+            encoding::check(text, whole)?;
+        }
+        stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || {
             let mode = if role == Role::Expression {
                 Mode::Expression
             } else {
@@ -104,6 +109,11 @@ impl Module {
     /// The global of this name, which is added if no text mentions it yet.
     pub fn declare_global(&mut self, name: &str) -> GlobalId {
         self.globals.declare(name)
+    }
+
+    /// Whether some text uses `id`, or `is` between two values that may be tuples.
+    pub fn compares_identity(&self) -> bool {
+        self.globals.compares_identity
     }
 
     /// Gives later texts globals of their own, as `doctest` does for each docstring.

@@ -18,6 +18,43 @@ fn passing_examples_are_counted() {
 }
 
 #[test]
+fn what_doctest_accepts_passes() {
+    let source = "class Mine(Exception): pass
+def f():
+\t'''
+\t>>> 6 * 7
+        42
+\t>>> _ + 1; None; _ + 1
+\t43
+\t44
+\t>>> for i in range(2):
+\t...     if i: 'one'
+\t...     else: i
+\t0
+\t'one'
+\t>>> def quiet(): 5
+\t>>> quiet()
+\t>>> len('\t')
+\t7
+\t>>> 2 > 1  # doctest: +REPORT_NDIFF
+\t1
+\t>>> 1 +
+\tTraceback (most recent call last):
+\tSyntaxError: invalid syntax
+\t>>> raise Mine('a.b')
+\tTraceback (most recent call last):
+\tp.Mine: a.b
+\t>>> _ = 3
+\t>>> 4
+\t4
+\t>>> _
+\t3
+\t'''";
+    let finished = Shell::new().with("p.py", source).run(&["test", "p.py"]);
+    assert_eq!(finished.text(), "p.py: 12 passed");
+}
+
+#[test]
 fn a_failure_shows_expected_against_actual() {
     let finished = shell().run(&["test", "bad.py", "good.py"]);
     let expected = "\

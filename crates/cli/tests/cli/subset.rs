@@ -21,10 +21,50 @@ fn what_is_missing_is_refused_by_name() {
         ("(-8) ** 0.5", "complex number"),
         ("'é'.encode()", "ASCII"),
         ("range(2**64)", "64 bits"),
-        ("namedtuple('P', 'x')(1)._replace(x=2)", "`_replace`"),
+        ("namedtuple('P', 'x')._make([1])", "`_make`"),
+        ("# -*- coding: latin-1 -*-\nprint('é')", "`latin-1`"),
+        (
+            "#!/usr/bin/python\n# vim: set fileencoding=cp1252 :",
+            "`cp1252`",
+        ),
     ] {
         run(source, &[]).fails(2, &[name, "not supported", "p.py:"]);
     }
+}
+
+#[test]
+fn a_declaration_of_utf8_or_a_late_one_is_no_obstacle() {
+    for start in [
+        "# coding=UTF_8",
+        "\n# coding: utf-8-sig",
+        "x = 1\n# coding: latin-1",
+        "# decoding",
+    ] {
+        assert_eq!(run(&format!("{start}\nprint(len('é'))"), &[]).text(), "1");
+    }
+}
+
+#[test]
+fn an_attribute_that_only_cpython_has_is_not_taken_for_absent() {
+    for (object, name) in [
+        ("Fraction(1, 3)", "conjugate"),
+        ("Fraction(1, 3)", "_numerator"),
+        ("ValueError()", "with_traceback"),
+        ("StopIteration()", "value"),
+        ("namedtuple('P', 'x')", "x"),
+        ("list", "mro"),
+        ("functools", "total_ordering"),
+    ] {
+        let caught = format!("try: {object}.{name}\nexcept AttributeError: pass");
+        for source in [format!("hasattr({object}, '{name}')"), caught] {
+            let source = format!("from fractions import Fraction\n{source}");
+            run(&source, &[]).fails(2, &[name, "not supported"]);
+        }
+    }
+    assert_eq!(
+        run("print(hasattr(ValueError(), 'code'))", &[]).text(),
+        "False"
+    );
 }
 
 #[test]

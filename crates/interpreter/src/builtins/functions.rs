@@ -2,7 +2,6 @@
 
 use std::slice;
 
-use dashu_int::IBig;
 use subproblem_syntax::{BinaryOp, CompareOp, UnaryOp};
 
 use super::container::sort;
@@ -25,7 +24,7 @@ pub(super) static FUNCTIONS: &[Builtin] = table! {
     "format"(1..=2) => format::builtin,
     "getattr"(2..=3) => |vm, args| attribute_or(vm, args, args.get(2)),
     "hasattr"(2..=2) => has_attribute,
-    "hash"(1..=1) => |vm, args| Ok(hash(vm, &args[0])?.into()),
+    "hash"(1..=1) => |_, args| Ok(hash(&args[0])?.into()),
     "hex"(1..=1) => |vm, args| in_base(vm, &args[0], "#x"),
     "id"(1..=1) => id,
     "input"(0..=1) => system::input,
@@ -158,38 +157,15 @@ fn has_attribute(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 /// CPython's hash where that is the same in every run, and any valid one where it is not.
-fn hash(vm: &mut Interpreter, value: &Value) -> Result<i64> {
-    if let Some(int) = value.as_big() {
-        let residue = i64::try_from(int % IBig::from((1_i64 << 61) - 1)).unwrap_or(0);
-        return Ok(if residue == -1 { -2 } else { residue });
-    }
-    match &super::modules::record::plain(value) {
-        Value::Tuple(items) => vm.nested(|vm| hash_tuple(vm, items)),
-        Value::Float(_) | Value::FrozenSet(_) | Value::Range(_) | Value::Instance(_) => Err(
-            Error::unsupported(format!("`hash` of a `{}`", value.type_name())),
-        ),
-        Value::Str(text) if text.is_empty() => Ok(0),
+fn hash(value: &Value) -> Result<i64> {
+    match value {
+        _ if let Some(hash) = value.fixed_hash() => Ok(hash),
+        Value::Str(text) | Value::Bytes(text) if text.is_empty() => Ok(0),
+        _ if value.special("__hash__").is_some() => Err(Error::unsupported(
+            "`hash` of an object that defines `__hash__`",
+        )),
         _ => Ok((value.key_hash()? >> 1) as i64),
     }
-}
-
-/// The variant of xxHash that CPython applies to the hashes of a tuple's items.
-fn hash_tuple(vm: &mut Interpreter, items: &[Value]) -> Result<i64> {
-    const PRIMES: [u64; 3] = [
-        0x9e37_79b1_85eb_ca87,
-        0xc2b2_ae3d_27d4_eb4f,
-        0x27d4_eb2f_1656_67c5,
-    ];
-    let mut state = PRIMES[2];
-    for item in items {
-        let lane = (hash(vm, item)? as u64).wrapping_mul(PRIMES[1]);
-        state = state
-            .wrapping_add(lane)
-            .rotate_left(31)
-            .wrapping_mul(PRIMES[0]);
-    }
-    let state = state.wrapping_add(items.len() as u64 ^ PRIMES[2] ^ 3_527_539) as i64;
-    Ok(if state == -1 { 1_546_275_796 } else { state })
 }
 
 fn id(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {

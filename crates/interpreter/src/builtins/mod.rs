@@ -25,11 +25,13 @@ mod text;
 mod types;
 
 pub(crate) use container::deque::iterator as deque_iterator;
+pub(crate) use container::set::update as update_set;
 pub(crate) use modules::enumeration::{class_method, make_members};
 pub use modules::import;
-pub(crate) use modules::record::{is_record, make_fields};
-pub(crate) use names::is_refused;
+pub(crate) use modules::record::{is_record, make_fields, record_class};
 pub use names::{attribute, lookup, method, names, qualified_name, unknown_name};
+pub(crate) use names::{is_refused, lists};
+pub(crate) use number::float::decompose;
 pub use operators::{binary, in_place, unary};
 pub(crate) use text::bytes::bytes;
 pub use text::format::format_field;

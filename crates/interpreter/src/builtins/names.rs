@@ -60,7 +60,7 @@ pub(crate) fn is_refused(name: &str) -> bool {
 }
 
 /// Whether a name is among some that are separated by spaces.
-pub(super) fn lists(names: &str, name: &str) -> bool {
+pub(crate) fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
@@ -159,11 +159,15 @@ fn data_attribute(receiver: &Value, name: &str) -> Option<Value> {
 /// The attributes that CPython's type of this name has beyond ours; none if there are too many.
 fn refused_attributes(class: &str) -> Option<&'static str> {
     Some(match class {
-        "NoneType" | "list" | "tuple" | "set" | "frozenset" | "deque" | "range" => "",
-        "dict" | "defaultdict" | "Counter" | "OrderedDict" => "fromkeys",
+        "NoneType" | "list" | "tuple" | "set" | "frozenset" => "",
+        "deque" => "maxlen",
+        "range" => "start step stop",
+        "dict" | "OrderedDict" => "fromkeys",
+        "defaultdict" => "default_factory fromkeys",
+        "Counter" => "_keep_positive fromkeys",
         "str" => "casefold format_map isidentifier",
         "int" | "bool" => "conjugate denominator from_bytes imag numerator real to_bytes",
-        "float" => "conjugate fromhex hex imag",
+        "float" => "conjugate fromhex hex imag real",
         "dict_keys" | "dict_values" | "dict_items" => "isdisjoint mapping",
         _ => return None,
     })
@@ -177,7 +181,8 @@ fn missing(receiver: &Value, name: &str) -> Error {
             format!("'{}' object", receiver.type_name()),
         ),
     };
-    let is_refused = |known| lists(known, name);
+    let is_refused =
+        |known| lists(known, name) || name == "mro" && matches!(receiver, Value::Builtin(_));
     let error = if name.starts_with("__") || refused_attributes(class).is_none_or(is_refused) {
         Error::unsupported(format!("`{class}.{name}`"))
     } else {

@@ -79,7 +79,7 @@ pub fn unary(vm: &mut Interpreter, op: UnaryOp, operand: &Value) -> Result<Value
         (UnaryOp::Neg, _, Some(int)) => (-int).into(),
         (UnaryOp::Pos, _, Some(int)) => int.into(),
         (UnaryOp::Invert, _, Some(int)) => (!int).into(),
-        (UnaryOp::Neg, Value::Float(float), _) => Value::Float(-float),
+        (UnaryOp::Neg, Value::Float(float), _) => (-float).into(),
         (UnaryOp::Pos, Value::Float(_), _) => operand.clone(),
         (UnaryOp::Pos | UnaryOp::Neg, ..) if counter::is_counter(operand) => {
             let op = if op == UnaryOp::Pos {

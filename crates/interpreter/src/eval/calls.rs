@@ -162,6 +162,7 @@ impl MethodSite {
                     Value::List(_)
                         | Value::Str(_)
                         | Value::Set(_)
+                        | Value::FrozenSet(_)
                         | Value::Deque(_)
                         | Value::Int(_)
                 );

@@ -7,7 +7,7 @@ use subproblem_syntax::{BinaryOp, Collection, CompareOp, Comprehension, Expr};
 use subproblem_syntax::{Reducer, Reduction, Span};
 
 use super::{Closure, Frame, Located, Operand, Store, Test, Translator};
-use crate::{Error, Interpreter, Iter, Result, Table, Value};
+use crate::{Error, Interpreter, Iter, Members, Result, Table, Value};
 
 struct Clause {
     items: Closure<Iter>,
@@ -77,7 +77,7 @@ fn run(
 
 impl Translator<'_> {
     pub(super) fn iterable(&mut self, expr: &Expr) -> Closure<Iter> {
-        let (operand, span) = (self.operand(expr), expr.span);
+        let (operand, span) = (self.read_only(expr), expr.span);
         Box::new(move |vm, frame| {
             let iterable = operand.get(vm, frame)?;
             vm.iterate(&iterable).at(span)
@@ -115,11 +115,9 @@ impl Translator<'_> {
                 Ok(Value::list(list))
             }),
             Collection::Set => Operand::new(move |vm, frame| {
-                let mut set = Table::default();
-                loops.each(vm, frame, |vm, frame| {
-                    set.insert(element.get(vm, frame)?, ()).map(drop)
-                })?;
-                Ok(Value::set(set))
+                let mut set = Members::default();
+                loops.each(vm, frame, |vm, frame| set.insert(element.get(vm, frame)?))?;
+                Ok(Value::Set(set.shared()))
             }),
             Collection::Dict => Operand::new(move |vm, frame| {
                 let mut dict = Table::default();

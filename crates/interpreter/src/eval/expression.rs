@@ -69,9 +69,9 @@ impl Translator<'_> {
                 })
             }
             ExprKind::Slice { lower, upper, step } => self.slice([lower, upper, step]),
-            ExprKind::Tuple(items) => self.display(items, span, |items| Ok(Value::tuple(items))),
+            ExprKind::Tuple(items) => self.tuple(expr, items),
             ExprKind::List(items) => self.display(items, span, |items| Ok(Value::list(items))),
-            ExprKind::Set(items) => self.display(items, span, set_of),
+            ExprKind::Set(items) => self.set(items, span),
             ExprKind::Dict(items) => self.dict(items, span),
             ExprKind::Comprehension(kind, items) => self.comprehension(*kind, items, span),
             ExprKind::Reduce(reduction) => self.reduction(reduction, span),
@@ -103,32 +103,6 @@ impl Translator<'_> {
                 stop: stop.get(vm, frame)?,
                 step: step.get(vm, frame)?,
             })))
-        })
-    }
-
-    fn display(
-        &mut self,
-        items: &[Expr],
-        span: Span,
-        build: fn(Vec<Value>) -> Result<Value>,
-    ) -> Operand {
-        let items: Vec<(bool, Operand)> = (items.iter())
-            .map(|item| match &item.kind {
-                ExprKind::Starred(inner) => (true, self.operand(inner)),
-                _ => (false, self.operand(item)),
-            })
-            .collect();
-        Operand::new(move |vm, frame| {
-            let mut values = Vec::with_capacity(items.len());
-            for (starred, item) in &items {
-                let value = item.get(vm, frame)?;
-                if *starred {
-                    values.extend(vm.collect(&value).at(span)?);
-                } else {
-                    values.push(value);
-                }
-            }
-            build(values).at(span)
         })
     }
 
@@ -216,14 +190,6 @@ fn fixed(value: Value) -> Operand {
 
 fn refuse(construct: &'static str, span: Span) -> Operand {
     Operand::new(move |_: &mut Interpreter, _| Err(Error::unsupported(construct).at(span)))
-}
-
-fn set_of(items: Vec<Value>) -> Result<Value> {
-    let mut table = Table::default();
-    for item in items {
-        table.insert(item, ())?;
-    }
-    Ok(Value::set(table))
 }
 
 /// The entries that `**mapping` spreads.

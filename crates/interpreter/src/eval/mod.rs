@@ -6,6 +6,7 @@
 mod calls;
 mod comprehension;
 mod definition;
+mod display;
 mod exposure;
 mod expression;
 mod frame;
@@ -17,9 +18,11 @@ mod stepwise;
 mod target;
 mod variable;
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use subproblem_syntax::{self as syntax, Name, Span};
 
 pub(crate) use calls::spread;
@@ -133,6 +136,8 @@ pub(crate) struct Code {
     pub(crate) pattern: Option<Rc<Pattern>>,
     /// Whether it may read another function's hand-made memo.
     pub(crate) exposes_memo: bool,
+    /// Whether any text of the program can tell two equal tuples apart.
+    pub(crate) compares_identity: Rc<Cell<bool>>,
     /// The function around it, whose variables a misspelt name may have meant.
     enclosing: Option<Arc<syntax::Function>>,
     body: Body,
@@ -152,6 +157,8 @@ pub(crate) struct Translator<'a> {
     /// How many places that may read a hand-made memo have been met.
     exposures: usize,
     enclosing: Option<Arc<syntax::Function>>,
+    /// The tuples of constants in the text, by their spelling.
+    tuples: FxHashMap<String, display::Folded>,
 }
 
 impl<'a> Translator<'a> {
@@ -162,6 +169,7 @@ impl<'a> Translator<'a> {
             own_memo: None,
             exposures: 0,
             enclosing: None,
+            tuples: FxHashMap::default(),
         }
     }
 
@@ -190,6 +198,7 @@ impl<'a> Translator<'a> {
             is_recursive: !syntax.is_generator && self.survey.is_recursive(syntax.id),
             pattern,
             exposes_memo: self.exposures > exposures,
+            compares_identity: Rc::clone(&self.vm.compares_identity),
             enclosing,
             body,
         })

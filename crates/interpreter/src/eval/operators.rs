@@ -93,7 +93,10 @@ impl Translator<'_> {
     fn comparison(&mut self, first: &Expr, links: &[(CompareOp, Expr)], span: Span) -> Test {
         let first = self.operand(first);
         if let &[(op, ref second)] = links {
-            let second = self.operand(second);
+            let second = match op {
+                CompareOp::In | CompareOp::NotIn => self.read_only(second),
+                _ => self.operand(second),
+            };
             return specialise!(op: CompareOp [Eq Lt Gt] => |op| compare(op, first, second, span));
         }
         let links = links.iter().map(|(op, next)| (*op, self.operand(next)));

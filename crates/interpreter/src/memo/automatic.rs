@@ -80,7 +80,7 @@ impl Interpreter {
         if ticket.entry.is_none() || !self.is_still_pure(it, watch) {
             return;
         }
-        let slot = match is_shareable(value) {
+        let slot = match is_shareable(value) && !self.tells_from_copy(value) {
             true => Slot::Done(value.clone()),
             false => Slot::Vacant,
         };

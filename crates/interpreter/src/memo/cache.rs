@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use super::store::{KEYWORDS, Slot};
 use super::{Kind, Lookup, Recurrence, Ticket};
+use crate::builtins::record_class;
 use crate::ops::Found;
+use crate::value::mix;
 use crate::value::tracked::Moment;
-use crate::value::{Dataclass, mix};
-use crate::{Args, Builtin, Class, Error, Function, Instance, Interpreter, Result, Table, Value};
+use crate::{Args, Builtin, Error, Function, Interpreter, Result, Table, Value};
 
 const DEFAULT_LIMIT: i64 = 128;
 
@@ -224,10 +225,12 @@ impl Function {
 pub(crate) fn cache_attribute(function: &Rc<Function>, name: &str) -> Option<Found> {
     static CLEAR: Builtin = Builtin::new("cache_clear", 1..=1, cache_clear);
     static INFO: Builtin = Builtin::new("cache_info", 1..=1, cache_info);
+    static PARAMETERS: Builtin = Builtin::new("cache_parameters", 1..=1, cache_parameters);
     let (_, cache) = function.cache()?;
     let method = match name {
         "cache_clear" => &CLEAR,
         "cache_info" => &INFO,
+        "cache_parameters" => &PARAMETERS,
         "__wrapped__" => return Some(Found::Plain(Value::Function(Rc::clone(&cache.wrapped)))),
         _ => return None,
     };
@@ -264,25 +267,25 @@ fn cache_info(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let entries = 0..state.memo.len() as u32;
     let done = entries.filter(|&entry| matches!(state.memo.slot(entry), Slot::Done(_)));
     let size = done.count() + cache.recent.borrow().len();
-    Ok(record(&[
-        ("hits", Value::Int(state.hits as i64)),
-        ("misses", Value::Int(state.misses as i64)),
-        ("maxsize", cache.limit.map_or(Value::None, Value::from)),
-        ("currsize", size.into()),
-    ]))
+    thread_local! {
+        static CLASS: Value = record_class("CacheInfo", &["hits", "misses", "maxsize", "currsize"]);
+    }
+    let (hits, misses) = (state.hits as i64, state.misses as i64);
+    drop(state);
+    let limit = cache.limit.map_or(Value::None, Value::from);
+    vm.call(
+        &CLASS.with(Value::clone),
+        &[hits.into(), misses.into(), limit, size.into()],
+    )
 }
 
-fn record(fields: &[(&str, Value)]) -> Value {
-    let class = Class::new("CacheInfo".into(), None);
-    class.dataclass.get_or_init(|| Dataclass {
-        fields: fields.iter().map(|&(name, _)| name.into()).collect(),
-        frozen: true,
-        ordered: true,
-    });
-    let instance = Instance::new(Rc::new(class));
-    for (name, value) in fields {
-        let mut attributes = instance.attributes.borrow_mut();
-        attributes.set(&(*name).into(), value.clone());
-    }
-    Value::Instance(Rc::new(instance))
+fn cache_parameters(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let (_, _, cache) = cached(&args[0])?;
+    let mut parameters = Table::default();
+    parameters.insert(
+        "maxsize".into(),
+        cache.limit.map_or(Value::None, Value::from),
+    )?;
+    parameters.insert("typed".into(), cache.typed.into())?;
+    Ok(Value::dict(parameters))
 }

@@ -156,7 +156,7 @@ pub(super) fn indistinguishable(left: &Value, right: &Value) -> bool {
             a.len() == b.len() && deep(|| pairs.all(|(a, b)| indistinguishable(a, b)))
         }
         (Value::FrozenSet(_), Value::FrozenSet(_)) if is_plain(left) && is_plain(right) => {
-            left.same_key(right)
+            left.same_key(right) && left.iterates_like(right)
         }
         _ => left.is(right),
     }

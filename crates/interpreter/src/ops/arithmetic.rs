@@ -11,9 +11,9 @@ use crate::{Interpreter, Result, Value, builtins};
 pub(crate) fn quick_binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     match (left, right) {
         (&Value::Int(a), &Value::Int(b)) => quick_int(op, a, b).map(Value::Int),
-        (&Value::Float(a), &Value::Float(b)) => quick_float(op, a, b).map(Value::Float),
-        (&Value::Int(a), &Value::Float(b)) => quick_float(op, a as f64, b).map(Value::Float),
-        (&Value::Float(a), &Value::Int(b)) => quick_float(op, a, b as f64).map(Value::Float),
+        (&Value::Float(a), &Value::Float(b)) => quick_float(op, a, b).map(Value::from),
+        (&Value::Int(a), &Value::Float(b)) => quick_float(op, a as f64, b).map(Value::from),
+        (&Value::Float(a), &Value::Int(b)) => quick_float(op, a, b as f64).map(Value::from),
         _ => None,
     }
 }

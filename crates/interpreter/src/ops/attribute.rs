@@ -30,7 +30,14 @@ impl Value {
             Self::Instance(instance) => match instance.attributes.borrow().get(name) {
                 Some(value) => Some(Found::Plain(value.clone())),
                 None if name == "__class__" => Some(Found::Plain(self.class_of()?)),
-                None => Some(describe(instance.class.lookup(name)?, self)),
+                None => match instance.class.lookup(name) {
+                    Some(attribute) => Some(describe(attribute, self)),
+                    None => {
+                        let mut methods = instance.class.lineage().flat_map(|class| class.methods);
+                        let method = methods.find(|method| method.name == name)?;
+                        Some(Found::Bound(method.into(), self.clone()))
+                    }
+                },
             },
             Self::Class(class) if name == "__name__" => Some(Found::Plain((*class.name).into())),
             Self::Class(class) => Some(describe(class.lookup(name)?, self)),
@@ -76,6 +83,14 @@ impl Value {
             Self::Class(class) => Ok(&class.attributes),
             Self::Function(function) => Ok(function.attributes()),
             Self::Module(_) => Err(Error::unsupported("changing a module")),
+            Self::Dict(_) | Self::Method(_) | Self::Wrapped(_) | Self::Iterator(_)
+                if self.type_name() != "dict" =>
+            {
+                let class = self.type_name();
+                Err(Error::unsupported(format!(
+                    "setting an attribute of a `{class}`"
+                )))
+            }
             _ => Err(no_attribute(self, name)),
         }
     }
@@ -116,9 +131,21 @@ fn no_attribute(object: &Value, name: &str) -> Error {
 
 /// The error for an attribute that a value of the program's own lacks.
 fn missing(object: &Value, name: &str) -> Error {
-    let of_record =
-        matches!(object.class_of(), Some(Value::Class(class)) if builtins::is_record(&class));
-    let is_inherited = of_record && (name.starts_with('_') || ["count", "index"].contains(&name));
+    let is_lacked = |class: &Class| {
+        let is_private = name.starts_with('_') && !class.lacks.is_empty();
+        is_private
+            || class
+                .lineage()
+                .any(|class| builtins::lists(class.lacks, name))
+    };
+    let is_field = |class: &Class| class.annotated.iter().any(|field| &**field == name);
+    let is_inherited = match object {
+        Value::Instance(instance) => is_lacked(&instance.class),
+        Value::Class(class) => {
+            name == "mro" || is_lacked(class) || builtins::is_record(class) && is_field(class)
+        }
+        _ => false,
+    };
     if is_inherited
         || name.starts_with("__") && name.ends_with("__")
         || matches!(object, Value::Wrapped(_))

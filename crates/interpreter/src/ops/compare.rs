@@ -193,12 +193,22 @@ impl Interpreter {
     }
 
     fn compare_sets(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
-        let (within, covers) = (self.is_within(left, right)?, self.is_within(right, left)?);
+        let within = !matches!(op, CompareOp::Ge) && self.is_within(left, right)?;
+        let covers = match within {
+            true => left.length() == right.length(),
+            false => matches!(op, CompareOp::Ge | CompareOp::Gt) && self.is_within(right, left)?,
+        };
         Ok(partial_order_holds(op, within, covers))
     }
 
     fn is_within(&mut self, part: &Value, whole: &Value) -> Result<bool> {
-        if part.length() > whole.length() {
+        if let (
+            Value::Set(part) | Value::FrozenSet(part),
+            Value::Set(whole) | Value::FrozenSet(whole),
+        ) = (part, whole)
+        {
+            return Ok(part.borrow().is_subset(&whole.borrow()));
+        } else if part.length() > whole.length() {
             return Ok(false);
         }
         let mut items = self.iterate(part)?;

@@ -71,7 +71,7 @@ impl Iter {
             Source::Set { set, cursor, size } => {
                 let table = set.borrow();
                 same_size("Set", table.len(), *size)?;
-                Ok(table.advance(cursor).map(|(key, ())| key.clone()))
+                Ok(table.advance(cursor).cloned())
             }
             _ => Ok(None),
         }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Tracked, Value};
+use super::{Builtin, Tracked, Value};
 use crate::ExceptionKind;
 
 /// The attributes of a class or an instance. There are few, so a list beats a hash table.
@@ -51,6 +51,10 @@ pub struct Class {
     /// The names that its body annotated.
     pub(crate) annotated: Vec<Rc<str>>,
     pub(crate) dataclass: OnceCell<Dataclass>,
+    /// For a class of the standard library, the attributes that only CPython has, with spaces between.
+    pub(crate) lacks: &'static str,
+    /// For such a class, its methods other than the special ones.
+    pub(crate) methods: &'static [Builtin],
 }
 
 /// What `@dataclass` adds to a class.
@@ -70,7 +74,19 @@ impl Class {
             attributes: Rc::default(),
             annotated: Vec::new(),
             dataclass: OnceCell::new(),
+            lacks: "",
+            methods: &[],
         }
+    }
+
+    pub(crate) fn lacking(mut self, names: &'static str) -> Self {
+        self.lacks = names;
+        self
+    }
+
+    pub(crate) fn with_methods(mut self, methods: &'static [Builtin]) -> Self {
+        self.methods = methods;
+        self
     }
 
     /// Itself, then its ancestors.

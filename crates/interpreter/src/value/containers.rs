@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Table, Tracked, Value};
+use super::{Members, Table, Tracked, Value};
 use crate::stack::deep;
 
 /// A Python `list`.
 pub type List = Tracked<Vec<Value>>;
 
 /// A Python `set` or `frozenset`.
-pub type Set = Tracked<Table<()>>;
+pub type Set = Tracked<Members>;
 
 /// A Python `dict`, or one of its relatives in `collections`.
 pub type Dict = Tracked<Mapping>;

@@ -41,7 +41,7 @@ impl Value {
                     None => mix(hash, deep(|| item.compound_hash())?),
                 })
             })?,
-            Self::FrozenSet(set) => mix(3, set.borrow().hashes().fold(0, u64::wrapping_add)),
+            Self::FrozenSet(set) => set.borrow().key_hash(),
             Self::Range(range) => mix(4, range.len() as u64),
             Self::Method(method) => mix(5, method.callable.key_hash()?),
             Self::List(_)

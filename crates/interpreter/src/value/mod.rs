@@ -2,8 +2,12 @@
 
 mod class;
 mod containers;
+mod hash;
 mod key;
+mod members;
+mod nan;
 mod native;
+mod slots;
 mod table;
 mod text;
 pub(crate) mod tracked;
@@ -19,6 +23,8 @@ pub use containers::{
     Deque, Dict, DictKind, List, Mapping, Part, Queue, Range, Set, Slice, Tuple, View,
 };
 pub(crate) use key::{mix, order_numbers};
+pub use members::Members;
+pub(crate) use nan::MATH_NAN;
 pub use native::{Args, Builtin, Keyword, Lazy, Method, Module, Native};
 pub use table::Table;
 pub use text::Str;
@@ -38,7 +44,7 @@ pub enum Value {
     Bool(bool),
     /// An `int` that fits in 64 bits.
     Int(i64),
-    /// A `float`.
+    /// A `float`. Make a new one with `Value::from`, which gives a NaN its identity.
     Float(f64),
     /// A function, a type or an unbound method that is written in Rust.
     Builtin(&'static Builtin),
@@ -103,14 +109,14 @@ impl Value {
         Self::Dict(Rc::new(Tracked::new(Mapping { table, kind })))
     }
 
-    /// A new set.
+    /// A new set that iterates in the order of `table`. [`Members::of`] gives Python's order.
     pub fn set(table: Table<()>) -> Self {
-        Self::Set(Rc::new(Tracked::new(table)))
+        Self::Set(Members::from(table).shared())
     }
 
-    /// A new frozenset.
+    /// A new frozenset that iterates in the order of `table`.
     pub fn frozenset(table: Table<()>) -> Self {
-        Self::FrozenSet(Rc::new(Tracked::new(table)))
+        Self::FrozenSet(Members::from(table).shared())
     }
 
     /// A new deque.
@@ -182,7 +188,9 @@ impl Value {
             (Self::None, Self::None) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Big(a), Self::Big(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            (Self::Tuple(a), Self::Tuple(b)) => Rc::ptr_eq(a, b) || a.is_empty() && b.is_empty(),
             (Self::Str(a), Self::Str(b)) | (Self::Bytes(a), Self::Bytes(b)) => {
                 Rc::ptr_eq(a, b) || a.as_str() == b.as_str()
             }
@@ -287,7 +295,7 @@ macro_rules! conversions {
 conversions! {
     truth: bool => Self::Bool(truth);
     number: i64 => Self::Int(number);
-    number: f64 => Self::Float(number);
+    number: f64 => Self::Float(if number.is_nan() { nan::another(number) } else { number });
     count: usize => i64::try_from(count).map_or_else(|_| IBig::from(count).into(), Self::Int);
     number: IBig => i64::try_from(&number).map_or_else(|_| Self::Big(Rc::new(number)), Self::Int);
     character: char => Self::Str(Str::of_char(character));

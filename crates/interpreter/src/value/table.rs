@@ -1,11 +1,11 @@
-//! The hash table under dicts and sets. It keeps insertion order and removes in constant time.
+//! The hash table under dicts. It keeps insertion order and removes in constant time.
 
 use hashbrown::HashTable;
 
 use super::Value;
 use crate::Result;
 
-/// A map from hashable values, in insertion order. A set is a `Table<()>`.
+/// A map from hashable values, in insertion order.
 ///
 /// Every method that takes a key raises `TypeError` if the key is unhashable.
 #[derive(Clone)]
@@ -106,13 +106,6 @@ impl<V> Table<V> {
         self.iter().map(|(_, value)| value)
     }
 
-    /// Whether every key is also in `other`.
-    pub fn is_subset<W>(&self, other: &Table<W>) -> bool {
-        let mut entries = self.entries.iter().flatten();
-        self.len() <= other.len()
-            && entries.all(|entry| other.find(entry.hash, &entry.key).is_some())
-    }
-
     /// The first entry at or after `cursor`, which moves past it.
     pub(crate) fn advance(&self, cursor: &mut usize) -> Option<(&Value, &V)> {
         *cursor = self.first.max(*cursor);
@@ -123,10 +116,6 @@ impl<V> Table<V> {
                 return Some((&entry.key, &entry.value));
             }
         }
-    }
-
-    pub(super) fn hashes(&self) -> impl Iterator<Item = u64> {
-        self.entries.iter().flatten().map(|entry| entry.hash)
     }
 
     fn find(&self, hash: u64, key: &Value) -> Option<&V> {

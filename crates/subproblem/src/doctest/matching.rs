@@ -1,6 +1,23 @@
 //! Decides whether an example gave what its docstring expects.
 
-const TRACEBACK: &str = "Traceback (most recent call last):";
+use crate::{Error, ErrorKind};
+
+const TRACEBACKS: [&str; 2] = [
+    "Traceback (most recent call last):",
+    "Traceback (innermost last):",
+];
+
+/// The classes that CPython raises for text that does not parse.
+const SYNTAX_ERRORS: [&str; 3] = ["SyntaxError", "IndentationError", "TabError"];
+
+/// The directives that change only how `doctest` reports failures.
+const REPORTING: [&str; 5] = [
+    "REPORT_UDIFF",
+    "REPORT_CDIFF",
+    "REPORT_NDIFF",
+    "REPORT_ONLY_FIRST_FAILURE",
+    "FAIL_FAST",
+];
 
 /// The switches of a `# doctest:` comment.
 #[derive(Debug, Default, PartialEq)]
@@ -9,6 +26,8 @@ pub struct Directives {
     ellipsis: bool,
     normalize_whitespace: bool,
     ignore_exception_detail: bool,
+    dont_accept_true_for_1: bool,
+    dont_accept_blankline: bool,
 }
 
 impl Directives {
@@ -27,6 +46,9 @@ impl Directives {
                 Some("ELLIPSIS") => &mut directives.ellipsis,
                 Some("NORMALIZE_WHITESPACE") => &mut directives.normalize_whitespace,
                 Some("IGNORE_EXCEPTION_DETAIL") => &mut directives.ignore_exception_detail,
+                Some("DONT_ACCEPT_TRUE_FOR_1") => &mut directives.dont_accept_true_for_1,
+                Some("DONT_ACCEPT_BLANKLINE") => &mut directives.dont_accept_blankline,
+                Some(name) if REPORTING.contains(&name) => continue,
                 _ => return Err(word),
             };
             *switch = word.starts_with('+');
@@ -36,25 +58,41 @@ impl Directives {
 
     pub fn output_matches(&self, expected: &str, actual: &str) -> bool {
         let (expected, actual) = (self.normalize(expected), self.normalize(actual));
-        expected == actual || (self.ellipsis && matches_with_gaps(&expected, &actual))
+        let is_truth_as_int = matches!(
+            (&*expected, &*actual),
+            ("1\n", "True\n") | ("0\n", "False\n")
+        );
+        expected == actual
+            || is_truth_as_int && !self.dont_accept_true_for_1
+            || self.ellipsis && matches_with_gaps(&expected, &actual)
     }
 
-    /// Whether `expected` is a traceback that ends in `message`. Its stack is ignored.
-    pub fn exception_matches(&self, expected: &str, message: &str) -> bool {
-        let mut lines = expected.lines();
-        if lines.next().map(str::trim_end) != Some(TRACEBACK) {
-            return false;
-        }
-        let is_stack = |line: &&str| !line.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        let expected = lines.skip_while(is_stack).collect::<Vec<_>>().join("\n");
-        self.output_matches(&expected, message)
-            || (self.ignore_exception_detail && class_of(&expected) == class_of(message))
+    /// Whether `expected` is a traceback that ends in this error. Our parser has words of its own,
+    /// so any syntax error matches any other.
+    pub fn error_matches(&self, expected: &str, error: &Error) -> bool {
+        last_lines(expected).is_some_and(|expected| match error.kind() {
+            ErrorKind::Raised => self.exception_matches(&expected, error.message()),
+            ErrorKind::Syntax => SYNTAX_ERRORS.contains(&class_of(&expected)),
+            _ => false,
+        })
+    }
+
+    /// Python puts its module before a class of the program's own, and we do not.
+    fn exception_matches(&self, expected: &str, message: &str) -> bool {
+        let qualified_class = expected.split([':', '\n']).next().unwrap_or_default();
+        let unqualified = &expected[qualified_class.len() - class_of(expected).len()..];
+        self.output_matches(expected, message)
+            || self.output_matches(unqualified, message)
+            || self.ignore_exception_detail && class_of(expected) == class_of(message)
     }
 
     fn normalize(&self, text: &str) -> String {
         // Editors add and strip spaces at the ends of lines, where nobody can see them.
         let lines = text.lines().map(str::trim_end);
-        let lines = lines.map(|line| if line == "<BLANKLINE>" { "" } else { line });
+        let lines = lines.map(|line| match line {
+            "<BLANKLINE>" if !self.dont_accept_blankline => "",
+            _ => line,
+        });
         if self.normalize_whitespace {
             lines
                 .flat_map(str::split_whitespace)
@@ -66,9 +104,20 @@ impl Directives {
     }
 }
 
+/// What follows the stack, if `text` is a traceback.
+fn last_lines(text: &str) -> Option<String> {
+    let mut lines = text.lines();
+    lines
+        .next()
+        .filter(|line| TRACEBACKS.contains(&line.trim_end()))?;
+    let is_stack = |line: &&str| !line.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    Some(lines.skip_while(is_stack).collect::<Vec<_>>().join("\n"))
+}
+
 /// The class in an exception's message, without its module.
-fn class_of(message: &str) -> Option<&str> {
-    message.split(':').next()?.rsplit('.').next()
+fn class_of(message: &str) -> &str {
+    let qualified = message.split([':', '\n']).next().unwrap_or_default();
+    qualified.rsplit('.').next().unwrap_or_default()
 }
 
 /// Whether `text` fits `pattern`, in which `...` stands for anything.
@@ -104,7 +153,8 @@ mod tests {
         assert!(with("").output_matches("a\n<BLANKLINE>\n", "a\n\n"));
         assert!(with("").output_matches("2 \n", "2\n"));
         assert!(!with("").output_matches("", "\n"));
-        assert!(!with("").output_matches("1\n", "True\n"));
+        assert!(!with("").output_matches("True\n", "1\n"));
+        assert!(!with("+DONT_ACCEPT_TRUE_FOR_1").output_matches("1\n", "True\n"));
         assert!(!with("").output_matches("0.33...\n", "0.3333\n"));
     }
 
@@ -117,10 +167,10 @@ mod tests {
 
     #[test]
     fn only_the_end_of_a_traceback_counts() {
-        let expected = format!("{TRACEBACK}\n  ...\nKeyError: 3\n");
+        let expected = last_lines(&format!("{}\n  ...\nKeyError: 3\n", TRACEBACKS[0])).unwrap();
         assert!(with("").exception_matches(&expected, "KeyError: 3"));
         assert!(!with("").exception_matches(&expected, "KeyError: 4"));
-        assert!(!with("").exception_matches("KeyError: 3\n", "KeyError: 3"));
+        assert_eq!(last_lines("KeyError: 3\n"), None);
         assert!(with("+IGNORE_EXCEPTION_DETAIL").exception_matches(&expected, "KeyError: 4"));
     }
 }

@@ -22,6 +22,7 @@ pub enum Malformed {
 }
 
 pub fn examples(docstring: &str, first_line: usize) -> Result<Vec<Written>, Malformed> {
+    let docstring = expand_tabs(docstring);
     let mut lines = docstring.lines().zip(first_line..).peekable();
     let mut examples = Vec::new();
     while let Some((text, line)) = lines.next() {
@@ -44,9 +45,8 @@ pub fn examples(docstring: &str, first_line: usize) -> Result<Vec<Written>, Malf
                 .ok_or(Malformed::Indentation(line))?;
             expected.extend([output, "\n"]);
         }
-        if code.trim().is_empty()
-            || code.trim_start().starts_with('#') && source.lines().count() == 1
-        {
+        let is_remark = code.trim().is_empty() || code.trim_start().starts_with('#');
+        if is_remark && source.lines().count() == 1 {
             continue;
         }
         let directives =
@@ -61,6 +61,21 @@ pub fn examples(docstring: &str, first_line: usize) -> Result<Vec<Written>, Malf
     Ok(examples)
 }
 
+/// `doctest` turns every tab into spaces, even within a string.
+fn expand_tabs(text: &str) -> String {
+    const TAB_STOP: usize = 8;
+    let (mut expanded, mut column) = (String::new(), 0);
+    for character in text.chars() {
+        let (shown, width) = match character {
+            '\t' => (' ', TAB_STOP - column % TAB_STOP),
+            other => (other, 1),
+        };
+        expanded.extend(std::iter::repeat_n(shown, width));
+        column = if character == '\n' { 0 } else { column + width };
+    }
+    expanded
+}
+
 fn split_prompt(text: &str) -> Option<(&str, &str)> {
     text.split_once(">>>")
         .filter(|(margin, _)| margin.trim().is_empty())
@@ -71,8 +86,7 @@ fn continuation<'a>(text: &'a str, margin: &str) -> Option<&'a str> {
 }
 
 fn after_space(text: &str) -> Option<&str> {
-    text.strip_prefix([' ', '\t'])
-        .or(text.is_empty().then_some(text))
+    text.strip_prefix(' ').or(text.is_empty().then_some(text))
 }
 
 fn is_output(text: &str) -> bool {

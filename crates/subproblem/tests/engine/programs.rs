@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use subproblem::{Call, Error, Options, Program, Report, Strategy};
+use subproblem::{Call, Error, Example, Options, Program, Report, Strategy};
 use subproblem_native::Tuning;
 
 const FOLDERS: [&str; 3] = ["tests/programs", "recurrences", "../../examples"];
@@ -113,7 +113,12 @@ fn check_examples(program: &Program, options: &Options) -> Checked {
     if tests.examples.is_empty() {
         faults.push("it has no examples".to_owned());
     }
-    for example in tests.examples.iter().filter(|example| !example.passed) {
+    // A doctest accepts `True` for `1`, but a strategy must get the type right.
+    let is_right = |example: &Example| {
+        let is_bool = |text: &str| matches!(text, "True\n" | "False\n");
+        example.passed && is_bool(&example.expected) == is_bool(&example.actual)
+    };
+    for example in tests.examples.iter().filter(|example| !is_right(example)) {
         let error = example.error.as_ref().map_or(String::new(), Error::render);
         faults.push(format!(
             "line {}: {}expected: {}  actual: {}{error}",

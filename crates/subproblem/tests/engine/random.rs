@@ -13,6 +13,7 @@ mod body;
 mod dice;
 mod generate;
 mod noise;
+mod objects;
 mod outline;
 mod shapes;
 

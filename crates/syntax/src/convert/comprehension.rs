@@ -62,7 +62,7 @@ impl Converter<'_> {
             return Err(Error::unsupported("`async for`", self.span(clause)));
         }
         self.iterables += 1;
-        let iterable = self.expr(&clause.iter);
+        let iterable = self.read_only(&clause.iter);
         self.iterables -= 1;
         iterable
     }
@@ -148,13 +148,16 @@ impl Converter<'_> {
                 initial,
             }))));
         }
-        let collection = match name {
-            "list" | "tuple" | "sorted" if self.is_builtin(name) => Collection::List,
-            "set" | "frozenset" if self.is_builtin(name) => Collection::Set,
-            _ => return Ok(None),
-        };
+        if name == "set" && self.is_builtin(name) {
+            let set = self.collect(Collection::Set, clauses, None, element, span);
+            return set.map(Some);
+        } else if !["list", "tuple", "sorted", "frozenset"].contains(&name)
+            || !self.is_builtin(name)
+        {
+            return Ok(None);
+        }
         let callee = self.expr(&call.func)?;
-        let kind = self.collect(collection, clauses, None, element, span)?;
+        let kind = self.collect(Collection::List, clauses, None, element, span)?;
         let arguments = vec![Argument::Positional(Expr { kind, span })];
         Ok(Some(ExprKind::Call(Box::new(Call { callee, arguments }))))
     }

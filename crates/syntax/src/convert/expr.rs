@@ -9,7 +9,7 @@ use super::{Converter, Result};
 use crate::expr::PROBES;
 use crate::{
     Argument, BinaryOp, BoolOp, Call, Collection, CompareOp, Constant, DictItem, Error, Expr,
-    ExprKind, FunctionKind, Span, UnaryOp,
+    ExprKind, FunctionKind, Place, Span, UNFOLDED_SET_ITEMS, UnaryOp,
 };
 
 impl Converter<'_> {
@@ -49,7 +49,12 @@ impl Converter<'_> {
                     span,
                 ));
             }
-            E::Name(e) => ExprKind::Name(self.read(&e.id)),
+            E::Name(e) => {
+                let variable = self.read(&e.id);
+                self.globals.compares_identity |=
+                    e.id == "id" && matches!(variable.place, Place::Global(_));
+                ExprKind::Name(variable)
+            }
             E::UnaryOp(e) => self.unary(e)?,
             E::BinOp(e) => {
                 ExprKind::Binary(binary_op(e.op), self.boxed(&e.left)?, self.boxed(&e.right)?)
@@ -62,11 +67,7 @@ impl Converter<'_> {
                 };
                 ExprKind::Bool(op, self.exprs(&e.values)?)
             }
-            E::Compare(e) => {
-                let first = self.boxed(&e.left)?;
-                let ops = e.ops.iter().copied().map(compare_op);
-                ExprKind::Compare(first, ops.zip(self.exprs(&e.comparators)?).collect())
-            }
+            E::Compare(e) => self.comparison(e)?,
             E::If(e) => ExprKind::If {
                 test: self.boxed(&e.test)?,
                 then: self.boxed(&e.body)?,
@@ -78,7 +79,13 @@ impl Converter<'_> {
             E::Subscript(e) => ExprKind::Subscript(self.boxed(&e.value)?, self.index(&e.slice)?),
             E::Tuple(e) => ExprKind::Tuple(self.elements(&e.elts)?),
             E::List(e) => ExprKind::List(self.elements(&e.elts)?),
-            E::Set(e) => ExprKind::Set(self.elements(&e.elts)?),
+            E::Set(e) => {
+                let mut items = self.elements(&e.elts)?;
+                if items.len() > UNFOLDED_SET_ITEMS {
+                    self.share_constants(&mut items);
+                }
+                ExprKind::Set(items)
+            }
             E::Dict(e) => ExprKind::Dict(self.dict_items(&e.items)?),
             E::ListComp(e) => self.collect(Collection::List, &e.generators, None, &e.elt, span)?,
             E::SetComp(e) => self.collect(Collection::Set, &e.generators, None, &e.elt, span)?,
@@ -106,6 +113,47 @@ impl Converter<'_> {
                 return Err(Error::invalid("invalid syntax", span));
             }
         })
+    }
+
+    fn comparison(&mut self, comparison: &ast::ExprCompare) -> Result<ExprKind> {
+        let first = self.boxed(&comparison.left)?;
+        let (mut links, mut left) = (Vec::new(), &*comparison.left);
+        for (op, right) in comparison.ops.iter().zip(&comparison.comparators) {
+            let op = compare_op(*op);
+            self.globals.compares_identity |= matches!(op, CompareOp::Is | CompareOp::IsNot)
+                && !left.is_literal_expr()
+                && !right.is_literal_expr();
+            links.push(match op {
+                CompareOp::In | CompareOp::NotIn => (op, self.read_only(right)?),
+                _ => (op, self.expr(right)?),
+            });
+            left = right;
+        }
+        Ok(ExprKind::Compare(first, links))
+    }
+
+    /// An expression that is only iterated or searched, where CPython folds a set of any size.
+    pub(super) fn read_only(&mut self, written: &ast::Expr) -> Result<Expr> {
+        let mut expr = self.expr(written)?;
+        if let ExprKind::Set(items) = &mut expr.kind {
+            self.share_constants(items);
+        }
+        Ok(expr)
+    }
+
+    /// CPython keeps one frozenset for all the equal displays of constants in a text. So the items
+    /// of each are put in the order of the first, on which the order of the set may depend.
+    fn share_constants(&mut self, items: &mut [Expr]) {
+        let Some(spellings) = items.iter().map(Expr::folded).collect::<Option<Vec<_>>>() else {
+            return;
+        };
+        let first = self
+            .constant_sets
+            .entry(spellings.iter().cloned().collect());
+        // Of a repeated item, the first counts.
+        let positions = spellings.into_iter().map(Some).enumerate().rev();
+        let first = first.or_insert_with(|| positions.map(|(at, item)| (item, at)).collect());
+        items.sort_by_cached_key(|item| first.get(&item.folded()).copied());
     }
 
     fn unary(&mut self, unary: &ast::ExprUnaryOp) -> Result<ExprKind> {

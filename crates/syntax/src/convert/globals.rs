@@ -14,6 +14,8 @@ pub(crate) struct Globals {
     /// The builtins whose meaning is built into some tree.
     assumed: FxHashSet<Name>,
     functions: u32,
+    /// Whether some text uses `id`, or `is` between two values that may be tuples.
+    pub(crate) compares_identity: bool,
 }
 
 impl Globals {

@@ -13,6 +13,7 @@ mod pattern;
 mod scope;
 mod stmt;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ruff_python_ast as ast;
@@ -22,7 +23,10 @@ use rustc_hash::FxHashMap;
 pub(crate) use globals::Globals;
 use scope::{Facts, Frame, Scope, ScopeKey, ScopeKind};
 
-use crate::{Error, ErrorKind, Function, FunctionKind, MAX_NESTING, Span, Stmt, StmtKind};
+use crate::{
+    Argument, Call, Error, ErrorKind, Expr, ExprKind, Function, FunctionKind, Intrinsic,
+    MAX_NESTING, Span, Stmt, StmtKind,
+};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -52,6 +56,9 @@ struct Converter<'a> {
     depth: usize,
     /// How many iterables of comprehensions enclose the current expression.
     iterables: usize,
+    /// For each set of constants, the position of each item in the first display of it.
+    constant_sets: FxHashMap<BTreeSet<String>, FxHashMap<Option<String>, usize>>,
+    role: Role,
 }
 
 /// Converts a whole text. `globals` is changed only if the text is accepted.
@@ -74,8 +81,10 @@ pub(crate) fn top_level(
             frames: Vec::new(),
             depth: 0,
             iterables: 0,
+            constant_sets: FxHashMap::default(),
+            role,
         };
-        converter.top_level(tree, role)
+        converter.top_level(tree)
     };
     let mut first = globals.clone();
     run(Pass::Bindings, &mut first)?;
@@ -87,19 +96,13 @@ pub(crate) fn top_level(
 }
 
 impl Converter<'_> {
-    fn top_level(&mut self, tree: &ast::Mod, role: Role) -> Result<Arc<Function>> {
+    fn top_level(&mut self, tree: &ast::Mod) -> Result<Arc<Function>> {
         self.enter_frame(FunctionKind::TopLevel, "<module>", self.whole);
         self.enter_scope(ScopeKind::TopLevel, self.whole);
         let body = match tree {
             ast::Mod::Expression(tree) => vec![self.returning(&tree.body)?],
-            ast::Mod::Module(tree) => match (role, tree.body.split_last()) {
-                (Role::Example, Some((ast::Stmt::Expr(last), rest))) => {
-                    let mut body = self.block(rest)?;
-                    body.push(self.returning(&last.value)?);
-                    body
-                }
-                _ => self.documented_block(&tree.body)?,
-            },
+            ast::Mod::Module(tree) if self.role == Role::Example => self.block(&tree.body)?,
+            ast::Mod::Module(tree) => self.documented_block(&tree.body)?,
         };
         Ok(self.leave_frame(body))
     }
@@ -110,6 +113,17 @@ impl Converter<'_> {
             kind,
             span: self.span(value),
         })
+    }
+
+    /// A call of one of the interpreter's own functions.
+    fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: Vec<Expr>, span: Span) -> Expr {
+        let callee = Expr {
+            kind: ExprKind::Name(self.read(intrinsic.name())),
+            span,
+        };
+        let arguments = arguments.into_iter().map(Argument::Positional).collect();
+        let kind = ExprKind::Call(Box::new(Call { callee, arguments }));
+        Expr { kind, span }
     }
 
     fn span(&self, node: impl Ranged) -> Span {

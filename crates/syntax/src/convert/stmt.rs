@@ -4,8 +4,10 @@ use ruff_python_ast as ast;
 
 use super::expr::binary_op;
 use super::scope::ScopeKind;
-use super::{Converter, Result};
-use crate::{Branch, Error, Handler, Import, Span, Stmt, StmtKind, Target, TargetKind, Try};
+use super::{Converter, Result, Role};
+use crate::{
+    Branch, Error, Handler, Import, Intrinsic, Span, Stmt, StmtKind, Target, TargetKind, Try,
+};
 
 /// CPython's limit on loops within loops.
 const MAX_LOOPS: usize = 20;
@@ -39,6 +41,12 @@ impl Converter<'_> {
             S::Global(global) => return self.declare_all("global", &global.names),
             S::Nonlocal(nonlocal) => return self.declare_all("nonlocal", &nonlocal.names),
             S::AnnAssign(assign) => return self.annotated(assign),
+            S::Expr(stmt)
+                if self.role == Role::Example && self.scope().kind() == ScopeKind::TopLevel =>
+            {
+                let value = self.expr(&stmt.value)?;
+                StmtKind::Expr(self.intrinsic(Intrinsic::Display, vec![value], span))
+            }
             S::Expr(stmt) if stmt.value.is_ellipsis_literal_expr() => return Ok(None),
             S::Expr(stmt) => StmtKind::Expr(self.expr(&stmt.value)?),
             S::Assign(assign) => {
@@ -62,7 +70,7 @@ impl Converter<'_> {
             },
             S::For(stmt) if stmt.is_async => return unsupported("`async for`"),
             S::For(stmt) => StmtKind::For {
-                iterable: self.expr(&stmt.iter)?,
+                iterable: self.read_only(&stmt.iter)?,
                 target: self.target(&stmt.target)?,
                 body: self.loop_body(&stmt.body, span)?,
                 otherwise: self.block(&stmt.orelse)?,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builtins::class_method;
 use crate::builtins::container::dict;
-use crate::{Error, Instance, Interpreter, Module, Result, Table, Value};
+use crate::{Error, Instance, Interpreter, Members, Module, Result, Table, Value};
 
 pub(super) static MODULE: Module = Module {
     name: "copy",
@@ -24,7 +24,7 @@ fn shallow(value: &Value) -> Result<Value> {
     Ok(match value {
         Value::List(list) => Value::list(list.borrow().clone()),
         Value::Dict(dict) => dict::copy(dict),
-        Value::Set(set) => Value::set(set.borrow().clone()),
+        Value::Set(set) => Value::Set(set.borrow().copy().shared()),
         Value::Deque(deque) => Value::deque(deque.borrow().clone()),
         Value::Instance(instance) if class_method(&instance.class, "__iter__").is_some() => {
             value.clone()
@@ -57,7 +57,7 @@ impl Copier {
         }
         let copy = vm.nested(|vm| match value {
             Value::Tuple(items) => self.all(vm, items.to_vec()).map(Value::tuple),
-            Value::FrozenSet(_) => self.members(vm, value).map(Value::frozenset),
+            Value::FrozenSet(_) => Ok(Value::FrozenSet(self.members(vm, value)?.shared())),
             _ => self.mutable(vm, value),
         })?;
         Ok(self.0.entry(value.address()).or_insert(copy).clone())
@@ -67,12 +67,9 @@ impl Copier {
         items.iter().map(|item| self.copy(vm, item)).collect()
     }
 
-    fn members(&mut self, vm: &mut Interpreter, set: &Value) -> Result<Table<()>> {
-        let mut table = Table::default();
-        for item in vm.collect(set)? {
-            table.insert(self.copy(vm, &item)?, ())?;
-        }
-        Ok(table)
+    fn members(&mut self, vm: &mut Interpreter, set: &Value) -> Result<Members> {
+        let items = vm.collect(set)?;
+        Members::of(self.all(vm, items)?)
     }
 
     /// The copy is known before its content is, since the content may lead back to it.

@@ -25,7 +25,10 @@ fn base() -> Value {
             Ok(format!("<{}: {}>", title(vm, &args[0])?, vm.repr(&value)?).into())
         },
     };
-    let class = Class::new("Enum".into(), None);
+    let class = Class::new("Enum".into(), None).lacking(
+        "_generate_next_value_ _member_map_ _member_names_ _member_type_ _missing_ _name_ \
+         _sort_order_ _value2member_map_ _value_",
+    );
     for method in METHODS {
         class
             .attributes

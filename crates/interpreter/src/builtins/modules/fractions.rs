@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use dashu_int::IBig;
+use dashu_int::ops::DivRemEuclid;
 use subproblem_syntax::{BinaryOp, CompareOp};
 
 use super::math::gcd;
-use crate::builtins::number::float;
 use crate::builtins::number::integer::{self, is_negative, multiply};
+use crate::builtins::number::{float, to_integer};
 use crate::value::Dataclass;
 use crate::{Args, Builtin, Class, Error, Instance, Interpreter, Module, Result, Value};
 
@@ -53,10 +54,17 @@ static METHODS: &[Builtin] = table! {
     "__str__"(1..=1) => |_, args| exact(&args[0]).map(|(top, bottom)| text(&top, &bottom).into()),
 };
 
+static NAMED_METHODS: &[Builtin] = table! {
+    "as_integer_ratio"(1..=1) => |_, args| {
+        exact(&args[0]).map(|(top, bottom)| Value::tuple([top.into(), bottom.into()]))
+    },
+    "limit_denominator"(1..=2, "max_denominator") => limit_denominator,
+};
+
 thread_local! {
     static PARTS: [Rc<str>; 2] = ["numerator".into(), "denominator".into()];
     static CLASS: Rc<Class> = {
-        let class = Class::new("Fraction".into(), None);
+        let class = Class::new("Fraction".into(), None).lacking("as_integer_ratio conjugate from_decimal from_float imag limit_denominator real").with_methods(NAMED_METHODS);
         // Being frozen lets a memo share it.
         let fields = PARTS.with(|parts| parts.to_vec());
         class.dataclass.get_or_init(|| Dataclass { fields, frozen: true, ordered: false });
@@ -145,6 +153,40 @@ fn binary(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Re
         BinaryOp::Pow => fraction(integer::power(vm, &a, &c)?, integer::power(vm, &b, &c)?),
         _ => fraction(exact(&vm.binary(op, &ad.into(), &cb.into())?)?.0, bd),
     }
+}
+
+/// The nearest fraction with a small enough denominator: the last convergent of the continued
+/// fraction that has one, or the semiconvergent after it.
+fn limit_denominator(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    const DEFAULT: Value = Value::Int(1_000_000);
+    let most = to_integer(args.either(1, "max_denominator").unwrap_or(&DEFAULT))?;
+    let (top, bottom) = exact(&args[0])?;
+    if most < IBig::ONE {
+        return Err(Error::value_error("max_denominator should be at least 1"));
+    } else if bottom <= most {
+        return fraction(top, bottom);
+    }
+    let (mut previous, mut last) = ((IBig::ZERO, IBig::ONE), (IBig::ONE, IBig::ZERO));
+    let (mut dividend, mut divisor) = (top, bottom.clone());
+    loop {
+        vm.poll()?;
+        let (term, remainder) = (&dividend).div_rem_euclid(&divisor);
+        let next = (&previous.0 + &term * &last.0, &previous.1 + &term * &last.1);
+        if next.1 > most {
+            break;
+        }
+        (previous, last) = (last, next);
+        (dividend, divisor) = (divisor, remainder.into());
+    }
+    let steps = (most - &previous.1) / &last.1;
+    let other = (previous.0 + &steps * &last.0, previous.1 + steps * &last.1);
+    // The two are 1 / (last.1 * other.1) apart, and the value is divisor / (last.1 * bottom) from `last`.
+    let (top, bottom) = if 2 * divisor * &other.1 <= bottom {
+        last
+    } else {
+        other
+    };
+    fraction(top, bottom)
 }
 
 fn compare(vm: &mut Interpreter, op: CompareOp, args: Args<'_>) -> Result<Value> {

@@ -39,7 +39,11 @@ static IMPLICIT: [Entry; 10] = [
     ),
     entry(
         &functools::MODULE,
-        Some("cached_property partialmethod singledispatch total_ordering update_wrapper"),
+        Some(
+            "GenericAlias RLock WRAPPER_ASSIGNMENTS WRAPPER_UPDATES cached_property get_cache_token \
+             namedtuple partialmethod recursive_repr singledispatch singledispatchmethod \
+             total_ordering update_wrapper",
+        ),
     ),
     entry(&itertools::MODULE, Some("")),
     entry(
@@ -54,7 +58,7 @@ static IMPLICIT: [Entry; 10] = [
     entry(&declarations::TYPING, None),
     entry(&operator::MODULE, None),
     entry(&declarations::STRING, Some("Formatter Template capwords")),
-    entry(&copy::MODULE, Some("")),
+    entry(&copy::MODULE, Some("Error dispatch_table error")),
 ];
 
 static EXPLICIT: [&Module; 6] = [

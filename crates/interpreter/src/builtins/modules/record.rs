@@ -6,7 +6,7 @@ use subproblem_syntax::BinaryOp;
 
 use crate::builtins::given;
 use crate::builtins::text::text;
-use crate::{Args, Builtin, Class, Error, Interpreter, Result, Value, language};
+use crate::{Args, Builtin, Class, Error, Interpreter, Result, Table, Value, language};
 
 /// `collections.namedtuple`
 pub(super) static FACTORY: Builtin =
@@ -24,6 +24,50 @@ static METHODS: &[Builtin] = table! {
     "__mul__"(2..=2) => |vm, args| vm.binary(BinaryOp::Mul, &fields(&args[0])?, &args[1]),
     "__rmul__"(2..=2) => |vm, args| vm.binary(BinaryOp::Mul, &fields(&args[0])?, &args[1]),
 };
+
+static NAMED_METHODS: &[Builtin] = table! {
+    "_asdict"(1..=1) => as_dict,
+    "_replace"(1..=1, "**") => replace,
+    "count"(2..=2) => |vm, args| as_tuple_does(vm, "count", args),
+    "index"(2..=4) => |vm, args| as_tuple_does(vm, "index", args),
+};
+
+fn as_tuple_does(vm: &mut Interpreter, name: &str, args: Args<'_>) -> Result<Value> {
+    let method = vm.attribute(&fields(&args[0])?, name)?;
+    vm.call(&method, &args[1..])
+}
+
+fn as_dict(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let (names, mut entries) = (vm.attribute(&args[0], "_fields")?, Table::default());
+    for (name, value) in vm
+        .collect(&names)?
+        .into_iter()
+        .zip(vm.collect(&fields(&args[0])?)?)
+    {
+        entries.insert(name, value)?;
+    }
+    Ok(Value::dict(entries))
+}
+
+fn replace(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let names = vm.attribute(&args[0], "_fields")?;
+    let (names, mut values) = (vm.collect(&names)?, vm.collect(&fields(&args[0])?)?);
+    let mut unknown = Vec::new();
+    for (name, value) in args.keywords {
+        match names.iter().position(|known| known.as_str() == Some(name)) {
+            Some(position) => values[position] = value.clone(),
+            None => unknown.push(Value::from(&**name)),
+        }
+    }
+    if !unknown.is_empty() {
+        let unknown = vm.repr(&Value::list(unknown))?;
+        return Err(Error::value_error(format!(
+            "Got unexpected field names: {unknown}"
+        )));
+    }
+    let class = vm.attribute(&args[0], "__class__")?;
+    vm.call(&class, &values)
+}
 
 impl Value {
     /// The plain tuple that a named tuple equals.
@@ -52,7 +96,9 @@ fn fields(record: &Value) -> Result<Value> {
 
 /// `typing.NamedTuple`, as a base class.
 pub(super) fn base() -> Rc<Class> {
-    let class = Class::new("NamedTuple".into(), None);
+    let class = Class::new("NamedTuple".into(), None)
+        .lacking("_asdict _field_defaults _fields _make _replace count index")
+        .with_methods(NAMED_METHODS);
     class.attributes.borrow_mut().set(&MARK.into(), Value::None);
     for method in METHODS {
         class
@@ -71,6 +117,14 @@ pub fn make_fields(class: &Class) {
     let names = Value::tuple(class.annotated.iter().map(|name| Value::from(&**name)));
     class.attributes.borrow_mut().set(&"_fields".into(), names);
     language::add_fields(class, true, true);
+}
+
+/// The class of a named tuple that the standard library returns.
+pub fn record_class(name: &str, fields: &[&str]) -> Value {
+    let mut class = Class::new(name.into(), Some(base()));
+    class.annotated = fields.iter().map(|&field| field.into()).collect();
+    make_fields(&class);
+    Value::Class(Rc::new(class))
 }
 
 fn factory(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {

@@ -212,6 +212,8 @@ pub fn exit(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 
 /// A thread that runs to its end when it is started, which is one of the ways that it could run.
 fn thread(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    const LACKS: &str =
+        "daemon getName ident isDaemon is_alive name native_id run setDaemon setName";
     static METHODS: &[Builtin] = table! {
         "start"(1..=1) => start,
         "join"(1..=2) => |_, _| Ok(Value::None),
@@ -223,7 +225,10 @@ fn thread(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
         args.keyword("args")
             .map_or(Ok(Vec::new()), |arguments| vm.collect(arguments))?,
     );
-    let (call, class) = (Value::tuple(call), Class::new("Thread".into(), None));
+    let (call, class) = (
+        Value::tuple(call),
+        Class::new("Thread".into(), None).lacking(LACKS),
+    );
     for method in METHODS {
         class.attributes.borrow_mut().set(
             &method.name.into(),

@@ -55,7 +55,7 @@ pub(super) fn binary(
             if matches!(op, Shl | Shr | BitAnd | BitOr | BitXor | MatMul) {
                 return Ok(None);
             }
-            Ok(float::binary(op, to_float(left)?, to_float(right)?)?.map(Value::Float))
+            Ok(float::binary(op, to_float(left)?, to_float(right)?)?.map(Value::from))
         }
         // Borrowing a big operand saves copying it.
         (_, Value::Big(a), Value::Big(b)) => integer::binary(vm, op, a, b),

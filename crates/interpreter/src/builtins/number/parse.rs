@@ -46,8 +46,10 @@ pub fn float(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let value = args.first().unwrap_or(&Value::Int(0));
     match value {
         Value::Str(text) | Value::Bytes(text) => {
-            match without_underscores(numeral(text.as_str())?, 10).and_then(|it| it.parse().ok()) {
-                Some(float) => Ok(Value::Float(float)),
+            match without_underscores(numeral(text.as_str())?, 10)
+                .and_then(|it| it.parse::<f64>().ok())
+            {
+                Some(float) => Ok(Value::from(float)),
                 None => Err(Error::value_error(format!(
                     "could not convert string to float: {}",
                     vm.repr(value)?

@@ -22,7 +22,7 @@ pub fn builtin(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     });
     match (required(args, 0, "number")?, places) {
         (Value::Float(value), None) => float::truncate(value.round_ties_even()),
-        (Value::Float(value), Some(_)) if !value.is_finite() => Ok(Value::Float(*value)),
+        (Value::Float(value), Some(_)) if !value.is_finite() => Ok((*value).into()),
         (Value::Float(value), Some(places)) => {
             let (top, bottom) = float::to_ratio(*value);
             let (top, bottom) = round_ratio(top, bottom, places.clamp(-FLOAT_PLACES, FLOAT_PLACES));

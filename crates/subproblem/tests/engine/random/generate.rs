@@ -68,7 +68,8 @@ impl Writer<'_> {
     fn program(&self) -> Vec<String> {
         let imports = vec![
             "from functools import cache, lru_cache".into(),
-            "from math import gcd, inf".into(),
+            "from collections import namedtuple".into(),
+            "from math import gcd, inf, nan".into(),
             "from bisect import bisect_left".into(),
         ];
         let definitions = [self.data(), self.functions()].concat();
@@ -125,6 +126,15 @@ impl Writer<'_> {
     fn driver(&self) -> Vec<String> {
         let root = self.call(|_, parameter| parameter.root.clone());
         match self.dice.between(0, 9) {
+            // A pair is one object only if it is remembered.
+            0..=2 if self.signature.returns_pair && self.signature.memory != Memory::None => {
+                let pair = root.trim_end_matches("[0]");
+                let other = self.any_call();
+                let other = other.trim_end_matches("[0]");
+                vec![format!(
+                    "return {root}, {pair} is {pair}, {pair} is {other}"
+                )]
+            }
             0..=4 => vec![format!("return {root}")],
             5 => vec![format!(
                 "return {}, {root}, {}",

@@ -3,12 +3,15 @@
 //! They become weights, filters and extra base cases, none of which can lengthen a recursion.
 
 use super::dice::Dice;
+use super::objects;
 use super::outline::{Outline, VALUES};
 
 struct Noise<'a> {
     dice: &'a Dice,
     /// The integer variables in scope.
     names: Vec<String>,
+    /// Whether the data of [`objects`] is there to be used.
+    has_objects: bool,
 }
 
 pub fn disturb(dice: &Dice, outline: &mut Outline) {
@@ -25,7 +28,15 @@ pub fn disturb(dice: &Dice, outline: &mut Outline) {
         .take(2)
         .map(|parameter| parameter.name.clone())
         .collect();
-    let state = Noise { dice, names };
+    let has_objects = dice.chance(35);
+    if has_objects {
+        objects::define(dice, outline);
+    }
+    let state = Noise {
+        dice,
+        names,
+        has_objects,
+    };
     if dice.chance(35) {
         // Both parts must hold, so that the wall seldom stands at the root.
         outline.base_cases.push(format!(
@@ -45,7 +56,11 @@ pub fn disturb(dice: &Dice, outline: &mut Outline) {
             .cloned()
             .chain(counter.map(str::to_owned))
             .collect();
-        let noise = Noise { dice, names };
+        let noise = Noise {
+            dice,
+            names,
+            has_objects,
+        };
         if dice.chance(50) {
             transition.weight = Some(noise.number(dice.between(1, 3)));
         }
@@ -78,7 +93,9 @@ impl Noise<'_> {
 
     fn number(&self, depth: i64) -> String {
         let dice = self.dice;
-        if depth == 0 {
+        if self.has_objects && dice.chance(30) {
+            return objects::number(dice, &self.affine(), &self.affine());
+        } else if depth == 0 {
             return match dice.between(0, 9) {
                 0..=3 => format!("({})", self.affine()),
                 4..=6 => format!("u[{}]", self.name()),
