@@ -9,4 +9,4 @@ mod table;
 
 pub use memo::{BuildError, Memo, State, Stop};
 pub use runner::{Outcome, Policy, Report, Runner, Strategy};
-pub use subproblem_planner::Tuning;
+pub use subproblem_planner::{BackEnd, Guard, Slicing, Tuning};

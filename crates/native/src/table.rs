@@ -7,12 +7,13 @@
 
 mod buffer;
 mod checkpoints;
+pub mod differences;
 mod wavefront;
 
 use std::ops::Range;
 
 use subproblem_limits::{Halt, Limits};
-use subproblem_planner::kernel::Argument;
+use subproblem_planner::kernel::{Argument, Kernel};
 use subproblem_planner::{Cell, Plan, Program, Tiling, Tuning};
 use subproblem_recurrence::Array;
 
@@ -46,6 +47,18 @@ impl From<Halt> for Failure {
     fn from(halt: Halt) -> Self {
         Self::Halt(halt)
     }
+}
+
+fn runnable(kernel: Kernel, tuning: Tuning) -> Result<Runnable, Failure> {
+    Runnable::new(kernel, tuning).map_err(|error| {
+        // A user gets another plan. A test must hear of it.
+        let is_testing = cfg!(debug_assertions) || tuning.checks_registers;
+        assert!(
+            !is_testing || matches!(error, Untranslated::NoRoom),
+            "{error}"
+        );
+        Failure::Unavailable
+    })
 }
 
 /// Cells in memory, with the layers that they hold.
@@ -88,15 +101,7 @@ impl Table {
         limits: &Limits,
     ) -> Result<Self, Failure> {
         tuning.print("plan", &plan);
-        let code = Runnable::new(program.kernel, tuning).map_err(|error| {
-            // A user gets another plan. A test must hear of it.
-            let is_testing = cfg!(debug_assertions) || tuning.checks_registers;
-            assert!(
-                !is_testing || matches!(error, Untranslated::NoRoom),
-                "{error}"
-            );
-            Failure::Unavailable
-        })?;
+        let code = runnable(program.kernel, tuning)?;
         let mut views = Vec::new();
         for view in &program.views {
             let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes(), tuning.guard)?;

@@ -6,7 +6,7 @@ use crate::kernel::{CACHE_LINE, Lane};
 use crate::order::{Order, layers_for};
 
 /// The bytes that a tile may touch to stay in the first-level cache, and in the second.
-const FIRST_LEVEL: i64 = 24 << 10;
+pub(crate) const FIRST_LEVEL: i64 = 24 << 10;
 const SECOND_LEVEL: i64 = 384 << 10;
 /// A kernel returns about this often, which is when limits are checked.
 const TILE_NANOSECONDS: f64 = 2e6;

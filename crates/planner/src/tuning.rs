@@ -33,6 +33,15 @@ pub enum Guard {
     Above,
 }
 
+/// The size of a lane that holds differences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slicing {
+    /// A bit of each of several planes.
+    Bits,
+    /// A byte.
+    Bytes,
+}
+
 /// The default leaves every choice to the cost model. No setting changes an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tuning {
@@ -50,6 +59,8 @@ pub struct Tuning {
     pub least_lane: usize,
     /// Cut even small tables into tiles, share them between threads, and keep only checkpoints.
     pub small_tiles: bool,
+    /// Fill a grid of any size by its differences where that can be done, and prefer these lanes.
+    pub differences: Option<Slicing>,
     /// Jump over any number of layers.
     pub jump: bool,
     /// Fill a table of exact integers even where machine words would do.
@@ -91,6 +102,11 @@ impl Tuning {
             forced(Not, Widest, 0, true),
             forced(Not, Interpreter, 0, true),
             Self {
+                differences: Some(Slicing::Bits),
+                ..forced(Cells, Portable, 4, false)
+            },
+            Self {
+                differences: Some(Slicing::Bytes),
                 jump: true,
                 exact: true,
                 ..Self::default()

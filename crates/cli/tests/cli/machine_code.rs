@@ -67,3 +67,38 @@ print(kept[-1][0])
         assert_eq!((finished.text(), &*finished.stderr), ("726165", ""));
     }
 }
+
+#[test]
+fn alignments_are_filled_by_their_differences() {
+    for (interior, edge, plan, answer) in [
+        (
+            "f(i - 1, j - 1) + 1 if a[i - 1] == b[j - 1] else max(f(i - 1, j), f(i, j - 1))",
+            "0",
+            "across: [0, 1]\ndifferences down: [0, 1]\ncells: bits",
+            "5450",
+        ),
+        (
+            "min(f(i - 1, j) + 1, f(i, j - 1) + 1, f(i - 1, j - 1) + (a[i - 1] != b[j - 1]))",
+            "i + j",
+            "across: [-1, 0, 1]\ndifferences down: [-1, 0, 1]\ncells: bits",
+            "4586",
+        ),
+        (
+            "max(f(i - 1, j) - 5, f(i, j - 1) - 5, f(i - 1, j - 1) + (2 if a[i - 1] == b[j - 1] else -3))",
+            "-5 * (i + j)",
+            "cells: bytes",
+            "-7546",
+        ),
+    ] {
+        let source = format!(
+            "a = [i * i % 1009 % 4 for i in range(9000)]\n\
+             b = [i * i * i % 997 % 4 for i in range(8000)]\n\
+             def f(i, j):\n    if i == 0 or j == 0:\n        return {edge}\n    return {interior}\n\
+             print(f(len(a), len(b)))\n"
+        );
+        let shell = Shell::new().with("align.py", source);
+        let finished = shell.run(&["run", "align.py", "--print-ir"]);
+        assert_eq!(finished.text(), answer);
+        assert!(finished.stderr.contains(plan), "{}", finished.stderr);
+    }
+}

@@ -2,12 +2,14 @@
 
 use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
-use subproblem_planner::{Cell, Decline, ExactTable, Formula, Outline, Plans, Roots, jump};
+use subproblem_planner::{
+    Cell, Decline, Differences, ExactTable, Formula, Jumps, Means, Outline, Plans, Roots,
+};
 use subproblem_recurrence::{Array, Number};
 
 use super::{Outcome, Policy, Strategy, TopDown};
 use crate::backend;
-use crate::table::{Failure, Table};
+use crate::table::{Failure, Table, differences};
 
 /// Planning and compiling a table takes about this long, in nanoseconds.
 const PREPARATION: f64 = 1e6;
@@ -57,6 +59,9 @@ pub struct BottomUp {
     /// Every state that has been asked for.
     roots: Option<Roots>,
     table: Option<(Outline, Cells)>,
+    /// The answer for a root that was found from differences, and the table that was not filled.
+    deferred: Option<(Number, Proposal)>,
+    jumps: Jumps,
     tables: usize,
     /// The predicted time of the tables so far.
     spent: f64,
@@ -80,6 +85,8 @@ impl BottomUp {
             limits,
             roots: None,
             table: None,
+            deferred: None,
+            jumps: Jumps::default(),
             tables: 0,
             spent: 0.0,
             exact_cells: 0.0,
@@ -98,6 +105,18 @@ impl BottomUp {
             return Ok(top_down.finish(arguments));
         };
         state.resize(self.formula.parameters(), 0);
+        if let Some((answer, proposal)) = &self.deferred
+            && proposal.roots == Roots::new(&state)
+        {
+            return Ok(Outcome::Number(*answer));
+        }
+        // Differences keep no cells, so a walk back from the root needs the table after all.
+        if let Some((_, proposal)) = self
+            .deferred
+            .take_if(|(_, table)| table.outline.contains(&state))
+        {
+            self.fill(proposal)?;
+        }
         let covered = self
             .table
             .as_ref()
@@ -195,7 +214,7 @@ impl BottomUp {
         let allowed = self.policy.highest == Strategy::Jump;
         let jumped = allowed
             .then(|| {
-                jump(
+                self.jumps.jump(
                     &self.formula,
                     &self.arrays,
                     state,
@@ -292,8 +311,12 @@ impl BottomUp {
                 return Ok(None);
             }
         };
-        if !self.policy.insists || proposal.nanoseconds > WORTH_PROBING {
-            let probe = (proposal.nanoseconds * share - self.spent)
+        let grid = self.plan_differences(&proposal, state);
+        let nanoseconds = grid
+            .as_ref()
+            .map_or(proposal.nanoseconds, |grid| grid.nanoseconds);
+        if !self.policy.insists || nanoseconds > WORTH_PROBING {
+            let probe = (nanoseconds * share - self.spent)
                 .min(self.limits.memory() as f64 * NANOSECONDS_PER_BYTE);
             top_down.allowance = top_down.allowance.max(probe);
             if let Some(outcome) = top_down.call(arguments) {
@@ -301,8 +324,39 @@ impl BottomUp {
                 return Ok(Some(outcome));
             }
         }
+        if let Some(grid) = grid
+            && let Some(answer) = self.with_differences(&grid, state)?
+        {
+            self.deferred = Some((answer, proposal));
+            return Ok(Some(Outcome::Number(answer)));
+        }
         self.fill(proposal)?;
         self.look_up(state)
+    }
+
+    fn plan_differences(&self, proposal: &Proposal, state: &[i64]) -> Option<Differences> {
+        let means = Means {
+            vector_bytes: backend::vector_bytes(self.policy.tuning.back_end),
+            threads: self.limits.threads(),
+            rival: proposal.nanoseconds,
+            tuning: self.policy.tuning,
+        };
+        proposal.roots.is_single().then_some(())?;
+        Differences::new(&self.formula, &self.arrays, &proposal.outline, state, means)
+    }
+
+    fn with_differences(
+        &mut self,
+        grid: &Differences,
+        state: &[i64],
+    ) -> Result<Option<Number>, Halt> {
+        self.spent += grid.nanoseconds + PREPARATION;
+        let answer = match differences::solve(grid, self.policy.tuning, &self.limits) {
+            Ok(value) => self.formula.typed(&self.arrays, state, Cell::Int(value)),
+            Err(Failure::Halt(halt)) => return Err(halt),
+            Err(_) => None,
+        };
+        Ok(answer.inspect(|_| self.record(Strategy::Table, grid.cells as u64)))
     }
 
     /// Tries each plan in turn until one fills its table.

@@ -3,7 +3,7 @@
 use super::control::{Passed, Shape};
 use super::{Emitted, Emitter, Unfit, Vectors};
 use crate::formula::{Loop, NodeId, Op, Step};
-use crate::kernel::{BlockId, ScalarOp, Test, Value};
+use crate::kernel::{BlockId, Test, Value};
 
 /// Emits one round. It takes the index and the carried values, and gives their next values, or
 /// `None` if it can't finish. To end the loop, it may jump to the given block with those values.
@@ -18,24 +18,9 @@ impl<'a> Emitter<'a> {
         carried: &[Value],
         round: &mut Round<'_, 'a>,
     ) -> Emitted<Vec<Value>> {
-        let exit = self.kernel.block();
-        self.kernel.enter();
-        self.kernel
-            .jump_if(Test::Less(start, end), false, exit, carried);
-        let (header, parameters) = self.kernel.enter_loop(&[&[start], carried].concat());
-        if let Some(next) = round(self, parameters[0], &parameters[1..], exit)? {
-            let index = self.kernel.immediate(ScalarOp::Add, parameters[0], 1);
-            self.kernel.jump_if(
-                Test::Less(index, end),
-                true,
-                header,
-                &[&[index], &next[..]].concat(),
-            );
-            self.kernel.jump(exit, &next);
-        }
-        self.kernel.leave();
-        self.kernel.leave();
-        Ok(self.kernel.begin(exit, carried))
+        let (counted, index, current) = self.kernel.begin_counted((start, end), carried);
+        let next = round(self, index, &current, counted.exit)?;
+        Ok(self.kernel.end_counted(counted, 1, next))
     }
 
     /// How each carry is passed: in lanes if anything that varies flows into it.

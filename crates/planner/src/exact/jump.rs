@@ -4,28 +4,31 @@
 //! a combination of states that are not yet expanded. Evaluating the body with the clock as a symbol
 //! gives each place as a combination of earlier layers, and the span of the clock over which every
 //! guard keeps its outcome. A power of that step crosses the span, until only a constant is left.
+//!
+//! Each step is kept, with its powers, for the next root. **A [`Phase`] is a fact about the formula
+//! and its data alone**, so it serves any root that comes to its layers with only its unknowns.
 
 use std::rc::Rc;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, RemEuclid};
 use rustc_hash::FxHashMap;
 use subproblem_limits::Limits;
 use subproblem_recurrence::{Array, Type};
 
 use super::Evaluator;
+use super::matrix::{Powers, Row};
 use super::symbolic::{
-    Combination, Exactness, MOST_UNKNOWNS, Stepper, Symbolic, Unknown, add_multiple,
+    Combination, Exactness, MOST_STATES, Place, Stepper, Symbolic, Unknown, add_multiple,
 };
 use crate::formula::Formula;
 
 const MOST_SPANS: usize = 48;
-/// The bits that an exact entry may have; its square can't be interrupted.
-const MOST_BITS: usize = 1 << 24;
-const PRODUCT_NANOSECONDS: f64 = 12.0;
 /// The time to add one term to a combination, and the terms that take no longer than planning does.
 const TERM_NANOSECONDS: f64 = 100.0;
 const FREE_TERMS: usize = 4096;
+/// The most phases that are kept, and the part of the memory limit that their entries may take.
+const MOST_PHASES: usize = 2 * MOST_SPANS;
+const SHARE_OF_MEMORY: usize = 8;
 
 /// The value of a root.
 pub struct Jumped {
@@ -37,14 +40,58 @@ pub struct Jumped {
     pub nanoseconds: f64,
 }
 
-/// Rows of a matrix. An entry is `None` where there is no call at all.
-type Matrix = Vec<Vec<Option<IBig>>>;
+/// Layers in which the step is the same.
+struct Phase {
+    /// The clock, and its direction.
+    course: (usize, i64),
+    /// The clock in the first layer.
+    start: i64,
+    /// The number of layers, or `i64::MAX` if they don't end.
+    span: i64,
+    /// In order. The step of each has only these.
+    unknowns: Vec<Unknown>,
+    powers: Powers,
+}
+
+impl Phase {
+    /// The layers that are left from the stepper's, if that is one of them.
+    fn span_from(&self, stepper: &Stepper) -> Option<i64> {
+        let crossed = (stepper.now.checked_sub(self.start)?).checked_mul(stepper.direction)?;
+        (self.course == (stepper.clock, stepper.direction) && (0..self.span).contains(&crossed))
+            .then(|| {
+                if self.span == i64::MAX {
+                    i64::MAX
+                } else {
+                    self.span - crossed
+                }
+            })
+    }
+
+    fn holds(&self, combination: &Combination) -> bool {
+        (combination.keys()).all(|unknown| self.unknowns.binary_search(unknown).is_ok())
+    }
+}
+
+fn row(combination: &Combination, unknowns: &[Unknown], modulus: Option<i64>) -> Row {
+    let factors = unknowns
+        .iter()
+        .map(|unknown| combination.get(unknown).cloned());
+    Row::new(factors.collect(), modulus)
+}
+
+/// Makes the jumps of one formula over one set of data.
+#[derive(Default)]
+pub struct Jumps {
+    /// The oldest first.
+    phases: Vec<Phase>,
+}
 
 struct Jumper<'a> {
     evaluator: Evaluator<'a, Stepper>,
     limits: &'a Limits,
+    phases: &'a mut Vec<Phase>,
     /// Each place of the current layer in terms of earlier layers; `None` while it is being found.
-    steps: FxHashMap<Vec<i64>, Option<Rc<Combination>>>,
+    steps: FxHashMap<Place, Option<Rc<Combination>>>,
     states: u64,
     terms: usize,
     /// The time that may still be spent.
@@ -52,7 +99,7 @@ struct Jumper<'a> {
 }
 
 impl Jumper<'_> {
-    fn body(&mut self, place: &[i64]) -> Option<(Rc<Combination>, Exactness)> {
+    fn body(&mut self, place: &Place) -> Option<(Rc<Combination>, Exactness)> {
         let Stepper {
             clock,
             direction,
@@ -60,6 +107,7 @@ impl Jumper<'_> {
             ..
         } = self.evaluator.domain;
         self.states += 1;
+        let parameters = self.evaluator.formula.parameters;
         let argument = |(at, &value): (usize, &i64)| {
             if at == clock {
                 Symbolic::Clock {
@@ -72,7 +120,7 @@ impl Jumper<'_> {
         };
         let result = self
             .evaluator
-            .evaluate(place.iter().enumerate().map(argument))?;
+            .evaluate(place[..parameters].iter().enumerate().map(argument))?;
         let (mut terms, exactness) = self.evaluator.domain.pinned(&result).sum()?;
         for call in self.evaluator.domain.calls.drain(..) {
             Rc::make_mut(&mut terms).entry(call).or_default();
@@ -95,108 +143,109 @@ impl Jumper<'_> {
             Some((0, place)) => place,
             _ => {
                 return Some(Rc::new(
-                    [(
-                        unknown.clone().map(|(lag, place)| (lag - 1, place)),
-                        IBig::ONE,
-                    )]
-                    .into(),
+                    [(unknown.map(|(lag, place)| (lag - 1, place)), IBig::ONE)].into(),
                 ));
             }
         };
         if let Some(known) = self.steps.get(place) {
             return known.clone();
         }
-        (self.steps.len() < MOST_UNKNOWNS && self.limits.check().is_ok()).then_some(())?;
-        self.steps.insert(place.clone(), None);
+        (self.steps.len() < MOST_STATES && self.limits.check().is_ok()).then_some(())?;
+        self.steps.insert(*place, None);
         let mut sum = Combination::new();
         for (callee, factor) in self.body(place)?.0.iter() {
             let step = self.step(callee)?;
             self.spend_on(step.len())?;
             add_multiple(&mut sum, factor, &step);
         }
-        self.steps.insert(place.clone(), Some(Rc::new(sum)));
+        self.steps.insert(*place, Some(Rc::new(sum)));
         self.steps[place].clone()
     }
 
-    fn times(&self, row: &[Option<IBig>], matrix: &Matrix) -> Option<Vec<Option<IBig>>> {
-        self.limits.check().ok()?;
-        let mut product: Vec<Option<IBig>> = vec![None; row.len()];
-        for (factor, entries) in row
-            .iter()
-            .zip(matrix)
-            .filter_map(|(factor, entries)| Some((factor.as_ref()?, entries)))
-        {
-            (factor.bit_len() <= MOST_BITS).then_some(())?;
-            for (sum, entry) in product.iter_mut().zip(entries) {
-                if let Some(entry) = entry {
-                    *sum.get_or_insert_default() += factor * entry;
-                }
+    /// Finds the step from the current layer, for a combination's unknowns and all that they call.
+    fn phase(&mut self, combination: &Combination) -> Option<Phase> {
+        self.steps.clear();
+        self.evaluator.domain.span = i64::MAX;
+        let mut steps = std::collections::BTreeMap::new();
+        let mut pending: Vec<Unknown> = combination.keys().copied().collect();
+        while let Some(unknown) = pending.pop() {
+            if steps.contains_key(&unknown) {
+                continue;
             }
+            let step = self.step(&unknown)?;
+            self.spend_on(step.len() + steps.len())?;
+            pending.extend(step.keys());
+            steps.insert(unknown, step);
+            (steps.len() - usize::from(steps.contains_key(&None)) <= MOST_STATES).then_some(())?;
         }
-        if let Some(modulus) = self.evaluator.domain.modulus.map(IBig::from) {
-            product
-                .iter_mut()
-                .flatten()
-                .for_each(|sum| *sum = (&*sum).rem_euclid(&modulus).into());
-        }
-        Some(product)
+        let stepper = &self.evaluator.domain;
+        let unknowns: Vec<Unknown> = steps.keys().copied().collect();
+        let matrix: Vec<Row> = (steps
+            .values()
+            .map(|step| row(step, &unknowns, stepper.modulus)))
+        .collect();
+        // A root that is deeper than the last has the same step in layers that were not yet seen.
+        let twin = self
+            .phases
+            .iter()
+            .position(|phase| phase.powers.matrix() == matrix);
+        Some(Phase {
+            course: (stepper.clock, stepper.direction),
+            start: stepper.now,
+            span: stepper.span,
+            unknowns,
+            powers: twin.map_or_else(|| Powers::new(matrix), |at| self.phases.remove(at).powers),
+        })
     }
 
     /// Moves a combination back across one span of equal steps, and gives the length of the span.
     fn cross(&mut self, combination: &mut Combination) -> Option<i64> {
-        self.steps.clear();
-        self.evaluator.domain.span = i64::MAX;
-        let (mut unknowns, mut steps): (Vec<Unknown>, Vec<Rc<Combination>>) =
-            (combination.keys().cloned().collect(), Vec::new());
-        while let Some(unknown) = unknowns.get(steps.len()).cloned() {
-            let step = self.step(&unknown)?;
-            self.spend_on(step.len() + unknowns.len())?;
-            let new: Vec<Unknown> = step
-                .keys()
-                .filter(|callee| !unknowns.contains(callee))
-                .cloned()
-                .collect();
-            unknowns.extend(new);
-            steps.push(step);
-            (unknowns.len() <= MOST_UNKNOWNS).then_some(())?;
-        }
-        // Below the last guard nothing changes, so calls must die out by themselves.
-        let span = Some(self.evaluator.domain.span)
-            .filter(|&span| span < i64::MAX)
-            .unwrap_or(unknowns.len() as i64);
-        self.nanoseconds -=
-            (unknowns.len() as f64).powi(3) * f64::from(span.ilog2()) * PRODUCT_NANOSECONDS;
-        (self.nanoseconds >= 0.0).then_some(())?;
-        let row_of = |terms: &Combination| {
-            unknowns
-                .iter()
-                .map(|unknown| terms.get(unknown).cloned())
-                .collect::<Vec<_>>()
+        let stepper = &self.evaluator.domain;
+        let serves = |phase: &Phase| phase.span_from(stepper).is_some() && phase.holds(combination);
+        let mut phase = match self.phases.iter().rposition(serves) {
+            Some(known) => self.phases.remove(known),
+            None => self.phase(combination)?,
         };
-        let (mut row, mut power): (_, Matrix) = (
-            row_of(combination),
-            steps.iter().map(|step| row_of(step)).collect(),
-        );
-        for bit in 0..=span.ilog2() {
-            if bit > 0 {
-                power = power
-                    .iter()
-                    .map(|row| self.times(row, &power))
-                    .collect::<Option<_>>()?;
-            }
-            if span >> bit & 1 == 1 {
-                row = self.times(&row, &power)?;
-            }
+        let crossed = self.cross_phase(&mut phase, combination);
+        // Exact powers are as long as the answer, and seldom serve twice.
+        if self.evaluator.domain.modulus.is_some() {
+            self.phases.push(phase);
         }
-        *combination = unknowns
-            .into_iter()
-            .zip(row)
-            .filter_map(|(unknown, factor)| Some((unknown, factor?)))
-            .collect();
+        let most_entries = self.limits.memory() / SHARE_OF_MEMORY / size_of::<u64>();
+        while self.phases.len() > MOST_PHASES
+            || self
+                .phases
+                .iter()
+                .map(|phase| phase.powers.entries())
+                .sum::<usize>()
+                > most_entries
+        {
+            self.phases.remove(0);
+        }
+        crossed
+    }
+
+    fn cross_phase(&mut self, phase: &mut Phase, combination: &mut Combination) -> Option<i64> {
+        let stepper = &self.evaluator.domain;
+        // Below the last guard nothing changes, so calls must die out by themselves.
+        let span = match phase.span_from(stepper)? {
+            i64::MAX => phase.unknowns.len() as i64,
+            span => span,
+        };
+        self.nanoseconds -= phase.powers.nanoseconds(span);
+        (self.nanoseconds >= 0.0).then_some(())?;
+        let before = row(combination, &phase.unknowns, stepper.modulus);
+        let after = phase.powers.apply(before, span, self.limits)?;
+        *combination = (after
+            .terms()
+            .map(|(at, factor)| (phase.unknowns[at], factor)))
+        .collect();
         Some(span)
     }
 
-    fn solve(&mut self, mut place: Vec<i64>, shortest: i64) -> Option<IBig> {
+    fn solve(&mut self, state: &[i64], shortest: i64) -> Option<IBig> {
+        let mut place = Place::default();
+        place[..state.len()].copy_from_slice(state);
         place[self.evaluator.domain.clock] = 0;
         // Only a root that ends in a remainder is settled by a value that is right modulo it.
         let (terms, exactness) = self.body(&place)?;
@@ -217,22 +266,23 @@ impl Jumper<'_> {
     }
 }
 
-/// The value of a state, if it is at least `shortest` layers from its base cases and can be found by
-/// powers of linear steps in about `nanoseconds`.
-pub fn jump(
-    formula: &Formula,
-    arrays: &[Array],
-    state: &[i64],
-    (shortest, nanoseconds): (i64, f64),
-    limits: &Limits,
-) -> Option<Jumped> {
-    if formula.recursive_result != Type::INT {
-        return None;
-    }
-    let modulus = formula.modulus_of_calls();
-    (0..state.len())
-        .flat_map(|clock| [(clock, -1), (clock, 1)])
-        .find_map(|(clock, direction)| {
+impl Jumps {
+    /// The value of a state, if it is at least `shortest` layers from its base cases and can be
+    /// found by powers of linear steps in about `nanoseconds`.
+    pub fn jump(
+        &mut self,
+        formula: &Formula,
+        arrays: &[Array],
+        state: &[i64],
+        (shortest, nanoseconds): (i64, f64),
+        limits: &Limits,
+    ) -> Option<Jumped> {
+        if formula.recursive_result != Type::INT {
+            return None;
+        }
+        let modulus = formula.modulus_of_calls();
+        let mut courses = (0..state.len()).flat_map(|clock| [(clock, -1), (clock, 1)]);
+        courses.find_map(|(clock, direction)| {
             let stepper = Stepper {
                 clock,
                 direction,
@@ -244,15 +294,17 @@ pub fn jump(
             let mut jumper = Jumper {
                 evaluator: Evaluator::new(formula, arrays, stepper),
                 limits,
+                phases: &mut self.phases,
                 steps: FxHashMap::default(),
                 states: 0,
                 terms: 0,
                 nanoseconds,
             };
             Some(Jumped {
-                value: jumper.solve(state.to_vec(), shortest)?,
+                value: jumper.solve(state, shortest)?,
                 states: jumper.states,
                 nanoseconds: nanoseconds - jumper.nanoseconds,
             })
         })
+    }
 }

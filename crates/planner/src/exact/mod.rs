@@ -1,12 +1,15 @@
 //! Evaluates a formula directly, one state at a time, over values that aren't machine words.
 
+mod chain;
 mod jump;
+mod matrix;
 mod symbolic;
 mod table;
 
 use subproblem_recurrence::Array;
 
-pub use jump::{Jumped, jump};
+pub use chain::chain;
+pub use jump::{Jumped, Jumps};
 pub use table::ExactTable;
 
 use crate::formula::{Block, Formula, Loop, Node, NodeId, Op, Step, Unary};

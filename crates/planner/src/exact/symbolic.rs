@@ -6,12 +6,16 @@ use std::rc::Rc;
 use dashu_int::IBig;
 
 use super::Domain;
-use crate::formula::Op;
+use crate::formula::{MOST_PARAMETERS, Op};
 
-pub const MOST_UNKNOWNS: usize = 256;
+/// The most states in a step's window.
+pub const MOST_STATES: usize = 256;
+
+/// A state with its clock, and any parameters that it lacks, as zero.
+pub type Place = [i64; MOST_PARAMETERS];
 
 /// A state some layers behind the current one; `None` stands for the number 1.
-pub type Unknown = Option<(i64, Vec<i64>)>;
+pub type Unknown = Option<(i64, Place)>;
 
 /// A sum of multiples of unknowns. A term stays when its factor is zero, since Python still makes
 /// that call, and it may fault.
@@ -77,7 +81,7 @@ impl Symbolic {
 pub fn add_multiple(sum: &mut Combination, factor: &IBig, terms: &Combination) {
     terms
         .iter()
-        .for_each(|(unknown, term)| *sum.entry(unknown.clone()).or_default() += factor * term);
+        .for_each(|(unknown, term)| *sum.entry(*unknown).or_default() += factor * term);
 }
 
 impl Stepper {
@@ -180,20 +184,19 @@ impl Domain for Stepper {
     }
 
     fn call(&mut self, arguments: &mut dyn Iterator<Item = &Symbolic>) -> Option<Symbolic> {
-        let (mut place, mut lag) = (Vec::new(), 0);
+        let (mut place, mut lag) = (Place::default(), 0);
         for (at, argument) in arguments.enumerate() {
             match *argument {
                 Symbolic::Clock { value, slope } if at == self.clock && slope == self.direction => {
                     lag = value.checked_sub(self.now)?.checked_mul(self.direction)?;
-                    place.push(0);
                 }
-                Symbolic::Word(value) if at != self.clock => place.push(value),
+                Symbolic::Word(value) if at != self.clock => place[at] = value,
                 _ => return None,
             }
         }
-        self.calls.push(Some((lag, place.clone())));
+        self.calls.push(Some((lag, place)));
         let terms = Rc::new([(Some((lag, place)), IBig::ONE)].into());
-        (0..MOST_UNKNOWNS as i64)
+        (0..MOST_STATES as i64)
             .contains(&lag)
             .then_some(Symbolic::Sum {
                 terms,

@@ -16,6 +16,16 @@ struct Scope {
     is_barrier: bool,
 }
 
+/// A counted loop whose body is being built.
+pub struct Counted {
+    header: BlockId,
+    /// A jump to it, with the carried values, ends the loop.
+    pub exit: BlockId,
+    index: Value,
+    end: Value,
+    initial: Vec<Value>,
+}
+
 pub struct Builder {
     blocks: Vec<Block>,
     /// The blocks in the order in which they were begun.
@@ -281,6 +291,50 @@ impl Builder {
 
     pub fn leave(&mut self) {
         self.scopes.pop();
+    }
+
+    /// Opens a loop from `start` up to `end`, and gives a round's index and carried values.
+    pub fn begin_counted(
+        &mut self,
+        (start, end): (Value, Value),
+        carried: &[Value],
+    ) -> (Counted, Value, Vec<Value>) {
+        let exit = self.block();
+        self.enter();
+        self.jump_if(Test::Less(start, end), false, exit, carried);
+        let (header, mut current) = self.enter_loop(&[&[start], carried].concat());
+        let index = current.remove(0);
+        let counted = Counted {
+            header,
+            exit,
+            index,
+            end,
+            initial: carried.to_vec(),
+        };
+        (counted, index, current)
+    }
+
+    /// Closes a loop, and gives the last carried values. `next` is `None` if no round finishes.
+    pub fn end_counted(
+        &mut self,
+        counted: Counted,
+        step: i64,
+        next: Option<Vec<Value>>,
+    ) -> Vec<Value> {
+        if let Some(next) = next {
+            let index = self.immediate(ScalarOp::Add, counted.index, step);
+            let arguments = [&[index], &next[..]].concat();
+            self.jump_if(
+                Test::Less(index, counted.end),
+                true,
+                counted.header,
+                &arguments,
+            );
+            self.jump(counted.exit, &next);
+        }
+        self.leave();
+        self.leave();
+        self.begin(counted.exit, &counted.initial)
     }
 
     /// Drops the blocks that can't be reached and the values that aren't needed.

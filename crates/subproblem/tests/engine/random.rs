@@ -8,6 +8,7 @@
 //! | `FUZZ_RECORD` | A file for the programs and their answers: see `scripts/confirm_random.py`. |
 
 mod algebra;
+mod alignments;
 mod axis;
 mod body;
 mod dice;
