@@ -58,6 +58,8 @@ class Contender:
         answer = run.output
         if isinstance(answer, dict):
             self.strategies = sorted({function["strategy"] for function in answer["functions"]})
+            if any(loop["compiled_rounds"] for loop in answer.get("loops", [])):
+                self.strategies.append("loops")
             answer = answer["value"]
         if not same_answer(answer, expected):
             raise RunError(f"WRONG ANSWER: {answer!r}, not {expected!r}")
@@ -88,10 +90,10 @@ def our_contenders(folder: Path, arguments: str, options: argparse.Namespace) ->
     ]
 
 
-def rival_contender(name: str, folder: Path, arguments: str) -> Contender:
+def rival_contender(name: str, folder: Path, arguments: str, spelling: str) -> Contender:
     if name == CPP:
         return Contender(name, [str(build_cpp(folder / "baseline.cpp")), arguments])
-    source = folder / f"{PLAIN_SPELLING}.py"
+    source = folder / f"{spelling}.py"
     if name == PACKAGE:
         return Contender(name, [sys.executable, str(build_package_script(source)), arguments])
     return Contender(name, [sys.executable, str(BENCH / "run_python.py"), str(source), arguments])
@@ -109,7 +111,8 @@ def race(workload: str, options: argparse.Namespace) -> tuple[list[Contender], l
     arguments = str(inputs.write(workload, inputs.Size[options.size], SCRATCH / options.size))
     expected: Any = json.loads((BENCH / "expected.json").read_text())[workload][options.size]
     ours = our_contenders(folder, arguments, options)
-    rivals = [rival_contender(name, folder, arguments) for name in options.rivals if ours]
+    spelling = ours[0].name if len(ours) == 1 else PLAIN_SPELLING
+    rivals = [rival_contender(name, folder, arguments, spelling) for name in options.rivals if ours]
     if rivals and PACKAGE in options.rivals:
         rivals.append(start_up_contender(expected))
     for _ in range(options.repeats):

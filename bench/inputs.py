@@ -110,6 +110,16 @@ def sparse_divide(rng: random.Random, size: Size) -> Arguments:
     return {"n": n, "divisors": divisors, "fees": fees}
 
 
+def trades(rng: random.Random, size: Size) -> Arguments:
+    days, limit = ((4_000, 150), (200_000, 5_000), (632_000, 15_800))[size]
+    return {"prices": integers(rng, days, 1, 1_000), "limit": limit}
+
+
+def frog(rng: random.Random, size: Size) -> Arguments:
+    stones, reach = ((20_000, 300), (400_000, 4_000), (1_265_000, 12_650))[size]
+    return {"heights": integers(rng, stones, 1, 10**6), "reach": reach}
+
+
 WORKLOADS: dict[str, Callable[[random.Random, Size], Arguments]] = {
     workload.__name__: workload
     for workload in (
@@ -126,6 +136,8 @@ WORKLOADS: dict[str, Callable[[random.Random, Size], Arguments]] = {
         matrix_chain,
         tsp,
         sparse_divide,
+        trades,
+        frog,
     )
 }
 

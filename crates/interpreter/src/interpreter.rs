@@ -27,6 +27,7 @@ pub struct Interpreter {
     pub(crate) handling: Vec<Error>,
     pub(crate) prepared: Prepared,
     pub(crate) recurrences: Recurrences,
+    pub(crate) loops: crate::loops::Loops,
     pub(crate) observer: Option<Rc<dyn crate::Observer>>,
     /// The polls, and so the rounds of loops, since a recurrence last took the count.
     pub(crate) rounds: std::cell::Cell<u64>,
@@ -54,6 +55,7 @@ impl Interpreter {
             handling: Vec::new(),
             prepared: Prepared::default(),
             recurrences: Recurrences::default(),
+            loops: Default::default(),
             observer: None,
             rounds: Default::default(),
             compares_identity: Rc::default(),

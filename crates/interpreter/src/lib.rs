@@ -12,6 +12,7 @@ mod exception;
 mod function;
 mod interpreter;
 pub mod language;
+pub mod loops;
 mod memo;
 mod observer;
 mod ops;

@@ -311,6 +311,9 @@ impl Lowerer<'_> {
             ("dict", []) => Container::Dict,
             ("Counter", []) => Container::Counter,
             ("Counter", [items]) if !self.is_dict(items) => Container::Counter,
+            ("defaultdict", [Term::Known(factory)]) if self.is_in_loop() => {
+                return self.new_default_dict(factory).map(Some);
+            }
             ("defaultdict", [factory]) if is_int(factory) => {
                 return Ok(Some(Term::Scratch(self.new_scratch(Container::Tally))));
             }

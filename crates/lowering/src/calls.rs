@@ -90,7 +90,7 @@ impl Lowerer<'_> {
     pub fn builtin_called(&mut self, callee: &syntax::Expr) -> Option<&'static str> {
         match &callee.kind {
             ExprKind::Name(variable) if matches!(variable.place, Place::Global(_)) => {
-                name_of(&self.frame.resolve(variable).err()??.constant()?)
+                name_of(&self.frozen_variable(variable)?.constant()?)
             }
             _ => None,
         }
@@ -193,6 +193,12 @@ impl Lowerer<'_> {
             Value::Function(function) if function.memoisation() == Memoisation::None => {
                 self.inline(&closure_of(function), arguments)
             }
+            Value::Function(function) if self.is_in_loop() => {
+                let guards = std::mem::take(&mut self.guards);
+                let left = self.refuse(Cause::Call(function.name().into()));
+                self.guards = guards;
+                Err(left)
+            }
             Value::Function(function) => self.call_memoised(function, arguments),
             Value::Method(method) => {
                 let receiver = Term::of_value(&method.receiver);
@@ -240,6 +246,11 @@ impl Lowerer<'_> {
         let filled = filled.filter(|_| fits && parameters.keywords.is_none());
         let mut filled =
             filled.ok_or_else(|| self.refuse(Cause::Call(closure.syntax.name.clone())))?;
+        for argument in &filled {
+            if let Term::Known(value) = argument {
+                self.require_immutable(value)?;
+            }
+        }
         if parameters.rest.is_some() {
             filled.push(Term::tuple(
                 rest.into_iter().map(|it| self.settle(it)).collect(),

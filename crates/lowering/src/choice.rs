@@ -172,7 +172,9 @@ impl Lowerer<'_> {
 
     /// Whether these statements start with a list that only collects candidates.
     pub fn collecting<'s>(&mut self, statements: &'s [Stmt]) -> Option<Collecting<'s>> {
-        let (first, rest) = statements.split_first().filter(|_| self.choice.is_none())?;
+        let (first, rest) = statements
+            .split_first()
+            .filter(|_| self.choice.is_none() && !self.is_frame_shared())?;
         let (list, first) = new_list(first)?;
         let appends = |statement| count(statement, |node| is_append(node, list));
         let filled = rest
@@ -237,7 +239,12 @@ impl Lowerer<'_> {
             )
         };
         let assigns = |node: Node| matches!(expression(node), Some(ExprKind::Named(..)));
-        if !is_summed || mentions != 2 || count(first, assigns) > 0 || count(next, acts) > 1 {
+        if !is_summed
+            || self.is_frame_shared()
+            || mentions != 2
+            || count(first, assigns) > 0
+            || count(next, acts) > 1
+        {
             return Ok(false);
         }
         let items = self.streamed(value)?;

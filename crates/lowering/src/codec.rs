@@ -25,7 +25,7 @@ impl Data {
         words: &mut Vec<Number>,
     ) -> Option<()> {
         match shape {
-            Shape::Never => return None,
+            Shape::Never | Shape::Object(..) => return None,
             Shape::Known(known) => return known.is(value).then_some(()),
             Shape::Number(of) => words.push(number_in(value).filter(|n| n.type_of().within(*of))?),
             Shape::Char => words.push(Number::Int(char_in(value)?)),
@@ -76,7 +76,7 @@ impl Data {
     pub fn decode(&self, words: &[Number], shape: &Shape, sequences: &Sequences) -> Option<Value> {
         let index = |at: usize| usize::try_from(words.get(at)?.integer()?).ok();
         match shape {
-            Shape::Never => None,
+            Shape::Never | Shape::Object(..) => None,
             Shape::Known(value) => Some(value.clone()),
             Shape::Number(_) => words.first().copied().map(value_of),
             Shape::Char => Some(char::from_u32(index(0)?.try_into().ok()?)?.into()),

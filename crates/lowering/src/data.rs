@@ -106,6 +106,8 @@ pub struct Data {
     adopted: FxHashMap<ColumnId, Class>,
     /// The position of each value in its universe, by address.
     identities: FxHashMap<usize, i64>,
+    /// The containers of a loop that have met since their alias classes were last merged.
+    pub met: Vec<[crate::facts::Site; 2]>,
 }
 
 impl Data {

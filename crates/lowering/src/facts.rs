@@ -10,6 +10,7 @@ use subproblem_syntax::Span;
 use crate::Ending;
 use crate::data::{ColumnId, Data};
 use crate::lookups::{DefaultDicts, Index};
+use crate::loops::{Classes, Outer};
 use crate::refusal::Cause;
 use crate::shape::Shape;
 use crate::variables::{Definition, Slot, Web};
@@ -52,6 +53,10 @@ pub struct Facts {
     pub carried: FxHashMap<Site, Vec<(Slot, Definition)>>,
     /// The sites that need their general form: lists that change, and extremes of non-numbers.
     pub general: FxHashSet<Site>,
+    /// For a loop, the variables that outlive it.
+    pub outer: Outer,
+    /// For a loop, which containers may be the same.
+    pub classes: Classes,
     pub set_histories: FxHashMap<Site, crate::sets::SetHistory>,
 }
 
@@ -67,7 +72,19 @@ pub struct Store {
 
 impl Facts {
     pub fn shape(&self, meeting: Meeting) -> Shape {
-        self.shapes.get(&meeting).cloned().unwrap_or_default()
+        self.shapes
+            .get(&self.shared(meeting))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// The containers of an alias class have their items in common, and their keys.
+    fn shared(&self, meeting: Meeting) -> Meeting {
+        match meeting {
+            Meeting::Items(site) => Meeting::Items(self.classes.leader(site)),
+            Meeting::Keys(site) => Meeting::Keys(self.classes.leader(site)),
+            _ => meeting,
+        }
     }
 
     /// Makes room for values of `shape`, and gives the shape of the place.
@@ -77,7 +94,7 @@ impl Facts {
         shape: &Shape,
         data: &mut Data,
     ) -> Result<Shape, Cause> {
-        let old = self.shapes.entry(meeting).or_default();
+        let old = self.shapes.entry(self.shared(meeting)).or_default();
         let new = data.join(old, shape)?;
         self.has_grown |= new != *old;
         *old = new.clone();

@@ -19,6 +19,7 @@ mod facts;
 mod iterate;
 mod keys;
 mod lookups;
+mod loops;
 mod lowerer;
 mod methods;
 mod operators;
@@ -42,6 +43,7 @@ use subproblem_interpreter::{Function, Value};
 use subproblem_recurrence::{Number, Recurrence, Sequences};
 
 use facts::{Facts, Meeting, Store};
+pub use loops::{Imported, Lessons, LoopInterface, Unfit, lower_loop};
 pub use refusal::{Cause, Refusal};
 use shape::Shape;
 

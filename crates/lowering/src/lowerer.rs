@@ -4,6 +4,7 @@ use std::mem;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use subproblem_interpreter::loops::Running;
 use subproblem_recurrence::{BinaryOp, Builtin, Expr, Local, Statement, Type, Variable};
 use subproblem_syntax::Span;
 
@@ -39,6 +40,10 @@ pub struct Lowerer<'a> {
     pub store: &'a mut Store,
     /// The position of the function in the IR.
     pub function: usize,
+    /// The loop that is being lowered, if it is not a recurrence.
+    pub running: Option<&'a Running<'a>>,
+    /// The site of the outermost frame.
+    pub root: Site,
     pub code: Vec<Statement>,
     pub locals: Vec<Variable>,
     /// The locals that are assigned in more than one place.
@@ -57,6 +62,10 @@ pub struct Lowerer<'a> {
     pub choice: Option<Choice>,
     /// The first thing that could not be lowered.
     pub refusal: Option<Refusal>,
+    /// The first that is under no `if` statement.
+    pub certain_refusal: Option<Refusal>,
+    /// The `if` statements around this point.
+    pub guards: usize,
     /// The node being lowered.
     span: Span,
     /// The nearest node around it that is the program's own.
@@ -81,6 +90,8 @@ impl<'a> Lowerer<'a> {
             facts,
             store,
             function,
+            running: None,
+            root: frame.site,
             code: Vec::new(),
             locals: Vec::new(),
             reassigned: FxHashSet::default(),
@@ -93,6 +104,8 @@ impl<'a> Lowerer<'a> {
             exits: None,
             choice: None,
             refusal: None,
+            certain_refusal: None,
+            guards: 0,
             span,
             blame: span,
             visits: FxHashMap::default(),
@@ -144,7 +157,11 @@ impl<'a> Lowerer<'a> {
     /// Ends a path that can't be lowered. A later pass, which knows more, may succeed.
     pub fn refuse(&mut self, cause: Cause) -> Left {
         let span = self.blame;
-        self.refusal.get_or_insert(Refusal { cause, span });
+        let refusal = Refusal { cause, span };
+        if self.guards == 0 || refusal.cause == Cause::TooLarge {
+            self.certain_refusal.get_or_insert(refusal.clone());
+        }
+        self.refusal.get_or_insert(refusal);
         self.fault()
     }
 
@@ -285,7 +302,7 @@ pub fn map_scalar(term: Term, change: impl FnOnce(Scalar) -> Scalar) -> Term {
 }
 
 impl Facts {
-    fn site(&mut self, within: Option<Site>, span: Span, visit: usize) -> Site {
+    pub fn site(&mut self, within: Option<Site>, span: Span, visit: usize) -> Site {
         let next = Site(self.sites.len());
         *self.sites.entry((within, span, visit)).or_insert(next)
     }

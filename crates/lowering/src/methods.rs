@@ -142,6 +142,7 @@ impl Lowerer<'_> {
         match *parts {
             Term::Scratch(list)
                 if is_empty
+                    && !self.is_in_loop()
                     && list.container == Container::List
                     && matches!(self.item_shape(list), Shape::Char | Shape::Never) =>
             {

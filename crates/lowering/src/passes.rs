@@ -15,7 +15,7 @@ use crate::lowerer::Lowerer;
 use crate::refusal::{Cause, Refusal};
 use crate::shape::Shape;
 
-const MAX_PASSES: usize = 400;
+pub const MAX_PASSES: usize = 400;
 const MAX_FUNCTIONS: usize = 64;
 
 /// The recurrence that solves calls like `roots`, with the facts that its code rests on.
@@ -223,7 +223,7 @@ fn emptied(array: &Array) -> Array {
 }
 
 /// Empties the arrays that only earlier passes read.
-fn used_arrays(recurrence: &Recurrence, arrays: Vec<Array>) -> Vec<Array> {
+pub fn used_arrays(recurrence: &Recurrence, arrays: Vec<Array>) -> Vec<Array> {
     let mut used = FxHashSet::default();
     for statement in recurrence.functions.iter().flat_map(|it| &it.body) {
         statement.walk(&mut |expr| {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use subproblem_interpreter::Value;
+use subproblem_interpreter::loops::Location;
 use subproblem_recurrence::{Array, ArrayId, Expr, Number, Type, UnaryOp};
 use subproblem_syntax::Name;
 
@@ -16,6 +17,13 @@ impl Lowerer<'_> {
     /// The value at a position in a column.
     pub fn read(&mut self, column: ColumnId, position: Scalar) -> Lower<Term> {
         let values = self.store.data.values(column);
+        let is_plain = matches!(
+            self.store.data.class(column),
+            Class::Numbers(_) | Class::Chars
+        );
+        if self.is_in_loop() && !is_plain {
+            (values.iter().flatten()).try_for_each(|value| self.require_immutable(value))?;
+        }
         if let Some(position) = position.int() {
             let value = values.get(position as usize).and_then(Option::as_ref);
             return value.map(Term::of_value).ok_or_else(|| self.fault());
@@ -112,6 +120,7 @@ impl Lowerer<'_> {
 
     /// The answer to a question about one value of a column. It faults if there is none.
     pub fn ask(&mut self, column: ColumnId, position: Scalar, question: Question) -> Lower<Term> {
+        self.facts.outer.has_frozen_objects |= matches!(question, Question::Attribute(_));
         let answers = self.store.data.ask(column, question);
         let Some(coverage) = self.store.data.coverage(column, answers) else {
             return self.read(answers, position);
@@ -159,6 +168,11 @@ impl Lowerer<'_> {
 
     pub fn attribute(&mut self, object: Term, name: &Name) -> Lower<Term> {
         let found = match self.present(object)? {
+            Term::Known(value)
+                if self.is_in_loop() && !matches!(value, Value::Builtin(_) | Value::Module(_)) =>
+            {
+                return self.read_outer(Location::Attribute(value, name.clone()));
+            }
             Term::Known(value) => value.peek_attribute(name).or_else(|| match value {
                 Value::Builtin(_) => subproblem_interpreter::builtins::attribute(&value, name).ok(),
                 _ => None,

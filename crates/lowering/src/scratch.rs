@@ -7,22 +7,28 @@ use crate::facts::{Meeting, Site};
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
+use crate::sets::SetHistory;
 use crate::shape::Shape;
-use crate::term::{Container, Kind, Scratch, Sequence, Source, Term};
+use crate::term::{Container, Holder, Kind, Scratch, Sequence, Source, Term};
 
 impl Lowerer<'_> {
     /// Applies an operation now, since a later one may change what it gives.
     pub fn operate(
         &mut self,
-        id: ScratchId,
+        id: Holder,
         op: ScratchOp,
         operands: impl IntoIterator<Item = Scalar>,
     ) -> Scalar {
-        self.keep("", Scalar::builtin(Builtin::Scratch(id, op), operands))
+        match id {
+            Holder::Call(id) => self.keep("", Scalar::builtin(Builtin::Scratch(id, op), operands)),
+            Holder::Heap(object) => {
+                self.operate_on_object(object, |class| Builtin::Object(class, op), operands)
+            }
+        }
     }
 
-    pub fn new_scratch_id(&mut self) -> ScratchId {
-        let id = ScratchId(self.scratch_count);
+    pub fn new_scratch_id(&mut self) -> Holder {
+        let id = Holder::Call(ScratchId(self.scratch_count));
         self.scratch_count += 1;
         self.operate(id, ScratchOp::Clear, []);
         id
@@ -34,6 +40,9 @@ impl Lowerer<'_> {
     }
 
     pub fn new_scratch_at(&mut self, site: Site, container: Container) -> Scratch {
+        if self.is_in_loop() {
+            return self.new_object(site, container);
+        }
         Scratch {
             id: self.new_scratch_id(),
             site,
@@ -44,12 +53,18 @@ impl Lowerer<'_> {
     /// A new container of these items. A dict takes pairs, and a `Counter` counts.
     pub fn collect(&mut self, container: Container, items: Term) -> Lower<Term> {
         let scratch = self.new_scratch(container);
-        self.fill(scratch, items)?;
+        self.fill(scratch.private(), items)?;
         Ok(Term::Scratch(scratch))
     }
 
     pub fn fill(&mut self, scratch: Scratch, items: Term) -> Lower<()> {
         let items = self.filling(scratch, items);
+        let history = self.facts.set_histories.get(&scratch.site);
+        if self.is_in_loop() && history == Some(&SetHistory::Irregular) {
+            return Err(self.refuse(Cause::Construct("a set that is not filled item by item")));
+        } else if self.fill_at_once(scratch, &items)? {
+            return Ok(());
+        }
         self.each(items, &mut |this, item| this.scratch_add(scratch, item))
     }
 
@@ -74,7 +89,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn push_words(&mut self, id: ScratchId, mut words: Vec<Scalar>) {
+    pub fn push_words(&mut self, id: Holder, mut words: Vec<Scalar>) {
         if words.is_empty() {
             words.push(0.into());
         }
@@ -105,7 +120,7 @@ impl Lowerer<'_> {
         self.facts.shape(Meeting::Items(scratch.site))
     }
 
-    fn scratch_length(&mut self, scratch: Scratch) -> Scalar {
+    pub fn scratch_length(&mut self, scratch: Scratch) -> Scalar {
         let stride = self.item_shape(scratch).stride();
         self.operate(scratch.id, ScratchOp::Length, [])
             .floor_divide(stride)
@@ -113,7 +128,7 @@ impl Lowerer<'_> {
 
     /// Faults if a container's length has changed while it is being iterated.
     pub fn require_length(&mut self, scratch: Scratch, length: &Scalar) -> Lower<()> {
-        if !self.facts.general.contains(&scratch.site) {
+        if !self.is_in_loop() && !self.facts.general.contains(&scratch.site) {
             return Ok(());
         }
         let is_same = self.scratch_length(scratch).equals(length);
@@ -141,9 +156,12 @@ impl Lowerer<'_> {
 
     pub fn scratch_item(&mut self, scratch: Scratch, position: Scalar) -> Lower<Term> {
         let shape = self.item_shape(scratch);
-        self.fetch(&shape, |_, word| {
+        self.fetch(&shape, |this, word| {
             let at = position.clone() * shape.stride() + word;
-            Scalar::builtin(Builtin::Scratch(scratch.id, ScratchOp::Get), [at])
+            match scratch.id {
+                Holder::Call(id) => Scalar::builtin(Builtin::Scratch(id, ScratchOp::Get), [at]),
+                Holder::Heap(_) => this.operate(scratch.id, ScratchOp::Get, [at]),
+            }
         })
     }
 
@@ -180,6 +198,10 @@ impl Lowerer<'_> {
 
     fn list_position(&mut self, list: Scratch, index: Term) -> Lower<Scalar> {
         let index = self.integer(index)?;
+        if self.is_in_loop() && self.item_shape(list).words().len() == 1 {
+            // An object checks a subscript itself.
+            return Ok(index);
+        }
         let length = self.scratch_length(list);
         Ok(self.keep("", index.position(length)))
     }
@@ -201,51 +223,63 @@ impl Lowerer<'_> {
                 return self.either(position.clone().below(0), |_| Ok(zero), count);
             }
             Container::Tally => {
+                if let Some(item) = self.subscript_with_factory(scratch, &index)? {
+                    return Ok(item);
+                }
                 self.facts.generalise(scratch.site);
-                self.entry(scratch, index, zero)?.0
+                self.entry(scratch, index, zero, false)?
             }
         };
         self.scratch_item(scratch, position)
     }
 
-    /// The position of a key, which is added with `value` if it is new, and the word of `value`.
-    fn entry(&mut self, map: Scratch, key: Term, value: Term) -> Lower<(Scalar, Scalar)> {
+    /// The position of a key. If it is new it gets the item `value`, as it does anyway if `replaces`.
+    fn entry(&mut self, map: Scratch, key: Term, value: Term, replaces: bool) -> Lower<Scalar> {
         let key = self.key_word(map, key)?;
+        if self.is_in_loop() {
+            return self.object_entry(map, key, value, replaces);
+        }
         let mut words = self.deposit(Meeting::Items(map.site), value)?;
         let word = self.steady(words.pop().unwrap_or(0.into()));
         if !words.is_empty() {
             return Err(self.refuse(Cause::Operands("a dict")));
         }
-        Ok((
-            self.operate(map.id, ScratchOp::Entry, [key, word.clone()]),
-            word,
-        ))
+        let position = self.operate(map.id, ScratchOp::Entry, [key, word.clone()]);
+        if replaces {
+            self.set_words(map, position.clone(), vec![word]);
+        }
+        Ok(position)
     }
 
     /// `scratch[index] = value`
     pub fn scratch_store(&mut self, scratch: Scratch, index: Term, value: Term) -> Lower<()> {
         if scratch.container != Container::List {
-            let (position, word) = self.entry(scratch, index, value)?;
-            self.operate(scratch.id, ScratchOp::Set, [position, word]);
-            return Ok(());
+            return self.entry(scratch, index, value, true).map(drop);
         }
         let words = self.deposit(Meeting::Items(scratch.site), value)?;
-        let start = self.list_position(scratch, index)? * words.len() as i64;
-        for (offset, word) in (0..).zip(words) {
-            self.operate(
-                scratch.id,
-                ScratchOp::Set,
-                [start.clone() + offset as i64, word],
-            );
-        }
+        let position = self.list_position(scratch, index)?;
+        self.set_words(scratch, position, words);
         Ok(())
+    }
+
+    pub fn set_words(&mut self, scratch: Scratch, position: Scalar, words: Vec<Scalar>) {
+        let start = position * words.len() as i64;
+        for (offset, word) in (0_i64..).zip(words) {
+            self.operate(scratch.id, ScratchOp::Set, [start.clone() + offset, word]);
+        }
     }
 
     /// `del scratch[index]`
     pub fn scratch_delete(&mut self, scratch: Scratch, index: Term) -> Lower<()> {
         self.lose_order(scratch);
         let position = match scratch.container {
-            Container::List => self.list_position(scratch, index)?,
+            Container::List => {
+                let (index, length) = (self.integer(index)?, self.scratch_length(scratch));
+                self.keep("", index.position(length))
+            }
+            _ if self.is_in_loop() => {
+                return Err(self.refuse(Cause::Construct("the removal of a key")));
+            }
             _ => self.find_key(scratch, index)?,
         };
         let stride = self.item_shape(scratch).stride();

@@ -6,6 +6,7 @@ use subproblem_interpreter::{Part, Value};
 use subproblem_recurrence::{BinaryOp, Builtin, Type, UnaryOp};
 
 use crate::data::{Class, ColumnId, Question, Rows};
+use crate::loops::is_immutable;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
@@ -146,7 +147,9 @@ impl Lowerer<'_> {
             return (items.get(position as usize).cloned()).ok_or_else(|| self.fault());
         }
         let constants: Option<Vec<_>> = items.iter().map(Term::constant).collect();
-        if let Some(constants) = constants {
+        let is_frozen =
+            |constants: &Vec<_>| !self.is_in_loop() || constants.iter().all(is_immutable);
+        if let Some(constants) = constants.filter(is_frozen) {
             let column = self.store.data.literal(&Value::tuple(constants));
             let row = self.row(Kind::Tuple, column, 0.into())?;
             return self.item(&row, position);
@@ -269,7 +272,7 @@ impl Lowerer<'_> {
         let is_volatile = !sequence.scratches().is_empty();
         if kind == Kind::List && (is_volatile || self.facts.general.contains(&site)) {
             let list = self.new_scratch_at(site, Container::List);
-            self.fill(list, sequence.into())?;
+            self.fill(list.private(), sequence.into())?;
             return Ok(Term::Scratch(list));
         }
         if is_volatile {

@@ -32,7 +32,9 @@ impl Lowerer<'_> {
         let is_folded = written.iter().all(|item| item.folded().is_some());
         let is_starred = |item: &Expr| matches!(item.kind, subproblem_syntax::ExprKind::Starred(_));
         let arranged = is_folded.then(|| arrangement(&items.constant()?)).flatten();
-        if arranged.is_some() {
+        if self.is_in_loop() && is_folded && written.len() > 1 {
+            self.lose_order(set);
+        } else if arranged.is_some() {
             (self.facts.set_histories.entry(set.site)).or_insert(SetHistory::Arranged);
         } else if is_folded || written.iter().any(is_starred) {
             self.lose_order(set);
@@ -77,9 +79,13 @@ impl Lowerer<'_> {
         let shape = self.facts.shape(Meeting::Keys(set.site));
         let history = self.facts.set_histories.get(&set.site).copied();
         let is_changed = self.facts.general.contains(&set.site);
-        if keeps_insertion_order(&shape) || history == Some(SetHistory::Arranged) && !is_changed {
+        let is_in_order = match self.is_in_loop() {
+            true => self.facts.classes.keeps_set_order(set.site),
+            false => history == Some(SetHistory::Arranged) && !is_changed,
+        };
+        if keeps_insertion_order(&shape) || is_in_order {
             return Ok(inserted);
-        } else if history.is_some() || !matches!(shape, Shape::Number(_)) {
+        } else if history.is_some() || self.is_in_loop() || !matches!(shape, Shape::Number(_)) {
             let construct = "the order of a set that it makes; iterate over `sorted` of the set";
             return Err(self.refuse(Cause::Construct(construct)));
         }

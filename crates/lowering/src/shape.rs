@@ -4,8 +4,9 @@ use subproblem_interpreter::Value;
 use subproblem_recurrence::Type;
 
 use crate::data::{Class, ColumnId, Data, Question, Rows, items_of};
+use crate::facts::Site;
 use crate::refusal::Cause;
-use crate::term::{FEW, Kind, char_in, kind_of, number_in};
+use crate::term::{Container, FEW, Kind, char_in, kind_of, number_in};
 
 /// The deepest nesting of a shape. A recursion that nests its own results would have no end.
 const MAX_DEPTH: usize = 5;
@@ -29,6 +30,8 @@ pub enum Shape {
     Handle(Kind, Box<Shape>),
     /// Whether it is `None`, then the words of the rest.
     Optional(Box<Shape>),
+    /// The handle of a loop's container, and a site of its alias class.
+    Object(Container, Site),
 }
 
 impl PartialEq for Shape {
@@ -42,6 +45,7 @@ impl PartialEq for Shape {
             (Self::Fields(k, a), Self::Fields(l, b)) => (k, a) == (l, b),
             (Self::Handle(k, a), Self::Handle(l, b)) => (k, a) == (l, b),
             (Self::Optional(a), Self::Optional(b)) => a == b,
+            (Self::Object(k, a), Self::Object(l, b)) => (k, a) == (l, b),
             _ => false,
         }
     }
@@ -60,7 +64,7 @@ impl Shape {
         match self {
             Self::Never | Self::Known(_) => Vec::new(),
             Self::Number(of) => vec![*of],
-            Self::Char | Self::Entry(_) | Self::Handle(..) => vec![Type::INT],
+            Self::Char | Self::Entry(_) | Self::Handle(..) | Self::Object(..) => vec![Type::INT],
             Self::View(..) => vec![Type::INT; 2],
             Self::Fields(_, fields) => fields.iter().flat_map(Self::words).collect(),
             Self::Optional(rest) => [vec![Type::BOOL], rest.words()].concat(),
@@ -83,7 +87,10 @@ impl Shape {
         self.any(&|it| {
             matches!(
                 it,
-                Self::View(List, _) | Self::Fields(List, _) | Self::Handle(List, _)
+                Self::View(List, _)
+                    | Self::Fields(List, _)
+                    | Self::Handle(List, _)
+                    | Self::Object(..)
             )
         })
     }
@@ -142,6 +149,10 @@ impl Data {
             | (_, Shape::Optional(_) | Shape::Known(Value::None)) => {
                 let rest = self.join_within(present(left), present(right), depth - 1)?;
                 Shape::Optional(rest.into())
+            }
+            (&Shape::Object(kind, first), &Shape::Object(other, second)) if kind == other => {
+                self.met.push([first, second]);
+                left.clone()
             }
             _ if is_char(left) && is_char(right) => Shape::Char,
             _ => match self.join_frozen(left, right) {

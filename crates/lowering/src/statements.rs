@@ -1,7 +1,10 @@
 //! Statements.
 
+use subproblem_interpreter::loops::Location;
 use subproblem_recurrence::{Builtin, Statement};
-use subproblem_syntax::{BinaryOp, Branch, Expr, ExprKind, Stmt, StmtKind, Target, TargetKind};
+use subproblem_syntax::{
+    BinaryOp, Branch, Expr, ExprKind, Name, Stmt, StmtKind, Target, TargetKind,
+};
 
 use crate::control::{Exits, Jump, Rounds};
 use crate::facts::Meeting;
@@ -107,7 +110,11 @@ impl Lowerer<'_> {
         self.at(first.test.span, |this| {
             let test = this.condition(&first.test)?;
             let then = |this: &mut Self| this.block(&first.body);
-            this.branch(test, then, |this| this.branches(rest, otherwise))
+            let guard = usize::from(test.truth().is_none());
+            this.guards += guard;
+            let lowered = this.branch(test, then, |this| this.branches(rest, otherwise));
+            this.guards -= guard;
+            lowered
         })
     }
 
@@ -137,7 +144,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn loop_body(&mut self, body: &[Stmt], done: usize) -> Lower<()> {
+    pub fn loop_body(&mut self, body: &[Stmt], done: usize) -> Lower<()> {
         let next = self.loops.len() - 1;
         let outer = self.exits.replace(Exits { done, next });
         let result = self.block(body);
@@ -159,7 +166,11 @@ impl Lowerer<'_> {
                 let scratch = this.changeable(container)?;
                 this.scratch_store(scratch, index, value)
             }
-            TargetKind::Attribute(..) => Err(this.refuse(Cause::Impure)),
+            TargetKind::Attribute(object, name) => {
+                let value = this.settle(value);
+                let location = this.attribute_location(object, name)?;
+                this.write_outer(location, value)
+            }
         })
     }
 
@@ -203,6 +214,22 @@ impl Lowerer<'_> {
                     None => Ok(()),
                 }
             }
+            TargetKind::Attribute(object, name) => {
+                let location = self.attribute_location(object, name)?;
+                let old = self.read_outer(location.clone())?;
+                match self.updated(old, op, value)? {
+                    Some(new) => self.at(target.span, |this| this.write_outer(location, new)),
+                    None => Ok(()),
+                }
+            }
+            _ => Err(self.refuse(Cause::Impure)),
+        }
+    }
+
+    /// An attribute that is about to be assigned to, which only a loop may do.
+    fn attribute_location(&mut self, object: &Expr, name: &Name) -> Lower<Location> {
+        match self.is_in_loop().then(|| self.expr(object)).transpose()? {
+            Some(Term::Known(object)) => Ok(Location::Attribute(object, name.clone())),
             _ => Err(self.refuse(Cause::Impure)),
         }
     }

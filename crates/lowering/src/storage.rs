@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use subproblem_recurrence::{Builtin, ScratchOp, Type};
+use subproblem_recurrence::{Builtin, Expr, ScratchOp, Type};
 
 use crate::codec::blank;
 use crate::data::{ColumnId, Question};
 use crate::facts::Meeting;
-use crate::lowerer::{Lower, Lowerer};
+use crate::lowerer::{Left, Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::shape::{Shape, handle};
-use crate::term::{Container, Kind, Sequence, Source, Term};
+use crate::term::{Container, Holder, Kind, Scratch, Sequence, Source, Term};
 
 impl Lowerer<'_> {
     pub fn widen(&mut self, meeting: Meeting, shape: &Shape) -> Lower<Shape> {
@@ -43,7 +43,9 @@ impl Lowerer<'_> {
 
     fn may_change(&self, term: &Term) -> bool {
         match term {
-            Term::Scratch(scratch) => self.facts.general.contains(&scratch.site),
+            Term::Scratch(scratch) => {
+                !self.is_in_loop() && self.facts.general.contains(&scratch.site)
+            }
             Term::Sequence(sequence) => self.has_changing_items(sequence),
             _ => false,
         }
@@ -66,6 +68,13 @@ impl Lowerer<'_> {
             Term::Known(value) => Shape::Known(value.clone()),
             Term::Entry(column, _) => Shape::Entry(*column),
             Term::Optional(_, rest) => Shape::Optional(self.shape_of(rest)?.into()),
+            Term::Scratch(scratch) if self.is_in_loop() => {
+                Shape::Object(scratch.container, scratch.site)
+            }
+            // A loop's list may be changed wherever it goes, so it must be made where it is written.
+            Term::Sequence(list) if self.is_in_loop() && list.kind == Kind::List => {
+                return Err(self.changeable(term.clone()).err().unwrap_or(Left));
+            }
             Term::Scratch(scratch) if scratch.container == Container::List => {
                 handle(Kind::List, self.facts.shape(Meeting::Items(scratch.site)))
             }
@@ -117,6 +126,15 @@ impl Lowerer<'_> {
             (Term::Number(word), Shape::Number(_)) | (Term::Char(word), Shape::Char) => vec![word],
             (Term::Entry(column, position), &Shape::Entry(universe)) => {
                 vec![self.identity(column, position, universe)?]
+            }
+            (
+                Term::Scratch(Scratch {
+                    id: Holder::Heap(object),
+                    ..
+                }),
+                Shape::Object(..),
+            ) => {
+                vec![self.get(object.handle)]
             }
             (term, Shape::Optional(rest)) => self.disassemble_optional(term, rest)?,
             (term, Shape::View(..)) => {
@@ -176,6 +194,7 @@ impl Lowerer<'_> {
     /// The handle of a sequence whose items are kept in `shape`. `op` interns or only locates it.
     pub fn intern(&mut self, term: Term, shape: &Shape, op: ScratchOp) -> Lower<Scalar> {
         if let Term::Scratch(scratch) = term
+            && !self.is_in_loop()
             && self.facts.shape(Meeting::Items(scratch.site)) == *shape
         {
             return Ok(self.operate(scratch.id, op, []));
@@ -184,10 +203,14 @@ impl Lowerer<'_> {
             return Ok(self.keep("", Scalar::builtin(Builtin::Intern, [code])));
         }
         let sequence = self.sequence(term)?;
+        if let Source::Handle(handle, own) = &sequence.source
+            && own == shape
+            && sequence.is_whole
+        {
+            return Ok(handle.clone());
+        }
+        self.limit_interning(&sequence.length, shape)?;
         match &sequence.source {
-            Source::Handle(handle, own) if own == shape && sequence.is_whole => {
-                return Ok(handle.clone());
-            }
             Source::Handle(handle, own) if own == shape && sequence.step.int() == Some(1) => {
                 let [start, length] = [&sequence.start, &sequence.length];
                 let part = [start, length].map(|count| count.clone() * shape.stride());
@@ -207,10 +230,25 @@ impl Lowerer<'_> {
 
     /// The term that has these words.
     pub fn assemble(&mut self, shape: &Shape, mut words: Vec<Scalar>) -> Lower<Term> {
-        if !matches!(shape, Shape::Number(_) | Shape::Char | Shape::Entry(_)) {
+        if shape.has_object() {
+            words = words
+                .into_iter()
+                .map(|word| self.in_own_local(word))
+                .collect();
+        } else if !matches!(shape, Shape::Number(_) | Shape::Char | Shape::Entry(_)) {
             words = words.into_iter().map(|word| self.steady(word)).collect();
         }
         build(shape, &mut words.into_iter()).ok_or_else(|| self.fault())
+    }
+
+    fn in_own_local(&mut self, word: Scalar) -> Scalar {
+        let word = self.keep("", word);
+        if word.constant().is_none() {
+            return word;
+        }
+        let local = self.local("", word.of);
+        self.set(local, word);
+        self.get(local)
     }
 
     /// The term whose words `fetch` gives, each by its index.
@@ -248,6 +286,10 @@ fn build(shape: &Shape, words: &mut impl Iterator<Item = Scalar>) -> Option<Term
             let source = Source::Handle(handle, Shape::clone(item));
             Sequence::whole(*kind, length.floor_divide(item.stride()), source).into()
         }
+        &Shape::Object(container, site) => match words.next()?.expr {
+            Expr::Local(handle) => Term::Scratch(Scratch::object(handle, site, container)),
+            _ => return None,
+        },
         Shape::Optional(rest) => {
             let is_none = words.next()?;
             build(rest, words).map_or(Term::NONE, |rest| Term::Optional(is_none, Rc::new(rest)))

@@ -12,6 +12,7 @@ use subproblem_syntax as syntax;
 
 use crate::data::ColumnId;
 use crate::facts::Site;
+use crate::loops::Reference;
 use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::variables::{Frame, Home};
@@ -88,21 +89,28 @@ pub enum Source {
     Picked(Rc<[Sequence; 2]>),
 }
 
-/// A container that is made, and may be changed, within one call.
+/// A container that may be changed: one that is made within one call, or any of a loop's.
 #[derive(Clone, Copy)]
 pub struct Scratch {
-    pub id: ScratchId,
+    pub id: Holder,
     pub site: Site,
     pub container: Container,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Where a [`Scratch`] is kept.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    Call(ScratchId),
+    Heap(Reference),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
     List,
     Set,
     Dict,
     Counter,
-    /// `defaultdict(int)`
+    /// `defaultdict(int)`. In a loop, any `defaultdict`.
     Tally,
 }
 

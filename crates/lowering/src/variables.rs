@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use subproblem_interpreter::loops::Location;
 use subproblem_interpreter::{Function, Value};
 use subproblem_recurrence::{Local, Type};
 use subproblem_syntax::{self as syntax, Outer, Place, Span, Variable};
@@ -15,6 +16,7 @@ use crate::facts::{Meeting, Site};
 use crate::lowerer::{Lower, Lowerer, map_scalar};
 use crate::prelude;
 use crate::refusal::Cause;
+use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::term::Term;
 
@@ -33,6 +35,15 @@ pub enum Home {
     Program(Rc<Function>),
     Nested(Rc<Frame>),
     Prelude,
+    /// The frame of a running loop, all of whose variables outlive the code.
+    Loop,
+}
+
+/// Where a variable is.
+enum Resolved {
+    Slot(Slot),
+    Outer(Location),
+    Prelude(Option<Term>),
 }
 
 /// A variable of a frame. The one with no place is its result.
@@ -70,20 +81,22 @@ pub struct Binding {
 impl Frame {
     pub fn is_prelude(&self) -> bool {
         match &self.home {
-            Home::Program(_) => false,
+            Home::Program(_) | Home::Loop => false,
             Home::Nested(outer) => outer.is_prelude(),
             Home::Prelude => true,
         }
     }
 
-    /// The slot of a variable of this frame or of one around it, or else its frozen value.
-    pub fn resolve(&self, variable: &Variable) -> Result<Slot, Option<Term>> {
+    fn resolve(&self, variable: &Variable) -> Resolved {
         match (variable.place, &self.home) {
-            (Place::Local(_) | Place::Cell(_), _) => Ok((self.site, Some(variable.place))),
-            (_, Home::Program(function)) => {
-                Err(function.variable(variable).as_ref().map(Term::of_value))
+            (_, Home::Loop) => Resolved::Outer(Location::Own(variable.clone())),
+            (Place::Local(_) | Place::Cell(_), _) => {
+                Resolved::Slot((self.site, Some(variable.place)))
             }
-            (_, Home::Prelude) => Err(prelude::global(&variable.name)),
+            (_, Home::Program(function)) => {
+                Resolved::Outer(Location::Captured(Rc::clone(function), variable.clone()))
+            }
+            (_, Home::Prelude) => Resolved::Prelude(prelude::global(&variable.name)),
             (Place::Global(_), Home::Nested(outer)) => outer.resolve(variable),
             (Place::Free(index), Home::Nested(outer)) => outer.resolve(&Variable {
                 name: variable.name.clone(),
@@ -99,21 +112,40 @@ impl Frame {
 impl Lowerer<'_> {
     pub fn read_variable(&mut self, variable: &Variable) -> Lower<Term> {
         match self.frame.resolve(variable) {
-            Ok(slot) => match self.read_slot(slot, &variable.name)? {
+            Resolved::Slot(slot) => match self.read_slot(slot, &variable.name)? {
                 Term::Spent => Err(self.refuse(Cause::Construct("an iterator twice"))),
                 // Reading counts as an assignment, so that a read in a loop meets its own effect.
                 term if term.is_iterator() => self.write_slot(slot, "", Term::Spent).map(|()| term),
                 term => Ok(term),
             },
-            Err(Some(Term::Known(Value::Big(_)))) => Err(self.refuse(Cause::BigInteger)),
-            Err(term) => term.ok_or_else(|| self.fault()),
+            Resolved::Outer(location) if self.is_in_loop() => self.read_outer(location),
+            _ => match self.frozen_variable(variable) {
+                Some(Term::Known(Value::Big(_))) => Err(self.refuse(Cause::BigInteger)),
+                term => term.ok_or_else(|| self.fault()),
+            },
+        }
+    }
+
+    /// The value of a variable that is outside the code. In a loop it need not be a constant.
+    pub fn frozen_variable(&mut self, variable: &Variable) -> Option<Term> {
+        match self.frame.resolve(variable) {
+            Resolved::Outer(location) if self.is_in_loop() => {
+                let trial = self.arm(|this| this.read_outer(location));
+                trial.end.map(|(_, term)| term)
+            }
+            Resolved::Outer(Location::Captured(function, variable)) => {
+                function.variable(&variable).as_ref().map(Term::of_value)
+            }
+            Resolved::Prelude(term) => term,
+            _ => None,
         }
     }
 
     pub fn write_variable(&mut self, variable: &Variable, term: Term) -> Lower<()> {
         match self.frame.resolve(variable) {
-            Ok(slot) => self.write_slot(slot, &variable.name, term),
-            Err(_) => Err(self.refuse(Cause::Impure)),
+            Resolved::Slot(slot) => self.write_slot(slot, &variable.name, term),
+            Resolved::Outer(location) => self.write_outer(location, term),
+            Resolved::Prelude(_) => Err(self.refuse(Cause::Impure)),
         }
     }
 
@@ -153,17 +185,33 @@ impl Lowerer<'_> {
         if let Some(term) = binding.term {
             return Ok(term);
         }
+        let is_assigned = self.is_assigned(slot)?;
+        self.fault_if(is_assigned.negated())?;
         let web = self.weave(slot, &binding.definitions)?;
         let storage = self.storage(web, name);
-        if binding.may_be_unset {
-            self.facts.has_grown |= !self.facts.webs[web].is_guarded;
-            self.facts.webs[web].is_guarded = true;
-            if let Some(flag) = storage.is_assigned {
-                self.fault_if(self.get(flag).negated())?;
-            }
-        }
         let words = storage.words.iter().map(|&local| self.get(local)).collect();
         self.assemble(&storage.shape, words)
+    }
+
+    /// Whether some path reaches this point with no assignment to a variable.
+    pub fn may_be_unset(&self, slot: Slot) -> bool {
+        (self.scope.get(&slot)).is_none_or(|binding| binding.may_be_unset)
+    }
+
+    /// Whether a variable has been assigned, at run time.
+    pub fn is_assigned(&mut self, slot: Slot) -> Lower<Scalar> {
+        let binding = match self.scope.get(&slot) {
+            Some(binding) if binding.may_be_unset => binding.clone(),
+            binding => return Ok(binding.is_some().into()),
+        };
+        let web = self.weave(slot, &binding.definitions)?;
+        self.facts.has_grown |= !self.facts.webs[web].is_guarded;
+        self.facts.webs[web].is_guarded = true;
+        let flag = self
+            .storage
+            .get(&web)
+            .and_then(|storage| storage.is_assigned);
+        Ok(flag.map_or(true.into(), |flag| self.get(flag)))
     }
 
     /// The one web that has all these assignments.

@@ -6,6 +6,7 @@ mod cells;
 mod code;
 mod emit;
 mod machine;
+mod procedure;
 mod region;
 mod scout;
 mod scratch;
@@ -19,6 +20,7 @@ use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences, Type};
 
 use code::Code;
 use machine::Machine;
+pub use procedure::Procedure;
 
 /// A function with its arguments.
 #[derive(Clone, Debug, PartialEq)]

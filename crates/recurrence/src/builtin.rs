@@ -1,6 +1,6 @@
 //! The operations beyond arithmetic: library functions, sequences and scratch containers.
 
-use crate::Type;
+use crate::{AliasClass, Type};
 
 /// An operation on a list of operands. One that Python would refuse faults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,19 @@ pub enum Builtin {
     Slice,
     /// An operation on a container that lives as long as the current call.
     Scratch(ScratchId, ScratchOp),
+    /// The handle of a new, empty object in the [`Heap`](crate::Heap). The operands include every
+    /// handle that the code still needs.
+    New(AliasClass),
+    /// An operation on the object whose handle is the first operand. `Get` and `Set` take a
+    /// subscript, which may be negative. `Entry` takes only a key, and a new one's item is pushed.
+    Object(AliasClass, ScratchOp),
+    /// Appends to an object, a given number of times, one item.
+    Repeat(AliasClass),
+    /// Appends to an object the items of another, from a position and of a given number.
+    Copy(AliasClass),
+    /// The condition of an `If` whose arms do the same. The first is a loop after some assignments
+    /// that change no object. If one of those faults, the second arm runs instead.
+    Speculate,
 }
 
 /// One of a function's scratch containers, which are numbered from zero.

@@ -10,7 +10,10 @@
 
 mod apply;
 mod builtin;
+mod cell;
 mod code;
+mod effects;
+mod heap;
 mod number;
 mod print;
 mod sequences;
@@ -18,9 +21,12 @@ mod typing;
 mod walk;
 
 pub use builtin::{Builtin, ScratchId, ScratchOp};
+pub use cell::{AliasClass, Format};
 pub use code::{BinaryOp, Comparison, Expr, Extremum, Local, Statement, UnaryOp};
+pub use effects::Effects;
+pub use heap::{Header, Heap};
 pub use number::{Number, Type};
-pub use sequences::Sequences;
+pub use sequences::{SequenceTable, Sequences};
 
 /// Functions that call only each other, with the data that they read.
 #[derive(Clone, Debug, Default, PartialEq)]

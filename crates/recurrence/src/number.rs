@@ -2,8 +2,10 @@
 
 use std::ops::{BitAnd, BitOr};
 
-/// A Python number that fits a machine word.
+/// A Python number that fits a machine word. Generated code reads it: a word with the position of
+/// its variant, then the value.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)]
 pub enum Number {
     /// A `bool`.
     Bool(bool),

@@ -19,7 +19,27 @@ pub struct Sequences {
     interned: HashTable<(u64, usize)>,
 }
 
+/// Where generated code finds a store's sequences, until the next one is added.
+#[derive(Clone, Copy, Default)]
+pub struct SequenceTable {
+    /// The address of the first [`Number`].
+    pub items: usize,
+    /// The address of the first `Range<usize>` of items.
+    pub spans: usize,
+    /// The number of spans.
+    pub count: usize,
+}
+
 impl Sequences {
+    /// Where its parts are now.
+    pub fn table(&self) -> SequenceTable {
+        SequenceTable {
+            items: self.items.as_ptr() as usize,
+            spans: self.spans.as_ptr() as usize,
+            count: self.spans.len(),
+        }
+    }
+
     /// The items of a sequence.
     pub fn get(&self, handle: i64) -> Option<&[Number]> {
         let span = self.spans.get(usize::try_from(handle).ok()?)?;

@@ -56,7 +56,8 @@ impl Builtin {
     /// The type of the result.
     pub fn result(self) -> Type {
         match self {
-            Self::Is(_) => Type::BOOL,
+            Self::Is(_) | Self::Speculate => Type::BOOL,
+            Self::Object(class, ScratchOp::Get) => class.holds,
             Self::Narrow(narrowed) => narrowed,
             Self::Sqrt | Self::Log | Self::Log2 | Self::Log10 | Self::Exp => Type::FLOAT,
             Self::Item | Self::Scratch(_, ScratchOp::Get | ScratchOp::Remove) => Type::ANY,

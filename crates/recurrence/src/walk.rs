@@ -3,6 +3,22 @@
 use crate::{Expr, Statement};
 
 impl Expr {
+    /// The expressions directly within this one, from left to right.
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let operands: Vec<&mut Expr> = match self {
+            Self::Constant(_) | Self::Local(_) => Vec::new(),
+            Self::Unary(_, operand) | Self::Load(_, operand) => vec![operand],
+            Self::Binary(_, left, right)
+            | Self::Compare(_, left, right)
+            | Self::And(left, right)
+            | Self::Or(left, right)
+            | Self::Position(left, right) => vec![left, right],
+            Self::Select(condition, yes, no) => vec![condition, yes, no],
+            Self::Call(_, operands) | Self::Builtin(_, operands) => operands.iter_mut().collect(),
+        };
+        operands.into_iter()
+    }
+
     /// Visits this expression and then, from left to right, those within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);

@@ -20,6 +20,7 @@ pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) {
         None => Eagerness::WhenWorthwhile,
     };
     vm.set_compiler(Box::new(NativeCompiler::new(options)), eagerness);
+    vm.set_loop_compiler(Box::<crate::loops::NativeLoops>::default(), eagerness);
 }
 
 pub(crate) struct NativeCompiler(Policy);

@@ -31,6 +31,7 @@ mod compiler;
 mod doctest;
 mod error;
 mod explanation;
+mod loops;
 mod options;
 mod outcome;
 mod program;
@@ -44,7 +45,7 @@ pub use doctest::{Example, Tests};
 pub use error::{Error, ErrorKind, Location};
 pub use explanation::{Explanation, Step};
 pub use options::{Options, Progress};
-pub use outcome::{Outcome, Report, Strategy};
+pub use outcome::{LoopReport, Outcome, Report, Strategy};
 pub use program::Program;
 pub use value::{BigInt, ParseBigIntError, Value};
 #[doc(hidden)]

@@ -24,6 +24,9 @@ pub struct Outcome {
     pub seconds: f64,
     /// The recurrences that ran, in the order of their first call.
     pub functions: Vec<Report>,
+    /// The loops that ran for long enough to be worth compiling.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub loops: Vec<LoopReport>,
     /// As many ways of reaching the answer as [`Options::solutions`](crate::Options::solutions)
     /// asked for, if there are so many. Each lists its states, caller first.
     pub solutions: Vec<Vec<Step>>,
@@ -49,6 +52,18 @@ pub struct Report {
     pub reason: Option<String>,
 }
 
+/// How one hot loop or comprehension was run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LoopReport {
+    /// Where it is, as `file:line:column`.
+    pub place: String,
+    /// About how many rounds ran as native code, those of inner loops included.
+    pub compiled_rounds: u64,
+    /// Why some or all of it was interpreted.
+    pub reason: Option<String>,
+}
+
 /// A way of solving a recurrence, from the lowest to the highest. All give the same answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -66,10 +81,7 @@ pub enum Strategy {
 
 impl Report {
     pub(crate) fn new(report: vm::Report, sources: &SourceMap) -> Self {
-        let reason = report.reason.map(|reason| match reason.span {
-            Some(span) => format!("{} ({})", reason.message, sources.locate(span)),
-            None => reason.message,
-        });
+        let reason = report.reason.map(|reason| located(reason, sources));
         let strategy = match report.strategy {
             vm::Strategy::Interpret => Strategy::Interpret,
             vm::Strategy::Memo => Strategy::Memo,
@@ -82,6 +94,23 @@ impl Report {
             states: report.states,
             reason,
         }
+    }
+}
+
+impl LoopReport {
+    pub(crate) fn new(report: &vm::loops::LoopReport, sources: &SourceMap) -> Self {
+        Self {
+            place: sources.locate(report.span).to_string(),
+            compiled_rounds: report.compiled_rounds,
+            reason: (report.reason.clone()).map(|reason| located(reason, sources)),
+        }
+    }
+}
+
+fn located(reason: vm::Reason, sources: &SourceMap) -> String {
+    match reason.span {
+        Some(span) => format!("{} ({})", reason.message, sources.locate(span)),
+        None => reason.message,
     }
 }
 

@@ -113,6 +113,9 @@ impl Session {
             printed: self.printed.take_text(),
             seconds,
             functions: self.reports(),
+            loops: (self.vm.loop_reports().iter())
+                .map(|report| crate::LoopReport::new(report, self.vm.sources()))
+                .collect(),
             solutions: Vec::new(),
             solutions_text: String::new(),
             solutions_note: None,

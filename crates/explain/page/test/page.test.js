@@ -11,6 +11,7 @@ const KNAPSACK = ["knapsack", "weights=5,4,6,4", "values=10,40,30,50", "capacity
 const WORKLOADS = {
   coin_change: "solve([1, 3, 4], 9)",
   edit_distance: "solve('kitten', 'sitting')",
+  frog: "solve([3, 9, 4, 1, 8], 2)",
   grid_traveler: "solve(4, 5)",
   knapsack: "solve([2, 3, 4], [3, 4, 6], 6)",
   knight_dialer: "solve(3)",
@@ -20,6 +21,7 @@ const WORKLOADS = {
   partition: "solve([3, 1, 4, 2, 2])",
   rod_cutting: "solve([1, 5, 8, 9, 10])",
   sparse_divide: "solve(100, [2, 3], [1, 2])",
+  trades: "solve([3, 8, 2, 9, 4], 2)",
   tsp: "solve([[0, 2, 9, 4], [1, 0, 6, 4], [5, 7, 0, 8], [6, 3, 2, 0]])",
   ways_to_stay: "solve(5, 3)",
 };

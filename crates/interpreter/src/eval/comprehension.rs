@@ -1,78 +1,147 @@
 //! Comprehensions and reductions, which run in the enclosing frame.
 
+use std::mem::take;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
 use subproblem_syntax::{BinaryOp, Collection, CompareOp, Comprehension, Expr};
 use subproblem_syntax::{Reducer, Reduction, Span};
 
+use super::hot::HotLoop;
+use super::iterable::{Items, Iterable};
+use super::spelled_out::{self, Consumer};
 use super::{Closure, Frame, Located, Operand, Store, Test, Translator};
+use crate::loops::Head;
 use crate::{Error, Interpreter, Iter, Members, Result, Table, Value};
 
 struct Clause {
-    items: Closure<Iter>,
     target: Store,
     conditions: Vec<Test>,
+    /// The next clause, with its iterable.
+    inner: Option<(Closure<Iter>, Box<Clause>)>,
 }
 
 struct Loops {
-    clauses: Vec<Clause>,
+    outermost: Iterable,
+    clause: Clause,
+    hot: Box<HotLoop>,
     fresh_cells: Vec<u32>,
     span: Span,
 }
 
 type Round = Result<ControlFlow<()>>;
 
+/// A comprehension's result so far.
+trait Partial {
+    /// What compiled code is to add to, if it can start yet.
+    fn lend(&mut self) -> Option<Value>;
+
+    /// Takes in what compiled code has made of that. `is_decided` if it stopped early.
+    fn take_back(&mut self, lent: Value, is_decided: bool);
+}
+
 impl Loops {
     /// Evaluates the outermost iterable.
-    fn start(&self, vm: &mut Interpreter, frame: &mut Frame) -> Result<Iter> {
-        let items = (self.clauses[0].items)(vm, frame)?;
+    fn start(&self, vm: &mut Interpreter, frame: &mut Frame) -> Result<Box<Items>> {
+        let items = self.outermost.start(vm, frame)?;
         for &cell in &self.fresh_cells {
             frame.cells[cell as usize] = Rc::default();
         }
         Ok(items)
     }
 
-    fn each(
+    /// Runs `body` for each item, until it breaks.
+    fn each<P: Partial>(
         &self,
         vm: &mut Interpreter,
         frame: &mut Frame,
-        mut body: impl FnMut(&mut Interpreter, &mut Frame) -> Result<()>,
+        items: &mut Items,
+        partial: &mut P,
+        body: impl Fn(&mut Interpreter, &mut Frame, &mut P) -> Round,
     ) -> Result<()> {
-        let mut items = self.start(vm, frame)?;
-        let mut body = |vm: &mut Interpreter, frame: &mut Frame| body(vm, frame).map(Continue);
-        let end = run(&self.clauses, &mut items, vm, frame, &mut body);
-        end.map(drop).at(self.span)
+        let mut clock = vm.rounds.get();
+        loop {
+            if self.hot.is_due(vm, &mut clock) {
+                if self.offer(vm, frame, items, partial)?.is_break() {
+                    return Ok(());
+                }
+                clock = vm.rounds.get();
+            }
+            let Some(item) = items.next(vm).at(self.span)? else {
+                return Ok(());
+            };
+            let mut body = |vm: &mut Interpreter, frame: &mut Frame| body(vm, frame, partial);
+            let round = self.clause.run(item, vm, frame, &mut body);
+            if round.at(self.span)?.is_break() {
+                return Ok(());
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn offer(
+        &self,
+        vm: &mut Interpreter,
+        frame: &mut Frame,
+        items: &mut Items,
+        partial: &mut dyn Partial,
+    ) -> Round {
+        let Some(mut lent) = partial.lend() else {
+            return Ok(Continue(()));
+        };
+        let is_decided = self.hot.offer_for(vm, frame, items, &mut lent)?.is_some();
+        partial.take_back(lent, is_decided);
+        Ok(if is_decided { Break(()) } else { Continue(()) })
+    }
+
+    /// A container that `add` has been called on for each item.
+    fn collect<P: Partial + Default>(
+        &self,
+        vm: &mut Interpreter,
+        frame: &mut Frame,
+        add: impl Fn(&mut Interpreter, &mut Frame, &mut P) -> Result<()>,
+    ) -> Result<P> {
+        let (mut items, mut container) = (self.start(vm, frame)?, P::default());
+        self.each(
+            vm,
+            frame,
+            &mut items,
+            &mut container,
+            |vm, frame, container| add(vm, frame, container).map(Continue),
+        )?;
+        Ok(container)
     }
 }
 
-fn run(
-    clauses: &[Clause],
-    items: &mut Iter,
-    vm: &mut Interpreter,
-    frame: &mut Frame,
-    body: &mut impl FnMut(&mut Interpreter, &mut Frame) -> Round,
-) -> Round {
-    let (clause, inner) = (&clauses[0], &clauses[1..]);
-    'items: while let Some(item) = items.next(vm)? {
-        (clause.target)(vm, frame, item)?;
-        for condition in &clause.conditions {
+impl Clause {
+    #[inline]
+    fn run(
+        &self,
+        item: Value,
+        vm: &mut Interpreter,
+        frame: &mut Frame,
+        body: &mut impl FnMut(&mut Interpreter, &mut Frame) -> Round,
+    ) -> Round {
+        (self.target)(vm, frame, item)?;
+        for condition in &self.conditions {
             if !condition(vm, frame)? {
-                continue 'items;
+                return Ok(Continue(()));
             }
         }
-        let round = match inner.first() {
-            None => body(vm, frame)?,
-            Some(next) => {
-                let mut items = (next.items)(vm, frame)?;
-                vm.nested(|vm| run(inner, &mut items, vm, frame, body))?
-            }
+        let Some((items, inner)) = &self.inner else {
+            return body(vm, frame);
         };
-        if round.is_break() {
-            return Ok(Break(()));
-        }
+        let mut items = items(vm, frame)?;
+        vm.nested(|vm| {
+            while let Some(item) = items.next(vm)? {
+                if inner.run(item, vm, frame, body)?.is_break() {
+                    return Ok(Break(()));
+                }
+            }
+            Ok(Continue(()))
+        })
     }
-    Ok(Continue(()))
 }
 
 impl Translator<'_> {
@@ -84,16 +153,31 @@ impl Translator<'_> {
         })
     }
 
-    fn loops(&mut self, items: &Comprehension, span: Span) -> Loops {
-        let clauses = items.clauses.iter().map(|clause| Clause {
-            items: self.iterable(&clause.iterable),
-            target: self.target(&clause.target),
-            conditions: clause.conditions.iter().map(|it| self.test(it)).collect(),
-        });
+    fn loops(&mut self, items: &Comprehension, consumer: Consumer, span: Span) -> Loops {
+        let first = &items.clauses[0];
+        let (outermost, template) = self.resumable(&first.iterable);
+        let head = Head::For(first.target.clone(), template);
         Loops {
-            clauses: clauses.collect(),
+            outermost,
+            hot: self.hot_loop(span, head, spelled_out::body(items, consumer)),
+            clause: self.in_loop(|this| this.clause(&items.clauses)),
             fresh_cells: items.fresh_cells.clone(),
             span,
+        }
+    }
+
+    /// The first of some clauses, without its iterable.
+    fn clause(&mut self, clauses: &[subproblem_syntax::Clause]) -> Clause {
+        let conditions = clauses[0].conditions.iter();
+        Clause {
+            target: self.target(&clauses[0].target),
+            conditions: conditions.map(|condition| self.test(condition)).collect(),
+            inner: (clauses.get(1)).map(|next| {
+                (
+                    self.iterable(&next.iterable),
+                    self.clause(&clauses[1..]).into(),
+                )
+            }),
         }
     }
 
@@ -103,47 +187,97 @@ impl Translator<'_> {
         items: &Comprehension,
         span: Span,
     ) -> Operand {
-        let (loops, element) = (self.loops(items, span), self.operand(&items.element));
+        let loops = self.loops(items, Consumer::Collect(kind), span);
+        let element = self.in_loop(|this| this.operand(&items.element));
         let key = self.optional(items.key.as_ref());
         match kind {
             Collection::List => Operand::new(move |vm, frame| {
-                let mut list = Vec::new();
-                loops.each(vm, frame, |vm, frame| {
+                let list = loops.collect(vm, frame, |vm, frame, list| {
                     let item = element.get(vm, frame)?;
-                    vm.push(&mut list, item)
-                })?;
-                Ok(Value::list(list))
+                    vm.push(list, item)
+                });
+                list.map(Value::list)
             }),
             Collection::Set => Operand::new(move |vm, frame| {
-                let mut set = Members::default();
-                loops.each(vm, frame, |vm, frame| set.insert(element.get(vm, frame)?))?;
-                Ok(Value::Set(set.shared()))
+                let set = loops.collect(vm, frame, |vm, frame, set: &mut Members| {
+                    set.insert(element.get(vm, frame)?)
+                });
+                set.map(|set| Value::Set(set.shared()))
             }),
             Collection::Dict => Operand::new(move |vm, frame| {
-                let mut dict = Table::default();
-                loops.each(vm, frame, |vm, frame| {
+                let dict = loops.collect(vm, frame, |vm, frame, dict: &mut Table<Value>| {
                     (dict.insert(key.get(vm, frame)?, element.get(vm, frame)?)).map(drop)
-                })?;
-                Ok(Value::dict(dict))
+                });
+                dict.map(Value::dict)
             }),
         }
     }
 
     pub(super) fn reduction(&mut self, reduction: &Reduction, span: Span) -> Operand {
-        let (loops, reducer) = (self.loops(&reduction.items, span), reduction.reducer);
-        let element = self.operand(&reduction.items.element);
+        let reducer = reduction.reducer;
+        let loops = self.loops(&reduction.items, Consumer::Reduce(reducer), span);
+        let element = self.in_loop(|this| this.operand(&reduction.items.element));
         let initial = reduction.initial.as_ref().map(|it| self.operand(it));
         Operand::new(move |vm, frame| {
             let mut items = loops.start(vm, frame)?;
             let initial = initial.as_ref().map(|it| it.get(vm, frame)).transpose()?;
             let mut result = first_result(reducer, initial.as_ref()).at(span)?;
-            let mut body = |vm: &mut Interpreter, frame: &mut Frame| {
+            loops.each(vm, frame, &mut items, &mut result, |vm, frame, result| {
                 let item = element.get(vm, frame)?;
-                fold(vm, reducer, &mut result, item)
-            };
-            (run(&loops.clauses, &mut items, vm, frame, &mut body).map(drop)).at(span)?;
+                fold(vm, reducer, result, item)
+            })?;
             result.or(initial).ok_or_else(|| empty(reducer).at(span))
         })
+    }
+}
+
+impl Partial for Vec<Value> {
+    fn lend(&mut self) -> Option<Value> {
+        Some(Value::list(Self::new()))
+    }
+
+    fn take_back(&mut self, lent: Value, _: bool) {
+        if let Value::List(more) = lent {
+            self.append(&mut more.borrow_mut());
+        }
+    }
+}
+
+impl Partial for Members {
+    fn lend(&mut self) -> Option<Value> {
+        Some(Value::Set(take(self).shared()))
+    }
+
+    fn take_back(&mut self, lent: Value, _: bool) {
+        if let Value::Set(set) = lent {
+            *self = take(&mut set.borrow_mut());
+        }
+    }
+}
+
+impl Partial for Table<Value> {
+    fn lend(&mut self) -> Option<Value> {
+        Some(Value::dict(take(self)))
+    }
+
+    fn take_back(&mut self, lent: Value, _: bool) {
+        if let Value::Dict(dict) = lent {
+            *self = take(&mut dict.borrow_mut().table);
+        }
+    }
+}
+
+/// The result of a reduction.
+impl Partial for Option<Value> {
+    fn lend(&mut self) -> Option<Value> {
+        self.take()
+    }
+
+    fn take_back(&mut self, lent: Value, is_decided: bool) {
+        *self = Some(match lent {
+            Value::Bool(so_far) if is_decided => Value::Bool(!so_far),
+            other => other,
+        });
     }
 }
 

@@ -50,6 +50,10 @@ impl Frame {
         &self.function
     }
 
+    pub(crate) fn cell(&self, index: u32) -> &Binding {
+        &self.cells[index as usize]
+    }
+
     /// The value of a variable, if it is bound.
     pub fn get(&self, variable: &Variable) -> Option<Value> {
         match variable.place {

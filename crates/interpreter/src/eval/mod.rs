@@ -11,8 +11,11 @@ mod exposure;
 mod expression;
 mod frame;
 mod generator;
+mod hot;
 mod integer;
+mod iterable;
 mod operators;
+mod spelled_out;
 mod statement;
 mod stepwise;
 mod target;
@@ -156,6 +159,8 @@ pub(crate) struct Translator<'a> {
     own_memo: Option<Name>,
     /// How many places that may read a hand-made memo have been met.
     exposures: usize,
+    /// The loops around the code that is being translated.
+    loop_depth: usize,
     enclosing: Option<Arc<syntax::Function>>,
     /// The tuples of constants in the text, by their spelling.
     tuples: FxHashMap<String, display::Folded>,
@@ -168,6 +173,7 @@ impl<'a> Translator<'a> {
             survey: Survey::default(),
             own_memo: None,
             exposures: 0,
+            loop_depth: 0,
             enclosing: None,
             tuples: FxHashMap::default(),
         }

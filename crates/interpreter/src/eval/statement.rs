@@ -2,7 +2,9 @@
 
 use subproblem_syntax::{Branch, Constant, Expr, ExprKind, Span, Stmt, StmtKind, Target, Try};
 
+use super::hot::Exit;
 use super::{Action, Block, Closure, Flow, Frame, Located, Operand, Store, Test, Translator};
+use crate::loops::Head;
 use crate::{Error, ErrorKind, ExceptionKind, Interpreter, Result, Value, deep};
 
 struct Handler {
@@ -93,9 +95,22 @@ impl Translator<'_> {
 
     fn while_loop(&mut self, test: &Expr, body: &[Stmt], otherwise: &[Stmt]) -> Action {
         let span = test.span;
-        let (test, body, otherwise) = (self.test(test), self.block(body), self.block(otherwise));
+        let hot = self.hot_loop(span, Head::While(test.clone()), body.to_vec());
+        let (test, body) = self.in_loop(|this| (this.test(test), this.block(body)));
+        let otherwise = self.block(otherwise);
         Box::new(move |vm, frame| {
-            while test(vm, frame)? {
+            let mut clock = vm.rounds.get();
+            loop {
+                if hot.is_due(vm, &mut clock) {
+                    match hot.offer_while(vm, frame)? {
+                        Some(Exit::Exhausted) => break,
+                        Some(Exit::Left(flow)) => return Ok(flow),
+                        None => clock = vm.rounds.get(),
+                    }
+                }
+                if !test(vm, frame)? {
+                    break;
+                }
                 vm.poll().at(span)?;
                 match body.run(vm, frame)? {
                     Flow::Next | Flow::Continue => {}
@@ -109,12 +124,24 @@ impl Translator<'_> {
 
     fn for_loop(&mut self, target: &Target, items: &Expr, body: &[Stmt], rest: &[Stmt]) -> Action {
         let span = items.span;
-        let (target, items) = (self.target(target), self.iterable(items));
-        let (body, otherwise) = (self.block(body), self.block(rest));
+        let store = self.target(target);
+        let (items, template) = self.resumable(items);
+        let hot = self.hot_loop(span, Head::For(target.clone(), template), body.to_vec());
+        let (body, otherwise) = (self.in_loop(|this| this.block(body)), self.block(rest));
         Box::new(move |vm, frame| {
-            let mut items = items(vm, frame)?;
-            while let Some(item) = items.next(vm).at(span)? {
-                target(vm, frame, item)?;
+            let mut items = items.start(vm, frame)?;
+            let mut clock = vm.rounds.get();
+            loop {
+                if hot.is_due(vm, &mut clock) {
+                    match hot.offer_for(vm, frame, &mut items, &mut Value::None)? {
+                        Some(Exit::Left(flow)) => return Ok(flow),
+                        _ => clock = vm.rounds.get(),
+                    }
+                }
+                let Some(item) = items.next(vm).at(span)? else {
+                    break;
+                };
+                store(vm, frame, item)?;
                 match body.run(vm, frame)? {
                     Flow::Next | Flow::Continue => {}
                     Flow::Break => return Ok(Flow::Next),

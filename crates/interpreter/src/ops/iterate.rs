@@ -52,6 +52,28 @@ impl Iter {
         }
     }
 
+    /// Whether it is known to have no more items.
+    pub(crate) fn is_spent(&self) -> bool {
+        match &self.0 {
+            Source::Range { left, .. } => *left == 0,
+            Source::Sequence(sequence, position) => sequence.length() <= Some(*position),
+            _ => false,
+        }
+    }
+
+    /// Passes over `count` items, which it must have.
+    pub(crate) fn skip(&mut self, vm: &mut Interpreter, count: usize) -> Result<()> {
+        match &mut self.0 {
+            Source::Range { next, step, left } => {
+                *next = next.wrapping_add(step.wrapping_mul(count as i64));
+                *left -= count;
+            }
+            Source::Sequence(_, position) => *position += count,
+            _ => (0..count).try_for_each(|_| self.next(vm).map(drop))?,
+        }
+        Ok(())
+    }
+
     fn next_entry(&mut self) -> Result<Option<Value>> {
         match &mut self.0 {
             Source::Dict {

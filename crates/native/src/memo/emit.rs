@@ -3,6 +3,7 @@
 mod arithmetic;
 mod calls;
 mod expressions;
+mod objects;
 mod statements;
 mod words;
 
@@ -14,7 +15,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
-use subproblem_recurrence::{Extremum, Function, FunctionId, Recurrence, Type};
+use subproblem_recurrence::{Expr, Extremum, Function, FunctionId, Recurrence, Type};
 
 use super::machine::{self, Addresses, MAX_OPERANDS, Machine, Operation};
 use super::word::{self, Tagged};
@@ -69,6 +70,8 @@ pub struct Emitter<'a, 'r> {
     locals: Vec<Place>,
     loops: Vec<Exits>,
     choices: Vec<Choice>,
+    /// The objects that the loops around this point don't resize, by alias class and handle.
+    views: Vec<(usize, Expr, objects::View)>,
     /// Whether this is the function's [`scout`](super::scout::scout).
     is_scouting: bool,
     /// Takes the word of the result.
@@ -114,6 +117,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
             locals: Vec::new(),
             loops: Vec::new(),
             choices: Vec::new(),
+            views: Vec::new(),
             is_scouting: false,
             exit,
             fail,
@@ -317,10 +321,10 @@ impl<'a, 'r> Emitter<'a, 'r> {
     }
 
     /// Adds to a counter in the machine, and gives its new value.
-    fn count(&mut self, field: usize, amount: i64) -> Value {
+    fn count(&mut self, field: usize, amount: Value) -> Value {
         let machine = self.address(self.shared.addresses.machine);
         let old = self.load(machine, field);
-        let new = self.builder.ins().iadd_imm_s(old, amount);
+        let new = self.builder.ins().iadd(old, amount);
         self.store(new, machine, field);
         new
     }

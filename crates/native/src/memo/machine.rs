@@ -8,7 +8,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use subproblem_limits::{Halt, Limits};
 use subproblem_recurrence::{
-    Array, BinaryOp, Builtin, FunctionId, Number, Recurrence, Sequences, Type, UnaryOp,
+    Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, SequenceTable, Sequences, Type,
+    UnaryOp,
 };
 
 use super::cells::Cells;
@@ -46,6 +47,9 @@ pub struct Machine {
     pub operations: Vec<Operation>,
     pub memos: Vec<Cells>,
     pub sequences: Sequences,
+    /// Brought up to date whenever `sequences` may have grown.
+    pub sequence_table: SequenceTable,
+    pub heap: Heap,
     pub limits: Limits,
     arrays: Vec<Array>,
     parameters: Vec<Vec<Type>>,
@@ -82,6 +86,8 @@ impl Machine {
             operations: Vec::new(),
             memos: parameters.iter().map(memo).collect::<Result<_, _>>()?,
             sequences: recurrence.sequences.clone(),
+            sequence_table: SequenceTable::default(),
+            heap: Heap::default(),
             limits: limits.clone(),
             arrays: recurrence.arrays.clone(),
             parameters,
@@ -118,6 +124,7 @@ impl Machine {
         (self.granted, self.fuel) = (self.work(), 0);
         self.deadline = self.granted.saturating_add(budget.unwrap_or(u64::MAX));
         self.stack = stack;
+        self.sequence_table = self.sequences.table();
     }
 
     pub fn work(&self) -> u64 {
@@ -132,7 +139,8 @@ impl Machine {
     /// The bytes that may still be allocated.
     fn room(&self) -> Result<usize, Halt> {
         let tables: usize = self.memos.iter().map(Cells::bytes).sum();
-        let used = tables + self.deepest + self.scratch_bytes + self.sequences.bytes();
+        let containers = self.scratch_bytes + self.sequences.bytes() + self.heap.bytes();
+        let used = tables + self.deepest + containers;
         self.limits.memory().checked_sub(used).ok_or(Halt::Memory)
     }
 
@@ -218,7 +226,20 @@ impl Machine {
                 };
                 (modulus > 0).then(|| Number::Int(whole.rem_euclid(modulus) as i64))
             }
-            (Operation::Builtin(builtin), _) => self.builtin(builtin, operands),
+            (
+                Operation::Builtin(
+                    builtin @ (Builtin::New(_)
+                    | Builtin::Object(..)
+                    | Builtin::Repeat(_)
+                    | Builtin::Copy(_)),
+                ),
+                _,
+            ) => self.heap.apply(builtin, operands),
+            (Operation::Builtin(builtin), _) => {
+                let result = self.builtin(builtin, operands);
+                self.sequence_table = self.sequences.table();
+                result
+            }
             _ => None,
         }
     }
@@ -233,10 +254,6 @@ impl Machine {
             (Builtin::Pack, _) => sequences.pack(operands),
             (Builtin::Intern, _) => sequences.intern(operands),
             (Builtin::Locate, _) => sequences.locate(operands).unwrap_or(-1),
-            (Builtin::Length, [handle]) => sequences.get(handle.bits())?.len() as i64,
-            (Builtin::Item, [handle, position]) => {
-                return sequences.get(handle.bits())?.get(index(position)?).copied();
-            }
             (Builtin::Slice, [handle, start, length]) => {
                 sequences.slice(handle.bits(), index(start)?, index(length)?)?
             }
@@ -311,6 +328,31 @@ pub unsafe extern "C" fn settle(
 pub extern "C" fn refuel(machine: &mut Machine) -> u64 {
     let granted = machine.refuel().map_err(|stop| machine.stop = stop);
     granted.is_ok().into()
+}
+
+/// The position of a key in an object, or -1.
+pub extern "C" fn find(machine: &mut Machine, handle: usize, key: i64) -> i64 {
+    (machine.heap.find(handle, key)).map_or(-1, |position| position as i64)
+}
+
+/// The position of a key in an object, which is added if it is new.
+pub extern "C" fn enter(machine: &mut Machine, handle: usize, key: i64) -> i64 {
+    (machine.heap.enter(handle, key)).map_or(-1, |position| position as i64)
+}
+
+/// Makes room in an object for one more item. Gives zero if there is none.
+pub extern "C" fn grow(machine: &mut Machine, handle: usize) -> u64 {
+    machine.heap.reserve(handle, 1).is_some().into()
+}
+
+/// Frees the heap's garbage.
+///
+/// # Safety
+/// `roots` must point to `count` words.
+pub unsafe extern "C" fn collect(machine: &mut Machine, roots: *const i64, count: usize) -> u64 {
+    // SAFETY: the caller promises it.
+    (machine.heap).collect(unsafe { std::slice::from_raw_parts(roots, count) });
+    0
 }
 
 /// Starts to bring an address into the cache. Cranelift has no instruction for it.

@@ -6,6 +6,7 @@
 //! | `FUZZ_COUNT` | How many programs. |
 //! | `FUZZ_TUNINGS` | How many settings of the table's switches to try on each. |
 //! | `FUZZ_RECORD` | A file for the programs and their answers: see `scripts/confirm_random.py`. |
+//! | `FUZZ_LOOP_RECORD` | The same, for the programs of loops. |
 
 mod algebra;
 mod alignments;
@@ -13,6 +14,7 @@ mod axis;
 mod body;
 mod dice;
 mod generate;
+mod loops;
 mod noise;
 mod objects;
 mod outline;
@@ -35,17 +37,10 @@ const DEFAULT_TUNINGS: u64 = 2;
 
 #[test]
 fn every_strategy_agrees_with_the_interpreter() {
-    let setting = |name| {
-        std::env::var(name)
-            .ok()
-            .map(|text| text.parse::<u64>().expect(name))
-    };
     let first = setting("FUZZ_SEED").unwrap_or(0);
     let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
     let tunings = setting("FUZZ_TUNINGS").unwrap_or(DEFAULT_TUNINGS);
-    let mut record = std::env::var("FUZZ_RECORD")
-        .ok()
-        .map(|path| File::create(path).unwrap());
+    let mut record = record_file("FUZZ_RECORD");
     let mut census = Census::default();
     let mut failures = Vec::new();
 
@@ -54,10 +49,7 @@ fn every_strategy_agrees_with_the_interpreter() {
         let program = Program::new("random.py", &generated.source)
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
         let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
-        if let Some(file) = &mut record {
-            let line = json!({"seed": seed, "source": generated.source, "answer": expected.text});
-            file.write_all(format!("{line}\n").as_bytes()).unwrap();
-        }
+        write_record(&mut record, seed, &program, &expected);
         for (name, options) in contenders(seed, tunings) {
             let actual = answer(&program, options);
             if name == "table" {
@@ -73,6 +65,49 @@ fn every_strategy_agrees_with_the_interpreter() {
     }
     println!("{:#?}", census.0);
     assert!(failures.is_empty(), "these seeds failed: {failures:?}");
+}
+
+#[test]
+fn compiled_loops_agree_with_the_interpreter() {
+    let first = setting("FUZZ_SEED").unwrap_or(0);
+    let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
+    let mut record = record_file("FUZZ_LOOP_RECORD");
+    let (mut failures, mut compiled) = (Vec::new(), 0);
+    for seed in first..first + count {
+        let program = Program::new("random.py", &loops::generate(seed))
+            .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
+        let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
+        write_record(&mut record, seed, &program, &expected);
+        let actual = answer(&program, Options::new().strategy(Strategy::Memo));
+        compiled += u64::from(actual.are_loops_compiled);
+        if actual.text != expected.text || !expected.is_pythons {
+            eprintln!(
+                "{}",
+                describe(seed, &program, "memo", &expected.text, &actual.text)
+            );
+            failures.push(seed);
+        }
+    }
+    assert!(failures.is_empty(), "these seeds failed: {failures:?}");
+    assert!(
+        compiled >= count / 3,
+        "only {compiled} programs ran wholly compiled"
+    );
+}
+
+fn setting(name: &str) -> Option<u64> {
+    (std::env::var(name).ok()).map(|text| text.parse().expect(name))
+}
+
+fn record_file(name: &str) -> Option<File> {
+    (std::env::var(name).ok()).map(|path| File::create(path).unwrap())
+}
+
+fn write_record(record: &mut Option<File>, seed: u64, program: &Program, answer: &Answer) {
+    if let Some(file) = record {
+        let line = json!({"seed": seed, "source": program.source(), "answer": answer.text});
+        file.write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
 }
 
 /// Each strategy as users get it, and a share of the switches that force the table's rewrites.
@@ -98,6 +133,8 @@ struct Answer {
     /// Whether it is a value or an exception, rather than a refusal or a limit.
     is_pythons: bool,
     strategy: Option<Strategy>,
+    /// Whether no loop needed the interpreter.
+    are_loops_compiled: bool,
 }
 
 fn answer(program: &Program, options: Options) -> Answer {
@@ -108,6 +145,7 @@ fn answer(program: &Program, options: Options) -> Answer {
     match program.run(&Call::function("solve"), &options) {
         Ok(outcome) => Answer {
             strategy: outcome.functions.first().map(|report| report.strategy),
+            are_loops_compiled: outcome.loops.iter().all(|report| report.reason.is_none()),
             text: outcome.repr,
             is_pythons: true,
         },
@@ -115,6 +153,7 @@ fn answer(program: &Program, options: Options) -> Answer {
             text: error.message().to_owned(),
             is_pythons: error.kind() == ErrorKind::Raised,
             strategy: None,
+            are_loops_compiled: false,
         },
     }
 }

@@ -82,7 +82,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Takes the first arm if no operand is a float, and branches only if the types don't say.
-    fn by_integrality(
+    pub(super) fn by_integrality(
         &mut self,
         of: Type,
         [left, right]: [Typed; 2],
@@ -180,7 +180,7 @@ impl Emitter<'_, '_> {
         self.float(of, result)
     }
 
-    fn known_value(&self, value: Value) -> Option<i64> {
+    pub(super) fn known_value(&self, value: Value) -> Option<i64> {
         let flow = &self.builder.func.dfg;
         match flow.insts[flow.value_def(value).inst()?] {
             InstructionData::UnaryImm {

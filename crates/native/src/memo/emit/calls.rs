@@ -153,6 +153,7 @@ impl Emitter<'_, '_> {
 
     fn move_scratch_top(&mut self, amount: i64) {
         if amount != 0 {
+            let amount = self.constant(amount);
             self.count(offset_of!(Machine, scratch_top), amount);
         }
     }

@@ -1,8 +1,9 @@
 //! Expressions, apart from arithmetic and calls.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use subproblem_recurrence::{BinaryOp, Builtin, Expr, Type, UnaryOp};
+use subproblem_recurrence::{BinaryOp, Builtin, Expr, Number, Type, UnaryOp};
 
 use super::{Emitter, Typed};
 use crate::memo::machine::Operation;
@@ -58,11 +59,15 @@ impl Emitter<'_, '_> {
                 self.plain(Type::INT, position)
             }
             Expr::Load(array, offset) => {
+                let length = self.shared.recurrence.arrays[array.0].len() as i64;
+                let whole = Expr::Constant(Number::Int(length));
+                let is_checked = matches!(&**offset, Expr::Position(_, bound) if **bound == whole);
                 let offset = self.integer(offset);
                 // A check is nearly free here, and keeps memory safety from resting on lowering.
-                let length = self.shared.recurrence.arrays[array.0].len() as i64;
-                let is_outside = self.test(IntCC::UnsignedGreaterThanOrEqual, offset, length);
-                self.fault_if(is_outside);
+                if !is_checked {
+                    let is_outside = self.test(IntCC::UnsignedGreaterThanOrEqual, offset, length);
+                    self.fault_if(is_outside);
+                }
                 let base = self.address(self.shared.addresses.arrays[array.0]);
                 let bits = self.load_indexed(base, offset);
                 self.plain(self.type_of(expr), bits)
@@ -70,6 +75,10 @@ impl Emitter<'_, '_> {
             Expr::Call(callee, arguments) => {
                 let arguments = self.each(arguments);
                 self.call(*callee, &arguments)
+            }
+            Expr::Builtin(Builtin::New(class), roots) => self.new_object(*class, roots),
+            Expr::Builtin(Builtin::Object(class, op), operands) => {
+                self.object(*class, *op, operands)
             }
             Expr::Builtin(builtin, operands) => {
                 let operands = self.each(operands);
@@ -117,12 +126,25 @@ impl Emitter<'_, '_> {
         self.builder.ins().fcmp(FloatCC::NotEqual, float, zero)
     }
 
-    fn position(&mut self, subscript: Value, length: Value) -> Value {
-        let sign = self.builder.ins().sshr_imm_u(subscript, 63);
-        let wrap = self.builder.ins().band(sign, length);
-        let position = self.builder.ins().iadd(subscript, wrap);
-        let is_inside = (self.builder.ins()).icmp(IntCC::UnsignedLessThan, position, length);
-        self.proceed_if(is_inside, self.fail);
+    /// A subscript in bounds takes one comparison. A negative one is rarer, and wraps out of line.
+    pub(super) fn position(&mut self, subscript: Value, length: Value) -> Value {
+        let is_inside = |this: &mut Self, position| {
+            (this.builder.ins()).icmp(IntCC::UnsignedLessThan, position, length)
+        };
+        let [wrap, done] = [(); 2].map(|()| self.builder.create_block());
+        let position = self.builder.append_block_param(done, I64);
+        if self.known_value(subscript).is_some_and(|known| known < 0) {
+            self.builder.ins().jump(wrap, &[]);
+        } else {
+            let is_plain = is_inside(self, subscript);
+            (self.builder.ins()).brif(is_plain, done, &[subscript.into()], wrap, &[]);
+            self.builder.set_cold_block(wrap);
+        }
+        self.builder.switch_to_block(wrap);
+        let wrapped = self.builder.ins().iadd(subscript, length);
+        let has_wrapped = is_inside(self, wrapped);
+        (self.builder.ins()).brif(has_wrapped, done, &[wrapped.into()], self.fail, &[]);
+        self.builder.switch_to_block(done);
         position
     }
 
@@ -133,6 +155,11 @@ impl Emitter<'_, '_> {
                 let is = self.is_class(operand, class);
                 self.boolean(is)
             }
+            (Builtin::Length, &[handle]) => {
+                let [_, length] = self.sequence(handle.bits);
+                self.plain(Type::INT, length)
+            }
+            (Builtin::Item, &[handle, position]) => self.sequence_item(handle.bits, position.bits),
             (Builtin::BitLength, &[operand]) if operand.of.is_integral() => {
                 let magnitude = self.builder.ins().iabs(operand.bits);
                 let zeros = self.builder.ins().clz(magnitude);

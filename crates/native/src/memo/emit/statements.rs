@@ -2,13 +2,16 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
-use subproblem_recurrence::{Expr, Extremum, Local, Statement, Type};
+use cranelift_codegen::ir::{InstBuilder, Value};
+use subproblem_recurrence::{Builtin, Effects, Expr, Extremum, Local, Statement, Type};
 
 use super::{Choice, Emitter, Exits};
 use crate::memo::machine::{self, Machine};
+
+/// The most rounds that may pass between two looks at the limits.
+const MOST_PREPAID: i64 = 1 << 25;
 
 impl Emitter<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Statement]) {
@@ -27,6 +30,9 @@ impl Emitter<'_, '_> {
                 let value = self.expr(value);
                 self.write(self.locals[local.0], value);
             }
+            Statement::If(Expr::Builtin(Builtin::Speculate, _), fast, slow) => {
+                self.speculate(fast, slow);
+            }
             Statement::If(condition, yes, no) => {
                 let [then, otherwise, done] = [(); 3].map(|()| self.builder.create_block());
                 self.branch(condition, then, otherwise);
@@ -42,13 +48,22 @@ impl Emitter<'_, '_> {
                 stop,
                 step,
                 body,
-            } => self.counted_loop(*counter, [start, stop], *step, body),
-            Statement::Loop(body) => {
-                let [next, done] = [(); 2].map(|()| self.builder.create_block());
-                self.jump(next, next);
-                self.round(body, Exits { next, done });
-                self.builder.switch_to_block(done);
+            } => {
+                let ends = [start, stop].map(|end| self.integer(end));
+                self.with_views(statement, |this| {
+                    this.counted_loop(*counter, ends, *step, |this| {
+                        this.pay(None);
+                        this.block(body);
+                    });
+                });
             }
+            Statement::Loop(body) => self.with_views(statement, |this| {
+                let [next, done] = [(); 2].map(|()| this.builder.create_block());
+                this.jump(next, next);
+                this.pay(None);
+                this.round(Exits { next, done }, |this| this.block(body));
+                this.builder.switch_to_block(done);
+            }),
             Statement::Break => self.leave(self.loops.last().map_or(self.fail, |to| to.done)),
             Statement::Continue => self.leave(self.loops.last().map_or(self.fail, |to| to.next)),
             Statement::Choose {
@@ -69,8 +84,63 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn counted_loop(&mut self, counter: Local, ends: [&Expr; 2], step: i64, body: &[Statement]) {
-        let [start, stop] = ends.map(|end| self.integer(end));
+    fn speculate(&mut self, fast: &[Statement], slow: &[Statement]) {
+        let Some((repetition, prelude)) = fast.split_last() else {
+            return self.block(slow);
+        };
+        let [lost, done] = [(); 2].map(|()| self.builder.create_block());
+        let fail = std::mem::replace(&mut self.fail, lost);
+        self.block(prelude);
+        match repetition {
+            Statement::For {
+                counter,
+                start,
+                stop,
+                step,
+                body,
+            } if !Effects::of(body).has_break => {
+                let ends = [start, stop].map(|end| self.integer(end));
+                let rounds = self.short_count(ends, *step);
+                self.fail = fail;
+                self.pay(Some(rounds));
+                self.with_views(repetition, |this| {
+                    this.counted_loop(*counter, ends, *step, |this| this.block(body));
+                });
+            }
+            _ => {
+                self.fail = fail;
+                self.statement(repetition);
+            }
+        }
+        self.builder.set_cold_block(lost);
+        self.jump(done, lost);
+        self.block(slow);
+        self.jump(done, done);
+    }
+
+    /// About how many rounds a loop has. It faults if they are too many to pay for at once.
+    fn short_count(&mut self, [start, stop]: [Value; 2], step: i64) -> Value {
+        let (low, high) = if step > 0 {
+            (start, stop)
+        } else {
+            (stop, start)
+        };
+        let high = self.builder.ins().smax(low, high);
+        let distance = self.builder.ins().isub(high, low);
+        let rounds =
+            (self.builder.ins()).ushr_imm_u(distance, i64::from(step.unsigned_abs().ilog2()));
+        let is_long = self.test(IntCC::UnsignedGreaterThan, rounds, MOST_PREPAID);
+        self.fault_if(is_long);
+        rounds
+    }
+
+    fn counted_loop(
+        &mut self,
+        counter: Local,
+        [start, stop]: [Value; 2],
+        step: i64,
+        body: impl FnOnce(&mut Self),
+    ) {
         let [head, next, done] = [(); 3].map(|()| self.builder.create_block());
         let position = self.builder.append_block_param(head, I64);
         let before = if step > 0 {
@@ -84,7 +154,7 @@ impl Emitter<'_, '_> {
         self.builder.switch_to_block(head);
         let value = self.plain(Type::INT, position);
         self.write(self.locals[counter.0], value);
-        self.round(body, Exits { next, done });
+        self.round(Exits { next, done }, body);
 
         self.builder.switch_to_block(next);
         let stride = self.constant(step);
@@ -98,19 +168,22 @@ impl Emitter<'_, '_> {
         self.builder.switch_to_block(done);
     }
 
-    fn round(&mut self, body: &[Statement], exits: Exits) {
-        if !self.is_scouting {
-            self.pay_for_round();
-        }
+    fn round(&mut self, exits: Exits, body: impl FnOnce(&mut Self)) {
         self.loops.push(exits);
-        self.block(body);
+        body(self);
         self.loops.pop();
         self.builder.ins().jump(exits.next, &[]);
     }
 
-    fn pay_for_round(&mut self) {
+    /// Takes the fuel for some rounds, or for one.
+    fn pay(&mut self, rounds: Option<Value>) {
+        if self.is_scouting {
+            return;
+        }
+        let rounds = rounds.unwrap_or_else(|| self.constant(1));
+        let amount = self.builder.ins().ineg(rounds);
         let [refuel, paid] = [(); 2].map(|()| self.builder.create_block());
-        let fuel = self.count(offset_of!(Machine, fuel), -1);
+        let fuel = self.count(offset_of!(Machine, fuel), amount);
         let is_empty = self.test(IntCC::SignedLessThan, fuel, 0);
         self.builder.ins().brif(is_empty, refuel, &[], paid, &[]);
         self.builder.set_cold_block(refuel);

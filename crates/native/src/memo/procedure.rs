@@ -1,0 +1,46 @@
+//! A function that is run for what it does to a heap: the machine code of a loop.
+
+use subproblem_limits::Limits;
+use subproblem_recurrence::{Heap, Number, Recurrence, Sequences};
+
+use super::{BuildError, Memo, Stop};
+
+/// A compiled function with no parameters, and the heap that it works on.
+pub struct Procedure {
+    memo: Memo,
+    /// The sequences that the code knows by handle.
+    constants: Sequences,
+}
+
+impl Procedure {
+    /// Compiles the first function of a recurrence.
+    pub fn new(recurrence: Recurrence, limits: &Limits) -> Result<Self, BuildError> {
+        Ok(Self {
+            memo: Memo::new(&recurrence, limits)?,
+            constants: recurrence.sequences,
+        })
+    }
+
+    /// What the next run will find, or the last one has left.
+    pub fn memory(&mut self) -> (&mut Heap, &mut Sequences) {
+        let machine = self.memo.machine.get_mut();
+        (&mut machine.heap, &mut machine.sequences)
+    }
+
+    /// Empties the heap, and forgets the sequences that runs have made.
+    pub fn clear(&mut self) {
+        let machine = self.memo.machine.get_mut();
+        machine.heap = Heap::new(machine.limits.memory());
+        machine.sequences.clone_from(&self.constants);
+    }
+
+    /// Runs the function, and gives its result with the number of rounds that its loops ran.
+    pub fn run(&mut self) -> (Result<Number, Stop>, u64) {
+        let before = self.memo.work();
+        let result = self.memo.call(&[], None);
+        if result.is_ok() {
+            self.memo.machine.get_mut().memos[0].remove(&[]);
+        }
+        (result, self.memo.work() - before)
+    }
+}

@@ -1,0 +1,142 @@
+//! Joins lowering to native code, behind the interpreter's seam for loops.
+
+use std::collections::HashMap;
+
+use subproblem_interpreter::loops::{Attempt, COMPILATION, Ending, LoopCompiler, Running};
+use subproblem_interpreter::{Reason, Result};
+use subproblem_lowering::{Lessons, LoopInterface, Refusal, lower_loop};
+use subproblem_native::Procedure;
+
+/// The interpreted rounds that take about as long as starting a run.
+const START: u64 = 16;
+/// The bytes of a heap that can be copied in and out in the time of one interpreted round.
+const BYTES_IN_A_ROUND: u64 = 32;
+/// The compiled rounds that take about as long as one interpreted round, at worst.
+const SPEED_UP: u64 = 16;
+
+/// The code of each loop, by its id.
+#[derive(Default)]
+pub(crate) struct NativeLoops(HashMap<usize, NativeLoop>);
+
+#[derive(Default)]
+struct NativeLoop {
+    code: Option<Code>,
+    lessons: Lessons,
+}
+
+struct Code {
+    procedure: Procedure,
+    interface: LoopInterface,
+}
+
+/// Why a run left the program's data as it was.
+enum Failure {
+    /// The code was not made for this data.
+    Unfit,
+    /// An int needs a wider cell.
+    TooNarrow,
+    /// It faulted in this round of the outermost loop.
+    Fault(u64),
+}
+
+impl LoopCompiler for NativeLoops {
+    fn run(&mut self, running: &mut Running<'_>) -> Result<Attempt> {
+        let native = self.0.entry(running.code.id).or_default();
+        let mut attempt = Attempt {
+            ending: Ending::Paused,
+            rounds: 0,
+            overhead: START,
+        };
+        attempt.ending = native.run(running, &mut attempt)?;
+        Ok(attempt)
+    }
+}
+
+impl NativeLoop {
+    fn run(&mut self, running: &mut Running<'_>, attempt: &mut Attempt) -> Result<Ending> {
+        loop {
+            let is_new = self.code.is_none();
+            let mut code = match self.code.take() {
+                Some(code) => code,
+                None => {
+                    attempt.overhead += COMPILATION;
+                    match Code::new(running, &self.lessons) {
+                        Ok(code) => code,
+                        Err(reason) => return Ok(Ending::Stopped(reason)),
+                    }
+                }
+            };
+            let ending = match code.run(running, u64::MAX, &mut self.lessons, attempt)? {
+                Ok(ending) => ending,
+                Err(Failure::TooNarrow) if !self.lessons.is_wide => {
+                    self.lessons.is_wide = true;
+                    continue;
+                }
+                Err(Failure::Unfit) if !is_new => continue,
+                Err(Failure::Unfit | Failure::TooNarrow) => {
+                    Ending::Stopped(Reason::new("its data has no compiled form"))
+                }
+                Err(Failure::Fault(round)) => {
+                    if round > running.position {
+                        // Should this fail too, the interpreter goes on from where it was.
+                        let _ = code.run(running, round, &mut self.lessons, attempt)?;
+                    }
+                    let refusal = code.interface.rare_refusal().map(reason);
+                    let fault = || Reason::new("a number outgrew 64 bits, or a step failed");
+                    Ending::Stopped(refusal.unwrap_or_else(fault))
+                }
+            };
+            self.code = Some(code).filter(|code| code.interface.is_reusable());
+            return Ok(ending);
+        }
+    }
+}
+
+impl Code {
+    fn new(running: &Running<'_>, lessons: &Lessons) -> Result<Self, Reason> {
+        let (recurrence, interface) = lower_loop(running, lessons).map_err(|it| reason(&it))?;
+        let procedure = Procedure::new(recurrence, running.limits());
+        Ok(Self {
+            procedure: procedure.map_err(|error| Reason::new(error.to_string()))?,
+            interface,
+        })
+    }
+
+    /// Runs the rounds before `pause`, and gives the program their effects if all goes well.
+    fn run(
+        &mut self,
+        running: &mut Running<'_>,
+        pause: u64,
+        lessons: &mut Lessons,
+        attempt: &mut Attempt,
+    ) -> Result<Result<Ending, Failure>> {
+        self.procedure.clear();
+        let (heap, sequences) = self.procedure.memory();
+        let imported = self.interface.import(running, pause, heap, sequences);
+        attempt.overhead += (heap.bytes() + sequences.bytes()) as u64 / BYTES_IN_A_ROUND;
+        let outcome = imported.map(|imported| (imported, self.procedure.run()));
+        let (heap, sequences) = self.procedure.memory();
+        let ending = match outcome {
+            Ok((imported, (Ok(result), rounds))) => {
+                attempt.rounds += rounds;
+                Ok((self.interface).export(running, imported, result, heap, sequences)?)
+            }
+            _ if heap.is_too_narrow != 0 => Err(Failure::TooNarrow),
+            Ok((_, (Err(_), rounds))) => {
+                running.limits().check()?;
+                attempt.overhead += rounds / SPEED_UP;
+                Err(Failure::Fault(self.interface.round(heap)))
+            }
+            Err(unfit) => {
+                lessons.varying.extend(unfit.changed);
+                Err(Failure::Unfit)
+            }
+        };
+        self.procedure.clear();
+        Ok(ending)
+    }
+}
+
+fn reason(refusal: &Refusal) -> Reason {
+    Reason::at(refusal.to_string(), refusal.span)
+}
