@@ -9,6 +9,7 @@ mod knapsack;
 mod options;
 mod output;
 mod pictures;
+mod siblings;
 mod subject;
 mod watch;
 

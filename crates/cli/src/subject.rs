@@ -9,6 +9,7 @@ use crate::failure::Failure;
 use crate::input::{self, Assignment};
 use crate::instance;
 use crate::options::InputOption;
+use crate::siblings::Siblings;
 
 #[derive(Debug, clap::Args)]
 pub struct Subject {
@@ -100,8 +101,9 @@ impl Subject {
 }
 
 pub fn read_program(path: &Path) -> Result<Program, Failure> {
-    Ok(Program::new(
-        &input::name_of(path),
-        &input::read_text(path)?,
-    )?)
+    let program = Program::new(&input::name_of(path), &input::read_text(path)?)?;
+    Ok(match Siblings::of(path) {
+        Some(siblings) => program.importing(move |module| siblings.find(module)),
+        None => program,
+    })
 }

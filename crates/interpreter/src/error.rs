@@ -106,6 +106,29 @@ impl Error {
         ErrorKind::Unsupported(construct.into()).into()
     }
 
+    /// Refuses a part of the standard library, and says how to have it all the same.
+    #[cold]
+    pub fn only_in_cpython(construct: impl Into<String>) -> Self {
+        Self::unsupported(construct).advising(
+            "run the script with Python, and have its recursion use `from subproblem import cache`",
+        )
+    }
+
+    /// Refuses a way of reading a file.
+    #[cold]
+    pub fn without_files(construct: &str) -> Self {
+        Self::unsupported(construct).advising(
+            "send the file to standard input and read `sys.stdin`, or run the script with Python \
+             and have its recursion use `from subproblem import cache`",
+        )
+    }
+
+    /// Adds advice.
+    pub fn advising(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
     /// What happened.
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
@@ -151,7 +174,8 @@ impl Error {
         let closest = others.min_by_key(|other| distance(other));
         self.0.hint = closest
             .filter(|other| distance(other) <= name.chars().count() / 3)
-            .map(|other| format!("did you mean `{other}`?"));
+            .map(|other| format!("did you mean `{other}`?"))
+            .or(self.0.hint.take());
         self
     }
 }

@@ -57,6 +57,7 @@ exceptions! {
     StopIteration: Exception,
     TypeError: Exception,
     ValueError: Exception,
+    StatisticsError: ValueError,
 }
 
 impl ExceptionKind {

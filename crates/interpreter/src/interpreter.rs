@@ -9,7 +9,7 @@ use subproblem_limits::{Halt, Limits};
 use subproblem_syntax::{self as syntax, GlobalId, SourceMap};
 
 use crate::analysis::Survey;
-use crate::eval::{Prepared, Translator};
+use crate::eval::{Code, Prepared, Translator};
 use crate::function::{Binding, Function};
 use crate::memo::Recurrences;
 use crate::seam::{Compiler, Eagerness};
@@ -25,6 +25,7 @@ pub struct Interpreter {
     pub(crate) spare_frames: Vec<Vec<Option<Value>>>,
     /// The exceptions whose handlers are running, for a bare `raise`.
     pub(crate) handling: Vec<Error>,
+    pub(crate) imports: crate::imports::Imports,
     pub(crate) prepared: Prepared,
     pub(crate) recurrences: Recurrences,
     pub(crate) loops: crate::loops::Loops,
@@ -53,6 +54,7 @@ impl Interpreter {
             world: Rc::default(),
             spare_frames: Vec::new(),
             handling: Vec::new(),
+            imports: Default::default(),
             prepared: Prepared::default(),
             recurrences: Recurrences::default(),
             loops: Default::default(),
@@ -230,22 +232,32 @@ impl Interpreter {
         &mut self.diagnostics
     }
 
-    fn run_top_level(&mut self, code: &Arc<syntax::Function>) -> Result<Value> {
+    fn run_top_level(&mut self, text: &Arc<syntax::Function>) -> Result<Value> {
+        let is_first = !std::mem::replace(&mut self.has_run, true);
+        let code = self.translate(text, |_| is_first);
+        self.run_bound(&Rc::new(Function::new(code, Vec::new(), Vec::new())), &[])
+    }
+
+    /// Makes a text ready to run. Code that is translated already would read a newly found memo
+    /// without filling it, so `is_new` must hold only for a name that no such code mentions.
+    pub(crate) fn translate(
+        &mut self,
+        code: &Arc<syntax::Function>,
+        is_new: impl Fn(&str) -> bool,
+    ) -> Rc<Code> {
         self.compares_identity.set(self.module.compares_identity());
         let mut survey = Survey::of(code);
-        // Code that is translated already would read a newly found memo without filling it.
-        if !std::mem::replace(&mut self.has_run, true) {
-            stack::deep(|| survey.find_patterns(code));
-            let names = survey.patterns.values().map(|it| it.name.clone());
-            self.recurrences.memo_names.extend(names);
-        }
+        stack::deep(|| survey.find_patterns(code));
+        survey.patterns.retain(|_, pattern| is_new(&pattern.name));
+        let names = survey.patterns.values().map(|pattern| pattern.name.clone());
+        self.recurrences.memo_names.extend(names);
         let mut translator = Translator::new(self);
         translator.survey = survey;
         let code = stack::deep(|| translator.code(code));
         let survey = translator.survey;
         let text = self.sources().whole(code.syntax.span);
         self.prepared.surveys.insert(text, survey);
-        self.run_bound(&Rc::new(Function::new(code, Vec::new(), Vec::new())), &[])
+        code
     }
 }
 

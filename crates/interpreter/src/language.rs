@@ -18,7 +18,11 @@ pub const LRU_CACHE: Builtin =
 pub const DATACLASS: Builtin =
     Builtin::new("dataclass", 0..=1, dataclass).with_keywords(&["frozen", "order", "slots"]);
 
-static GLOBALS: [Builtin; 6] = [
+static GLOBALS: [Builtin; 8] = [
+    Builtin::new(Intrinsic::SequenceLength.name(), 1..=1, sequence_length),
+    Builtin::new(Intrinsic::With.name(), 0..=0, |_, _| {
+        Err(Error::without_files("the `with` statement"))
+    }),
     Builtin::new(Intrinsic::Display.name(), 1..=1, display),
     Builtin::new("staticmethod", 1..=1, |_, args| {
         Ok(wrap(Wrapper::Static, &args[0]))
@@ -71,6 +75,14 @@ fn display(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
         vm.set_global(LAST_SHOWN, args[0].clone());
     }
     Ok(Value::None)
+}
+
+fn sequence_length(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let length = match &args[0] {
+        Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Deque(_) => args[0].length(),
+        other => other.record_fields().and_then(|fields| fields.length()),
+    };
+    Ok(length.map_or(Value::Int(-1), Value::from))
 }
 
 fn wrap(wrapper: Wrapper, inner: &Value) -> Value {

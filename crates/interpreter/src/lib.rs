@@ -10,6 +10,7 @@ mod error;
 mod eval;
 mod exception;
 mod function;
+mod imports;
 mod interpreter;
 pub mod language;
 pub mod loops;
@@ -25,6 +26,7 @@ pub use error::{Error, ErrorKind, Exception, Result};
 pub use eval::{Flow, Frame};
 pub use exception::ExceptionKind;
 pub use function::{Function, Memoisation};
+pub use imports::{Exports, Finder};
 pub use interpreter::Interpreter;
 pub use memo::{HandMadeMemo, Types};
 pub use observer::Observer;
@@ -32,7 +34,7 @@ pub use ops::{Iter, Positions};
 pub use report::{Reason, Report, Root, Strategy};
 pub use stack::deep;
 pub use value::{
-    Args, Attributes, Builtin, Class, Deque, Dict, DictKind, Instance, Keyword, Lazy, List,
-    Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str, Table, Tracked,
-    Tuple, Value, View, Wrapped, Wrapper,
+    Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Instance, Keyword, Lazy,
+    List, Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str, Table,
+    Tracked, Tuple, Value, View, Wrapped, Wrapper,
 };

@@ -60,6 +60,9 @@ pub fn result_type(shape: &Shape) -> Type {
 
 impl Lowerer<'_> {
     pub fn call(&mut self, call: &Call) -> Lower<Term> {
+        if let Some(value) = self.idiom(call)? {
+            return Ok(value);
+        }
         if let ExprKind::Attribute(receiver, name) = &call.callee.kind {
             let receiver = self.expr(receiver)?;
             let receiver = self.present(receiver)?;

@@ -95,7 +95,7 @@ impl Lowerer<'_> {
             Constant::Float(float) => Value::Float(*float),
             Constant::Str(text) => Value::from(&**text),
             Constant::BigInt(_) => return Err(self.refuse(Cause::BigInteger)),
-            _ => return Err(self.refuse(Cause::Construct("bytes or `...`"))),
+            _ => return Err(self.refuse(Cause::Construct("a complex number, bytes or `...`"))),
         }))
     }
 

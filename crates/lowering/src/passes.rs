@@ -49,6 +49,7 @@ pub fn lower(
         };
         recurrence = settle(&mut facts, store, roots)?;
     }
+    crate::modulus::reduce_early(&mut recurrence);
     recurrence.arrays = used_arrays(&recurrence, std::mem::take(&mut store.arrays));
     recurrence.sequences = std::mem::take(&mut store.sequences);
     Ok((recurrence, facts))

@@ -203,6 +203,18 @@ def digit_count(n: int, base: int) -> int:
     return count
 
 
+def decimal_length(n: int) -> int:
+    return digit_count(abs(n), 10) + (n < 0)
+
+
+def binary_length(n: int, prefix: int) -> int:
+    return max(n.bit_length(), 1) + prefix + (n < 0)
+
+
+def count_zeros(n: int, prefix: int) -> int:
+    return max(n.bit_length(), 1) - n.bit_count() + (prefix > 0)
+
+
 def parse(text: str) -> int:
     return -builtin_int(text[1:], 10) if text[0] == "-" else builtin_int(text, 10)
 

@@ -75,6 +75,7 @@ impl Program {
 }
 
 fn run_docstrings(session: &mut Session, program: &Program) -> Result<Vec<Example>, Error> {
+    program.connect(&mut session.vm);
     let code = session.attempt(|vm| {
         Ok(vm
             .module_mut()

@@ -1,7 +1,10 @@
 //! A program, and the way to run it.
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
+use subproblem_interpreter::{Finder, Interpreter};
 use subproblem_syntax::Module;
 
 use crate::{Call, Error, Options, Outcome, worker};
@@ -14,6 +17,20 @@ use crate::{Call, Error, Options, Outcome, worker};
 pub struct Program {
     name: Arc<str>,
     source: Arc<str>,
+    modules: Option<Modules>,
+}
+
+#[derive(Clone)]
+struct Modules(Arc<Finder>);
+
+// A program stays safe to unwind past: the command's finder has no state to leave half changed.
+impl UnwindSafe for Modules {}
+impl RefUnwindSafe for Modules {}
+
+impl fmt::Debug for Modules {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Modules")
+    }
 }
 
 impl Program {
@@ -35,7 +52,27 @@ impl Program {
         Ok(Self {
             name: name.into(),
             source: source.into(),
+            modules: None,
         })
+    }
+
+    /// Lets it import other files, for the command. Given a module's name, `find` gives the name and
+    /// the text of its file, if there is one, or why that can't be read. It may change in any release.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn importing(
+        mut self,
+        find: impl Fn(&str) -> Option<Result<(String, String), String>> + Send + Sync + 'static,
+    ) -> Self {
+        self.modules = Some(Modules(Arc::new(find)));
+        self
+    }
+
+    /// Tells an interpreter that is about to run it where its imports are.
+    pub(crate) fn connect(&self, vm: &mut Interpreter) {
+        if let Some(Modules(finder)) = &self.modules {
+            vm.set_finder(Arc::clone(finder));
+        }
     }
 
     /// The name that messages give it.

@@ -54,6 +54,7 @@ impl Session {
 
     /// Runs the program's top level and then the call.
     pub fn execute(&mut self, program: &Program, call: &Call) -> Result<vm::Value, Error> {
+        program.connect(&mut self.vm);
         let Some(expression) = &call.expression else {
             if call.arguments.is_some() {
                 return Err(Error::new(

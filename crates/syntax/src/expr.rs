@@ -100,6 +100,8 @@ pub enum Constant {
     BigInt(IBig),
     /// A float.
     Float(f64),
+    /// An imaginary number, such as `2j`.
+    Imaginary(f64),
     /// A string.
     Str(Arc<str>),
     /// A bytes literal.

@@ -23,9 +23,12 @@ impl Expr {
 
     fn folded_number(&self) -> Option<String> {
         match &self.kind {
-            ExprKind::Constant(Constant::Int(_) | Constant::BigInt(_) | Constant::Float(_)) => {
-                self.folded()
-            }
+            ExprKind::Constant(
+                Constant::Int(_)
+                | Constant::BigInt(_)
+                | Constant::Float(_)
+                | Constant::Imaginary(_),
+            ) => self.folded(),
             ExprKind::Unary(op, operand) => Some(format!("{op:?}[{}]", operand.folded_number()?)),
             ExprKind::Binary(op, left, right) if !is_too_large(*op, left, right) => {
                 let (right, left) = (right.folded_number()?, left.folded_number()?);

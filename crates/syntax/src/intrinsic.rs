@@ -5,6 +5,10 @@
 pub enum Intrinsic {
     /// Shows the value of an expression statement in a doctest example, and keeps it in `_`.
     Display,
+    /// The length of a value that a sequence pattern can match, and -1 for any other.
+    SequenceLength,
+    /// Refuses a `with` statement that has been reached.
+    With,
 }
 
 impl Intrinsic {
@@ -12,6 +16,8 @@ impl Intrinsic {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Display => "<display>",
+            Self::SequenceLength => "<sequence length>",
+            Self::With => "<with>",
         }
     }
 }

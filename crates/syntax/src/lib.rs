@@ -19,6 +19,7 @@ mod source;
 mod stmt;
 mod walk;
 
+pub use convert::Namespace;
 pub use error::{Error, ErrorKind};
 pub use expr::{
     Argument, Call, Clause, Collection, Comprehension, Constant, DictItem, Expr, ExprKind,

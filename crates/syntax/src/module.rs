@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ruff_python_ast::PythonVersion;
 use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
 
-use crate::convert::{self, Globals, Role};
+use crate::convert::{self, Globals, Namespace, Role};
 use crate::{
     Error, ErrorKind, Function, GlobalId, Name, SourceMap, Span, diagnosis, encoding, nesting,
 };
@@ -114,6 +114,32 @@ impl Module {
     /// Whether some text uses `id`, or `is` between two values that may be tuples.
     pub fn compares_identity(&self) -> bool {
         self.globals.compares_identity
+    }
+
+    /// Whether some call in some text may have a keyword argument of this name.
+    pub fn may_pass_keyword(&self, name: &Name) -> bool {
+        let keywords = &self.globals.keywords;
+        keywords.contains(&None) || keywords.contains(&Some(name.clone()))
+    }
+
+    /// Notes that a global is bound. Fails if a text relies on the builtin of that name.
+    pub fn bind_global(&mut self, name: &str) -> bool {
+        self.globals.bind(&name.into())
+    }
+
+    /// Gives the next texts the globals of another file, until [`Module::leave_namespace`].
+    pub fn enter_namespace(&mut self) -> Namespace {
+        self.globals.enter_namespace()
+    }
+
+    /// Goes back to the globals from before [`Module::enter_namespace`].
+    pub fn leave_namespace(&mut self, outer: Namespace) {
+        self.globals.leave_namespace(outer);
+    }
+
+    /// The present globals, and whether some text binds each.
+    pub fn namespace(&self) -> Vec<(Name, GlobalId, bool)> {
+        self.globals.namespace()
     }
 
     /// Gives later texts globals of their own, as `doctest` does for each docstring.

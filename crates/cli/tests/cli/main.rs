@@ -4,6 +4,7 @@ mod classics;
 mod doctests;
 mod explain;
 mod files;
+mod imports;
 mod knapsack;
 mod limits;
 mod machine_code;

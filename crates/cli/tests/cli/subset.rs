@@ -18,7 +18,8 @@ fn what_is_missing_is_refused_by_name() {
         ("from re import sub", "`re.sub`"),
         ("math.gamma(2)", "`math.gamma`"),
         ("'a'.casefold()", "`str.casefold`"),
-        ("(-8) ** 0.5", "complex number"),
+        ("f'{1j:.2f}'", "`complex`"),
+        ("with x: pass", "`with`"),
         ("'é'.encode()", "ASCII"),
         ("range(2**64)", "64 bits"),
         ("namedtuple('P', 'x')._make([1])", "`_make`"),
@@ -65,6 +66,20 @@ fn an_attribute_that_only_cpython_has_is_not_taken_for_absent() {
         run("print(hasattr(ValueError(), 'code'))", &[]).text(),
         "False"
     );
+}
+
+#[test]
+fn a_refusal_says_what_to_do_instead() {
+    run("import re\nre.findall", &[]).fails(2, &["from subproblem import cache"]);
+    run("import numpy", &[]).fails(2, &["from subproblem import cache"]);
+    run("with open('in.txt') as f: pass", &[]).fails(2, &["p.py:1:6", "sys.stdin"]);
+}
+
+#[test]
+fn a_with_that_is_not_reached_is_no_obstacle() {
+    let source =
+        "def f(n): return 2 * n\nif __name__ == '__main__':\n  with open('a') as file: f(1)";
+    assert_eq!(run(source, &["f(4)"]).text(), "8");
 }
 
 #[test]

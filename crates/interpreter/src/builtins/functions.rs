@@ -48,6 +48,7 @@ pub(super) static FUNCTIONS: &[Builtin] = table! {
 pub(super) fn abs(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     match &args[0] {
         Value::Float(float) => Ok(float.abs().into()),
+        Value::Complex(number) => number::complex::abs(number),
         Value::Int(0..) => Ok(args[0].clone()),
         int if number::is_number(int) => {
             let negative = vm.less(int, &Value::Int(0))?;
@@ -74,6 +75,9 @@ fn finds(vm: &mut Interpreter, iterable: &Value, truth: bool) -> Result<bool> {
 }
 
 fn in_base(vm: &mut Interpreter, int: &Value, spec: &str) -> Result<Value> {
+    if let (Value::Int(small @ 0..), "#b") = (int, spec) {
+        return Ok(format!("{small:#b}").into());
+    }
     Ok(format::format(vm, &number::to_integer(int)?.into(), spec)?.into())
 }
 

@@ -8,7 +8,7 @@ static GLOBALS: [&[Builtin]; 3] = [functions::FUNCTIONS, types::TYPES, iterators
 
 /// CPython's builtins that the subset lacks.
 const REFUSED_BUILTINS: &str = "__builtins__ __debug__ __doc__ __file__ __import__ aiter anext \
-    breakpoint bytearray bytes compile complex delattr dir eval exec globals help locals \
+    breakpoint bytearray bytes compile delattr dir eval exec globals help locals \
     memoryview setattr vars NotImplemented Ellipsis SystemExit GeneratorExit IOError \
     ModuleNotFoundError FileNotFoundError FloatingPointError TimeoutError UnicodeError \
     UnicodeDecodeError SyntaxError SystemError Warning";
@@ -16,7 +16,7 @@ const REFUSED_BUILTINS: &str = "__builtins__ __debug__ __doc__ __file__ __import
 /// Members of modules that the subset lacks, and that templates or LeetCode import by name.
 const REFUSED_IMPORTS: &str = "BytesIO Decimal GeneratorType IOBase LifoQueue PriorityQueue Queue \
     SortedDict SortedList SortedSet StringIO argv array attrgetter choice field getcontext \
-    getrandbits mean median methodcaller perf_counter pprint randint random randrange re sample \
+    getrandbits mean median methodcaller Path perf_counter pprint randint random randrange re sample \
     shuffle time iconcat imatmul indexOf length_hint matmul singledispatchmethod";
 
 pub(super) fn find(tables: &[&'static [Builtin]], name: &str) -> Option<&'static Builtin> {
@@ -67,7 +67,7 @@ pub(crate) fn lists(names: &str, name: &str) -> bool {
 /// The error for a global that has no value: a refusal if CPython knows the name.
 pub fn unknown_name(name: &str) -> Error {
     if is_refused(name) {
-        return Error::unsupported(format!("`{name}`"));
+        return Error::only_in_cpython(format!("`{name}`"));
     }
     Error::raise(
         ExceptionKind::NameError,
@@ -90,6 +90,7 @@ fn methods_of(class: &str) -> [&'static [Builtin]; 2] {
         "tuple" | "range" => [sequence::METHODS, &[]],
         "int" | "bool" => [number::methods::INT, &[]],
         "float" => [number::methods::FLOAT, &[]],
+        "complex" => [number::complex::METHODS, &[]],
         modules::system::STDIN | modules::system::STDIN_BUFFER => {
             [modules::system::STDIN_METHODS, &[]]
         }
@@ -136,6 +137,10 @@ fn data_attribute(receiver: &Value, name: &str) -> Option<Value> {
         (_, "__class__") => types::type_of(receiver).ok()?,
         (Value::Str(_), "maketrans") => (&text::transform::MAKE_TRANSLATION).into(),
         (Value::Int(_) | Value::Big(_) | Value::Float(_), "real") => receiver.clone(),
+        (Value::Int(_) | Value::Big(_), "imag") => Value::Int(0),
+        (Value::Float(_), "imag") => Value::Float(0.0),
+        (Value::Complex(number), "real") => number.real.into(),
+        (Value::Complex(number), "imag") => number.imag.into(),
         (Value::Int(_) | Value::Big(_), "numerator") => receiver.clone(),
         (Value::Int(_) | Value::Big(_), "denominator") => Value::Int(1),
         (Value::Iterator(lazy), "buffer") if lazy.name == modules::system::STDIN => {
@@ -160,6 +165,7 @@ fn data_attribute(receiver: &Value, name: &str) -> Option<Value> {
 fn refused_attributes(class: &str) -> Option<&'static str> {
     Some(match class {
         "NoneType" | "list" | "tuple" | "set" | "frozenset" => "",
+        "complex" => "imag real",
         "deque" => "maxlen",
         "range" => "start step stop",
         "dict" | "OrderedDict" => "fromkeys",
@@ -184,7 +190,7 @@ fn missing(receiver: &Value, name: &str) -> Error {
     let is_refused =
         |known| lists(known, name) || name == "mro" && matches!(receiver, Value::Builtin(_));
     let error = if name.starts_with("__") || refused_attributes(class).is_none_or(is_refused) {
-        Error::unsupported(format!("`{class}.{name}`"))
+        Error::only_in_cpython(format!("`{class}.{name}`"))
     } else {
         Error::attribute_error(format!("{owner} has no attribute '{name}'"))
     };

@@ -5,7 +5,7 @@ use subproblem_syntax::{BinaryOp, UnaryOp};
 use super::container::{deque, dict, list, sequence, set};
 use super::modules::counter;
 use super::{number, text};
-use crate::{Error, Interpreter, Result, Value};
+use crate::{Complex, Error, Interpreter, Result, Value};
 
 /// `left op right`, once no class of the program has claimed it.
 pub fn binary(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
@@ -16,6 +16,8 @@ fn apply(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Res
     use BinaryOp::{Add, BitAnd, BitOr, BitXor, Mod, Mul, Sub};
     if number::is_number(left) && number::is_number(right) {
         return number::binary(vm, op, left, right);
+    } else if number::complex::are_operands(left, right) {
+        return number::complex::binary(op, left, right);
     }
     let result = match (op, left, right) {
         (Mod, Value::Str(template), _) => text::percent::format(vm, template.as_str(), right),
@@ -80,7 +82,10 @@ pub fn unary(vm: &mut Interpreter, op: UnaryOp, operand: &Value) -> Result<Value
         (UnaryOp::Pos, _, Some(int)) => int.into(),
         (UnaryOp::Invert, _, Some(int)) => (!int).into(),
         (UnaryOp::Neg, Value::Float(float), _) => (-float).into(),
-        (UnaryOp::Pos, Value::Float(_), _) => operand.clone(),
+        (UnaryOp::Neg, Value::Complex(number), _) => {
+            Complex::new(-number.real, -number.imag).into()
+        }
+        (UnaryOp::Pos, Value::Float(_) | Value::Complex(_), _) => operand.clone(),
         (UnaryOp::Pos | UnaryOp::Neg, ..) if counter::is_counter(operand) => {
             let op = if op == UnaryOp::Pos {
                 BinaryOp::Add

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::container::{dict, set};
 use super::modules::collections;
-use super::number::parse;
+use super::number::{complex, parse};
 use super::text::bytes::as_text;
 use super::{MANY, flag};
 use crate::{Args, Builtin, DictKind, Error, Interpreter, Range, Result, Slice, Value};
@@ -12,6 +12,7 @@ use crate::{Args, Builtin, DictKind, Error, Interpreter, Range, Result, Slice, V
 pub(super) static TYPES: &[Builtin] = table! {
     "int"(0..=2, "base") => parse::int,
     "bool"(0..=1) => |vm, args| Ok(flag(vm, args.first())?.into()),
+    "complex"(0..=2, "real", "imag") => complex::construct,
     "dict"(0..=1, "**") => |vm, args| dict::construct(vm, DictKind::Plain, args),
     "float"(0..=1) => parse::float,
     "frozenset"(0..=1) => |vm, args| match args.first() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use subproblem_syntax::{self as syntax, Expr, Import, Outer, Span, Variable};
 
 use super::{Action, Body, Flow, Frame, Located, Operand, Translator};
-use crate::{Class, Error, Function, Interpreter, Result, Value, builtins};
+use crate::{Class, Error, ExceptionKind, Function, Interpreter, Result, Value, builtins};
 
 /// Special methods that would change what the interpreter takes for granted.
 const REFUSED_METHODS: [&str; 9] = [
@@ -83,18 +83,25 @@ impl Translator<'_> {
         let (module, member, variable) = match import.clone() {
             Import::Module(module, variable) => (module, None, variable),
             Import::Member(module, member, variable) => (module, Some(member), variable),
-            Import::All(module) => return Box::new(move |vm, _| import_all(vm, &module).at(span)),
+            Import::All(module) => {
+                return Box::new(move |vm, _| vm.import_all(&module).map(|()| Flow::Next).at(span));
+            }
         };
         let store = self.store(&variable);
         let is_deferred = matches!(variable.place, syntax::Place::Global(_))
             && builtins::is_refused(&variable.name);
         Box::new(move |vm, frame| {
-            let mut value = Value::Module(builtins::import(&module).at(span)?);
+            let mut value = vm.import(&module).at(span)?;
             if let Some(member) = &member {
                 value = match vm.attribute(&value, member) {
                     // Left unbound, it is refused only if it is used.
                     Err(_) if is_deferred && vm.global(&variable.name).is_none() => {
                         return Ok(Flow::Next);
+                    }
+                    Err(error) if error.is(ExceptionKind::AttributeError) => {
+                        let message = format!("cannot import name '{member}' from '{module}'");
+                        let refused = Error::raise(ExceptionKind::ImportError, message).at(span);
+                        return Err(error.hint().into_iter().fold(refused, Error::advising));
                     }
                     member => member.at(span)?,
                 };
@@ -102,14 +109,6 @@ impl Translator<'_> {
             store(vm, frame, value).map(|()| Flow::Next)
         })
     }
-}
-
-fn import_all(vm: &mut Interpreter, module: &str) -> Result<Flow> {
-    let module = builtins::import(module)?;
-    for name in module.names() {
-        vm.set_global(name, module.member(name).unwrap_or_default());
-    }
-    Ok(Flow::Next)
 }
 
 fn build_class(

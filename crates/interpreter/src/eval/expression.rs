@@ -6,7 +6,7 @@ use subproblem_syntax::{Constant, DictItem, Expr, ExprKind, FormatPart, Node, Sp
 
 use super::{Closure, Located, Operand, Translator};
 use crate::analysis::attribute_of;
-use crate::{Error, Interpreter, Result, Slice, Table, Value, builtins, deep};
+use crate::{Complex, Error, Interpreter, Result, Slice, Table, Value, builtins, deep};
 
 impl Translator<'_> {
     pub(super) fn operand(&mut self, expr: &Expr) -> Operand {
@@ -168,6 +168,7 @@ impl Value {
             Constant::Bool(truth) => Self::Bool(*truth),
             Constant::BigInt(number) => number.clone().into(),
             Constant::Float(number) => Self::Float(*number),
+            Constant::Imaginary(number) => Complex::new(0.0, *number).into(),
             Constant::Str(text) => Self::from(&**text),
             Constant::Bytes(content) => builtins::bytes(content).ok()?,
             Constant::Ellipsis => return None,

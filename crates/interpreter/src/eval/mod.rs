@@ -11,6 +11,7 @@ mod exposure;
 mod expression;
 mod frame;
 mod generator;
+mod home_made;
 mod hot;
 mod integer;
 mod iterable;
@@ -192,7 +193,7 @@ impl<'a> Translator<'a> {
         let body = if syntax.is_generator {
             Body::Generator(self.generator(&syntax.body))
         } else {
-            Body::Plain(self.block(&syntax.body))
+            Body::Plain(Self::caching_at_once(syntax, self.block(&syntax.body)))
         };
         self.enclosing.clone_from(&enclosing);
         self.own_memo = outer_memo;

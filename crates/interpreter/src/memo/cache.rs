@@ -19,6 +19,8 @@ pub(crate) struct Cache {
     /// The `maxsize`.
     pub(super) limit: Option<usize>,
     typed: bool,
+    /// Whether it stands for the dict of a decorator of the program's, which has a dict's keys.
+    is_home_made: bool,
     /// The entries of a bounded cache, least recently used first.
     pub(super) recent: RefCell<Table<Value>>,
     wrapped: Rc<Function>,
@@ -54,7 +56,8 @@ impl Cache {
         move |a, b| {
             let types_agree = || {
                 discriminant(a) == discriminant(b)
-                    || !self.typed && (length > 1 || is_own_key(a) == is_own_key(b))
+                    || !self.typed
+                        && (length > 1 || self.is_home_made || is_own_key(a) == is_own_key(b))
             };
             a.same_key(b) && types_agree()
         }
@@ -181,12 +184,24 @@ pub(crate) fn lru_cache(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     Ok(Value::method(typed.into(), decorator))
 }
 
+/// What a decorator of the program's makes of a function, if it is proven to be just a cache.
+pub(crate) fn home_made_cache(wrapped: &Rc<Function>) -> Function {
+    wrapped.with(Recurrence::new(Kind::Cache(Cache {
+        limit: None,
+        typed: false,
+        is_home_made: true,
+        recent: RefCell::default(),
+        wrapped: Rc::clone(wrapped),
+    })))
+}
+
 fn decorate(callable: &Value, limit: Option<usize>, typed: bool) -> Result<Value> {
     match callable {
         Value::Function(wrapped) if wrapped.cache().is_none() => {
             let recurrence = Recurrence::new(Kind::Cache(Cache {
                 limit,
                 typed,
+                is_home_made: false,
                 recent: RefCell::default(),
                 wrapped: Rc::clone(wrapped),
             }));
@@ -226,7 +241,7 @@ pub(crate) fn cache_attribute(function: &Rc<Function>, name: &str) -> Option<Fou
     static CLEAR: Builtin = Builtin::new("cache_clear", 1..=1, cache_clear);
     static INFO: Builtin = Builtin::new("cache_info", 1..=1, cache_info);
     static PARAMETERS: Builtin = Builtin::new("cache_parameters", 1..=1, cache_parameters);
-    let (_, cache) = function.cache()?;
+    let (_, cache) = function.cache().filter(|(_, cache)| !cache.is_home_made)?;
     let method = match name {
         "cache_clear" => &CLEAR,
         "cache_info" => &INFO,

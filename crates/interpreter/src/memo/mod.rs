@@ -22,7 +22,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use subproblem_syntax::Name;
 
-pub(crate) use cache::{Cache, cache, cache_attribute, lru_cache};
+pub(crate) use cache::{Cache, cache, cache_attribute, home_made_cache, lru_cache};
 
 pub use hand_made::HandMadeMemo;
 pub use numbers::Types;

@@ -45,7 +45,12 @@ impl Interpreter {
         let Value::Dict(dict) = memo else { return None };
         let mapping = dict.borrow();
         let can_be_seeded = pattern.spelled.is_empty() && mapping.table.len() <= MOST_SEEDS;
-        let is_ordinary = pattern.depth() == 1 && !matches!(mapping.kind, DictKind::Ordered);
+        let is_ordinary = pattern.depth() == 1
+            && match mapping.kind {
+                DictKind::Plain => true,
+                DictKind::Default(_) | DictKind::Counter => !pattern.probe.catches_miss,
+                DictKind::Ordered => false,
+            };
         (is_ordinary && (can_be_seeded || mapping.table.is_empty())).then_some(())?;
         for (key, value) in mapping.table.iter() {
             let key = match (key, pattern.tuple_length()) {

@@ -43,6 +43,7 @@ impl Value {
             Self::Class(class) => Some(describe(class.lookup(name)?, self)),
             Self::Wrapped(wrapped) => match &wrapped.wrapper {
                 Wrapper::Super(class) => Some(describe(inherited(class, name)?, &wrapped.inner)),
+                Wrapper::Module(exports) => exports.get(name).map(Found::Plain),
                 _ => None,
             },
             Self::Module(module) => module.member(name).map(Found::Plain),
@@ -131,6 +132,10 @@ fn no_attribute(object: &Value, name: &str) -> Error {
 
 /// The error for an attribute that a value of the program's own lacks.
 fn missing(object: &Value, name: &str) -> Error {
+    if let Some(exports) = object.exports().filter(|_| !name.starts_with("__")) {
+        let message = format!("module '{}' has no attribute '{name}'", exports.name);
+        return Error::attribute_error(message).suggesting(name, exports.names());
+    }
     let is_lacked = |class: &Class| {
         let is_private = name.starts_with('_') && !class.lacks.is_empty();
         is_private
@@ -150,7 +155,7 @@ fn missing(object: &Value, name: &str) -> Error {
         || name.starts_with("__") && name.ends_with("__")
         || matches!(object, Value::Wrapped(_))
     {
-        return Error::unsupported(format!("the attribute `{name}`"));
+        return Error::only_in_cpython(format!("the attribute `{name}`"));
     }
     let mut known = Vec::new();
     let mut add = |attributes: &Tracked<Attributes>| {
@@ -192,7 +197,10 @@ impl Interpreter {
 
     /// `object.name = value`
     pub fn set_attribute(&mut self, object: &Value, name: &Rc<str>, value: Value) -> Result<()> {
-        object.own_attributes(name)?.borrow_mut().set(name, value);
+        match object.exports().and_then(|exports| exports.variable(name)) {
+            Some(variable) => drop(variable.borrow_mut().replace(value)),
+            None => object.own_attributes(name)?.borrow_mut().set(name, value),
+        }
         Ok(())
     }
 

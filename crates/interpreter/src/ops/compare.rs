@@ -132,6 +132,8 @@ impl Interpreter {
             (Value::Instance(_), _) | (_, Value::Instance(_)) => {
                 self.compare_instances(op, left, right)
             }
+            // Unlike a key, a NaN does not equal itself.
+            (Value::Complex(a), Value::Complex(b)) if equality => Ok(verdict(**a == **b)),
             _ if is_set_like(left) && is_set_like(right) => self.compare_sets(op, left, right),
             _ if equality => Ok(verdict(left.same_key(right))),
             _ => Err(unordered(op, left, right)),

@@ -1,6 +1,6 @@
 //! Truth, length and text, which a class can define with special methods.
 
-use crate::{Args, Error, ExceptionKind, Instance, Interpreter, Result, Value, builtins};
+use crate::{Args, Complex, Error, ExceptionKind, Instance, Interpreter, Result, Value, builtins};
 
 impl Value {
     /// The special method, such as `__len__`, that the class of an instance defines.
@@ -40,6 +40,7 @@ impl Interpreter {
         Ok(match value {
             Value::None => false,
             Value::Float(number) => *number != 0.0,
+            Value::Complex(number) => **number != Complex::ZERO,
             Value::Instance(_) => match self.call_special(value, "__bool__", &[])? {
                 Some(Value::Bool(truth)) => truth,
                 Some(other) => {

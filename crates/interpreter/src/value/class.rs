@@ -160,4 +160,6 @@ pub enum Wrapper {
     Property,
     /// `super()`, which looks in the ancestors of this class.
     Super(Rc<Class>),
+    /// An imported file, whose attributes are its globals.
+    Module(crate::Exports),
 }

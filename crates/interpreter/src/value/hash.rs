@@ -11,6 +11,7 @@ const MODULUS: i64 = (1 << MODULUS_BITS) - 1;
 const MODULUS_BITS: i64 = 61;
 
 const HASH_OF_INFINITY: i64 = 314_159;
+const HASH_OF_IMAGINARY_UNIT: i64 = 1_000_003;
 
 impl Value {
     /// CPython's hash, if it is the same in every run. That of a string depends on a random seed,
@@ -30,6 +31,10 @@ impl Value {
                 .ok()
                 .map(of_residue),
             Self::Float(float) => of_float(*float),
+            Self::Complex(number) => {
+                let turned = of_float(number.imag)?.wrapping_mul(HASH_OF_IMAGINARY_UNIT);
+                Some(of_residue(of_float(number.real)?.wrapping_add(turned)))
+            }
             Self::Tuple(items) => deep(|| of_tuple(items)),
             Self::FrozenSet(set) => deep(|| of_frozenset(set.borrow().keys())),
             Self::Range(range) if range.len() > 1 => {

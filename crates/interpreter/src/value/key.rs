@@ -35,6 +35,11 @@ impl Value {
                 Self::from(whole_part(*number)).key_hash()?
             }
             Self::Float(number) => mix(1, number.to_bits()),
+            Self::Complex(number) => match number.as_real() {
+                Some(real) => real.key_hash()?,
+                // Adding zero gives the two zeros one sign.
+                None => mix(mix(7, (number.real + 0.0).to_bits()), number.imag.to_bits()),
+            },
             Self::Tuple(items) => items.iter().try_fold(2, |hash, item| -> Result<u64> {
                 Ok(match item.as_int() {
                     Some(number) => mix(hash, mix(0, number as u64)),
@@ -91,6 +96,10 @@ impl Value {
             }
             (Self::FrozenSet(a), Self::FrozenSet(b)) => {
                 self.length() == other.length() && deep(|| a.borrow().is_subset(&b.borrow()))
+            }
+            (Self::Complex(a), Self::Complex(b)) => **a == **b,
+            (Self::Complex(number), other) | (other, Self::Complex(number)) => {
+                number.as_real().is_some_and(|real| real.same_key(other))
             }
             (Self::Range(a), Self::Range(b)) => same_items(a, b),
             (Self::Method(a), Self::Method(b)) => {

@@ -1,6 +1,7 @@
 //! Python's values.
 
 mod class;
+mod complex;
 mod containers;
 mod hash;
 mod key;
@@ -19,6 +20,7 @@ use dashu_int::IBig;
 
 pub(crate) use class::Dataclass;
 pub use class::{Attributes, Class, Instance, Wrapped, Wrapper};
+pub use complex::Complex;
 pub use containers::{
     Deque, Dict, DictKind, List, Mapping, Part, Queue, Range, Set, Slice, Tuple, View,
 };
@@ -52,6 +54,8 @@ pub enum Value {
     Module(&'static Module),
     /// An `int` that does not fit in 64 bits. Make it with `Value::from`, which sees to that.
     Big(Rc<IBig>),
+    /// A `complex`.
+    Complex(Rc<Complex>),
     /// A `str`.
     Str(Rc<Str>),
     /// A `bytes`, which holds only plain ASCII text.
@@ -84,7 +88,7 @@ pub enum Value {
     Class(Rc<Class>),
     /// An instance of a [`Class`].
     Instance(Rc<Instance>),
-    /// A static method, class method, property or `super()`.
+    /// A static method, class method, property or `super()`; or an imported file.
     Wrapped(Rc<Wrapped>),
 }
 
@@ -205,6 +209,7 @@ impl Value {
             Self::Builtin(it) => std::ptr::from_ref(*it).addr(),
             Self::Module(it) => std::ptr::from_ref(*it).addr(),
             Self::Big(it) => Rc::as_ptr(it).addr(),
+            Self::Complex(number) => Rc::as_ptr(number).addr(),
             Self::Str(it) | Self::Bytes(it) => Rc::as_ptr(it).addr(),
             Self::Tuple(it) => Rc::as_ptr(it).addr(),
             Self::List(it) => Rc::as_ptr(it).addr(),
@@ -230,6 +235,7 @@ impl Value {
             Self::Bool(_) => "bool",
             Self::Int(_) | Self::Big(_) => "int",
             Self::Float(_) => "float",
+            Self::Complex(_) => "complex",
             Self::Builtin(_) => "builtin_function_or_method",
             Self::Module(_) => "module",
             Self::Str(_) => "str",
@@ -262,6 +268,7 @@ impl Value {
                 Wrapper::Class => "classmethod",
                 Wrapper::Property => "property",
                 Wrapper::Super(_) => "super",
+                Wrapper::Module(_) => "module",
             },
         }
     }

@@ -40,8 +40,9 @@ pub(super) struct Slots {
 /// The bit of a number in `range(64)`, or else zero.
 #[inline]
 pub(super) fn bit_of(key: &Value) -> u64 {
-    let int = match *key {
-        Value::Float(float) if float.fract() == 0.0 => Some(float as i64),
+    let int = match key {
+        Value::Float(float) if float.fract() == 0.0 => Some(*float as i64),
+        Value::Complex(number) => return number.as_real().map_or(0, |real| bit_of(&real)),
         _ => key.as_int(),
     };
     match int {

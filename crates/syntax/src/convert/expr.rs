@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::literal::negated;
 use super::scope::{CLASS_CELL, ScopeKind};
-use super::{Converter, Result};
+use super::{Converter, Pass, Result};
 use crate::expr::PROBES;
 use crate::{
     Argument, BinaryOp, BoolOp, Call, Collection, CompareOp, Constant, DictItem, Error, Expr,
@@ -268,6 +268,13 @@ impl Converter<'_> {
         let mut seen = FxHashSet::default();
         for keyword in &list.keywords {
             let value = self.expr(&keyword.value)?;
+            // Passing `**kwargs` on adds no keyword to those that are written elsewhere.
+            let own = self.frame().function.parameters.keywords.map(Place::Local);
+            let is_own = matches!(&value.kind, ExprKind::Name(dict) if Some(dict.place) == own);
+            if self.pass == Pass::Final && (keyword.arg.is_some() || !is_own) {
+                let name = keyword.arg.as_ref().map(|name| self.globals.intern(name));
+                self.globals.keywords.insert(name);
+            }
             arguments.push(match &keyword.arg {
                 Some(name) if !seen.insert(name.as_str()) => {
                     let message = format!("keyword argument repeated: {name}");

@@ -1,5 +1,7 @@
 //! What the texts of one module share.
 
+use std::mem;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{FunctionId, GlobalId, Name};
@@ -16,9 +18,50 @@ pub(crate) struct Globals {
     functions: u32,
     /// Whether some text uses `id`, or `is` between two values that may be tuples.
     pub(crate) compares_identity: bool,
+    /// The keywords in the calls of all texts. `None` stands for those that a `**` may spread.
+    pub(crate) keywords: FxHashSet<Option<Name>>,
+}
+
+/// The globals of a file that is waiting for another to be imported.
+#[derive(Debug)]
+pub struct Namespace {
+    ids: FxHashMap<Name, GlobalId>,
+    bound: FxHashSet<Name>,
+    assumed: FxHashSet<Name>,
+    mentioned: FxHashSet<Name>,
+}
+
+impl Namespace {
+    /// Whether any text so far had this name, as a variable or an attribute, when it was left.
+    pub fn was_mentioned(&self, name: &str) -> bool {
+        self.mentioned.contains(name)
+    }
 }
 
 impl Globals {
+    pub(crate) fn enter_namespace(&mut self) -> Namespace {
+        Namespace {
+            ids: mem::take(&mut self.ids),
+            bound: mem::take(&mut self.bound),
+            assumed: mem::take(&mut self.assumed),
+            mentioned: self.interned.clone(),
+        }
+    }
+
+    pub(crate) fn leave_namespace(&mut self, outer: Namespace) {
+        (self.ids, self.bound, self.assumed) = (outer.ids, outer.bound, outer.assumed);
+    }
+
+    pub(crate) fn namespace(&self) -> Vec<(Name, GlobalId, bool)> {
+        let globals = self
+            .ids
+            .iter()
+            .map(|(name, &id)| (name.clone(), id, self.bound.contains(name)));
+        let mut globals: Vec<_> = globals.collect();
+        globals.sort_by_key(|&(_, id, _)| id);
+        globals
+    }
+
     pub(crate) fn names(&self) -> &[Name] {
         &self.names
     }
@@ -49,7 +92,7 @@ impl Globals {
     }
 
     /// Notes a binding. Fails if an earlier text relies on the builtin of that name.
-    pub(super) fn bind(&mut self, name: &Name) -> bool {
+    pub(crate) fn bind(&mut self, name: &Name) -> bool {
         self.bound.insert(name.clone());
         !self.assumed.contains(name)
     }

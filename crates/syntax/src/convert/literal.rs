@@ -13,7 +13,7 @@ impl Converter<'_> {
         let span = self.span(literal);
         match &literal.value {
             ast::Number::Float(value) => Ok(Constant::Float(*value)),
-            ast::Number::Complex { .. } => Err(Error::unsupported("a complex number", span)),
+            ast::Number::Complex { imag, .. } => Ok(Constant::Imaginary(*imag)),
             ast::Number::Int(value) => match value.as_i64() {
                 Some(small) => Ok(Constant::Int(small)),
                 None => IBig::from_str_with_radix_prefix(&value.to_string().to_ascii_lowercase())

@@ -21,6 +21,7 @@ use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
 pub(crate) use globals::Globals;
+pub use globals::Namespace;
 use scope::{Facts, Frame, Scope, ScopeKey, ScopeKind};
 
 use crate::{

@@ -1,14 +1,14 @@
 //! The `match` statement, as a chain of `if` and `elif`.
 //!
-//! A pattern may be a value, `_`, a name, alternatives, or a tuple of patterns for a subject that
-//! is written as a tuple. Those need no test of types.
+//! A pattern may be a value, `_`, a name, alternatives or a sequence. Where the subject is written
+//! as a tuple, a sequence pattern of the same length needs no test and no tuple.
 
 use ruff_python_ast::{self as ast, Pattern};
 
 use super::{Converter, Result};
 use crate::{
-    BoolOp, Branch, CompareOp, Constant, Error, Expr, ExprKind, Span, Stmt, StmtKind, Target,
-    TargetKind, Variable,
+    BoolOp, Branch, CompareOp, Constant, Error, Expr, ExprKind, Intrinsic, Span, Stmt, StmtKind,
+    Target, TargetKind, Variable,
 };
 
 /// What is matched, with each part held in a variable so that it is evaluated once.
@@ -130,13 +130,76 @@ impl Converter<'_> {
                     .push(joined(BoolOp::Or, options.collect::<Result<_>>()?, span));
             }
             (Pattern::MatchSequence(it), Subject::Tuple(parts))
-                if it.patterns.len() == parts.len() =>
+                if it.patterns.len() == parts.len()
+                    && !it.patterns.iter().any(Pattern::is_match_star) =>
             {
                 for (inner, part) in it.patterns.iter().zip(parts) {
                     self.pattern(inner, part, demands)?;
                 }
             }
-            _ => return Err(Error::unsupported("this kind of `match` pattern", span)),
+            (Pattern::MatchSequence(sequence), _) => {
+                self.nested(1, span, |this| {
+                    this.sequence(&sequence.patterns, subject.value(span), demands)
+                })?;
+            }
+            _ => return Err(Error::unsupported("a mapping or class pattern", span)),
+        }
+        Ok(())
+    }
+
+    /// `[first, *rest, last]`. The items after a star are counted from the end.
+    fn sequence(
+        &mut self,
+        patterns: &[Pattern],
+        subject: Expr,
+        demands: &mut Demands,
+    ) -> Result<()> {
+        let span = subject.span;
+        let expr = |kind| Expr { kind, span };
+        let int = |number: i64| Box::new(expr(ExprKind::Constant(Constant::Int(number))));
+        let (count, star) = (
+            patterns.len() as i64,
+            patterns.iter().position(Pattern::is_match_star),
+        );
+        if patterns.iter().rposition(Pattern::is_match_star) != star {
+            return Err(Error::invalid(
+                "multiple starred names in sequence pattern",
+                span,
+            ));
+        }
+        let length = self.intrinsic(Intrinsic::SequenceLength, vec![subject.clone()], span);
+        let link = match star {
+            Some(_) => (CompareOp::Ge, *int(count - 1)),
+            None => (CompareOp::Eq, *int(count)),
+        };
+        demands
+            .tests
+            .push(expr(ExprKind::Compare(length.into(), vec![link])));
+        for (position, pattern) in (0..).zip(patterns) {
+            let from_end = position - count;
+            match pattern {
+                Pattern::MatchStar(ast::PatternMatchStar { name: None, .. }) => {}
+                Pattern::MatchStar(ast::PatternMatchStar {
+                    name: Some(name), ..
+                }) => {
+                    let list = expr(ExprKind::List(vec![expr(ExprKind::Starred(
+                        subject.clone().into(),
+                    ))]));
+                    let slice = expr(ExprKind::Slice {
+                        lower: Some(int(position)),
+                        upper: (from_end < -1).then(|| int(from_end + 1)),
+                        step: None,
+                    });
+                    let rest = expr(ExprKind::Subscript(list.into(), slice.into()));
+                    demands.captures.push((self.bind(name, span)?, rest));
+                }
+                _ => {
+                    let is_after_star = star.is_some_and(|star| position > star as i64);
+                    let index = int(if is_after_star { from_end } else { position });
+                    let item = expr(ExprKind::Subscript(subject.clone().into(), index));
+                    self.pattern(pattern, &Subject::One(item), demands)?;
+                }
+            }
         }
         Ok(())
     }
@@ -144,12 +207,9 @@ impl Converter<'_> {
     fn alternative(&mut self, pattern: &Pattern, subject: &Subject) -> Result<Expr> {
         let (mut demands, span) = (Demands::default(), self.span(pattern));
         self.pattern(pattern, subject, &mut demands)?;
-        if !demands.captures.is_empty() {
-            return Err(Error::unsupported(
-                "a name within alternative patterns",
-                span,
-            ));
-        }
+        demands
+            .tests
+            .extend(demands.captures.into_iter().map(binding_test));
         Ok(joined(BoolOp::And, demands.tests, span))
     }
 }

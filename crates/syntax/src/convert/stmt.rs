@@ -92,9 +92,30 @@ impl Converter<'_> {
             S::Assert(stmt) => {
                 StmtKind::Assert(self.expr(&stmt.test)?, self.optional(stmt.msg.as_deref())?)
             }
-            S::With(_) => return unsupported("the `with` statement"),
+            S::With(stmt) => self.refused_when_reached(stmt)?,
             S::TypeAlias(_) | S::IpyEscapeCommand(_) => return invalid("invalid syntax"),
         }))
+    }
+
+    /// `with`, whose parts never run. They are still checked, and still bind their names.
+    fn refused_when_reached(&mut self, stmt: &ast::StmtWith) -> Result<StmtKind> {
+        for item in &stmt.items {
+            self.expr(&item.context_expr)?;
+            item.optional_vars
+                .as_deref()
+                .map(|target| self.target(target))
+                .transpose()?;
+        }
+        self.block(&stmt.body)?;
+        let span = stmt
+            .items
+            .first()
+            .map_or(self.span(stmt), |item| self.span(item));
+        Ok(StmtKind::Expr(self.intrinsic(
+            Intrinsic::With,
+            Vec::new(),
+            span,
+        )))
     }
 
     fn declare_all(

@@ -127,10 +127,10 @@ fn common_slips_are_named() {
 #[test]
 fn unsupported_constructs_are_named() {
     assert_eq!(
-        fault("x = 1\nwith a: pass"),
-        "2:1: the `with` statement is not supported"
+        fault("x = 1\nasync def f(): pass"),
+        "2:1: `async def` is not supported"
     );
-    assert!(fault("match a:\n  case [b]: pass").contains("`match` pattern is not"));
+    assert!(fault("match a:\n  case {1: b}: pass").contains("class pattern is not"));
     assert!(fault("getattr(a, name)").contains("without a literal name"));
     assert_eq!(fault("é = 2j"), "1:5: a complex number is not supported");
     assert_eq!(
@@ -174,7 +174,7 @@ fn wide_texts_are_accepted_up_to_the_size_limit() {
 
 #[test]
 fn the_way_a_file_was_saved_does_not_move_places() {
-    let clean = "if a:\n\tb = 1j\n";
+    let clean = "if a:\n\tb = await c\n";
     for saved in [
         clean.replace('\n', "\r\n"),
         clean.replace('\n', "\r"),

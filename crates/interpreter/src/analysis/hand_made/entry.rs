@@ -77,6 +77,16 @@ impl Entry {
         self.written.clone()
     }
 
+    /// Whether there is one key, made of parameters as they are.
+    pub(super) fn is_plain(&self) -> bool {
+        let is_parameter = |key: &Key| matches!(key, Key::Parameter(_));
+        match &self.keys[..] {
+            [Key::Tuple(parts)] => parts.iter().all(is_parameter),
+            [only] => is_parameter(only),
+            _ => false,
+        }
+    }
+
     /// Whether a key is a sum, which tells floats apart only roughly, so only a list may have it.
     pub(super) fn is_shifted(&self) -> bool {
         self.keys.iter().any(|key| matches!(key, Key::Shifted(..)))
@@ -105,8 +115,7 @@ impl<'a> Reader<'a> {
             Place::Cell(index) => self.function.cells.get(index as usize)?.parameter?,
             _ => return None,
         };
-        let declared = self.function.parameters.positional.get(slot as usize)?;
-        (declared.name == variable.name).then_some(slot as usize)
+        ((slot as usize) < self.function.parameters.slots()).then_some(slot as usize)
     }
 
     pub(super) fn parameter_of(&self, holder: &Holder) -> Option<usize> {
@@ -196,8 +205,33 @@ impl<'a> Reader<'a> {
                 Place::Free(_) | Place::Global(_) => Some(Key::Outer(variable.place)),
                 _ => self.parameter(variable).map(Key::Parameter),
             },
+            ExprKind::Call(_) => self.frozen_keywords(expr).map(Key::Parameter),
             _ => None,
         }
+    }
+
+    /// The slot of `**kwargs`, given `frozenset(kwargs.items())`, `tuple(sorted(kwargs.items()))` or
+    /// the like.
+    fn frozen_keywords(&self, expr: &Expr) -> Option<usize> {
+        let slot = self.function.parameters.keywords? as usize;
+        let (mut inner, mut converters) = (expr, &["tuple", "frozenset"][..]);
+        while let ExprKind::Call(call) = &inner.kind {
+            match (&call.callee.kind, &call.arguments[..]) {
+                (ExprKind::Name(callee), [Argument::Positional(items)])
+                    if converters.contains(&&*callee.name) =>
+                {
+                    (inner, converters) = (items, &["sorted"]);
+                }
+                (ExprKind::Attribute(dict, method), [])
+                    if &**method == "items" && converters == ["sorted"] =>
+                {
+                    let is_keywords = matches!(&dict.kind, ExprKind::Name(dict) if self.parameter(dict) == Some(slot));
+                    return is_keywords.then_some(slot);
+                }
+                _ => break,
+            }
+        }
+        None
     }
 
     fn sum(&self, expr: &Expr) -> Option<Key> {

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use subproblem_syntax::{Argument, Branch, CompareOp, Constant, Expr, ExprKind, Span};
-use subproblem_syntax::{Stmt, StmtKind, UnaryOp};
+use subproblem_syntax::{Stmt, StmtKind, UnaryOp, Variable};
 
 use super::ends_in_return;
 use super::entry::{Entry, Holder, Reader, assignment};
+use super::fetch::{self, Fetched};
 
 /// How a look-up tells a hit from a miss.
 #[derive(Clone)]
@@ -19,6 +20,15 @@ pub(crate) struct Probe {
     pub(crate) asks_truth: bool,
     /// The answer that means a hit.
     pub(crate) hit: bool,
+    /// Whether a miss is a `KeyError`, which not every dict raises.
+    pub(crate) catches_miss: bool,
+}
+
+impl Probe {
+    /// Whether every entry is a hit, whatever it holds.
+    pub(super) fn hits_any_value(&self) -> bool {
+        self.is_dict && self.comparison.is_none() && !self.asks_truth
+    }
 }
 
 /// A function's body, split at its look-up.
@@ -36,47 +46,14 @@ pub(super) fn find(reader: &mut Reader<'_>) -> Option<Lookup> {
     let mut before = Vec::new();
     while let Some(stmt) = rest.pop_front() {
         reader.note(&stmt);
+        if let Some(found) = starting_with(reader, &stmt, rest.make_contiguous()) {
+            return Some(Lookup { before, ..found });
+        }
         let StmtKind::If(branches, otherwise) = &stmt.kind else {
             before.push(stmt);
             continue;
         };
-        let Branch { test, body } = &branches[0];
-        let mut other = match &branches[1..] {
-            [] => otherwise.clone(),
-            more => vec![with_kind(
-                &stmt,
-                StmtKind::If(more.to_vec(), otherwise.clone()),
-            )],
-        };
-        if let Some((entry, mut probe)) = question(reader, test) {
-            let returns_it = |path: &[Stmt]| returns(reader, path.iter().chain(&rest), &entry);
-            if let Some(is_hit) = [true, false]
-                .into_iter()
-                .find(|&it| returns_it(if it { body } else { &other }))
-            {
-                // For a dict, the spelling has already said which answer is a hit.
-                if probe.is_dict && probe.hit != is_hit {
-                    return None;
-                }
-                probe.hit = if probe.is_dict {
-                    true
-                } else {
-                    probe.hit == is_hit
-                };
-                let mut after = if is_hit { other } else { body.clone() };
-                if !ends_in_return(&after) {
-                    after.extend(rest);
-                }
-                let span = test.span;
-                return Some(Lookup {
-                    entry,
-                    probe,
-                    span,
-                    before,
-                    after,
-                });
-            }
-        }
+        let (body, mut other) = (&branches[0].body, alternative(&stmt, branches, otherwise));
         if ends_in_return(body) {
             before.push(with_kind(
                 &stmt,
@@ -90,22 +67,83 @@ pub(super) fn find(reader: &mut Reader<'_>) -> Option<Lookup> {
     None
 }
 
+/// The look-up that starts with `first`, if one does.
+fn starting_with(reader: &Reader<'_>, first: &Stmt, rest: &[Stmt]) -> Option<Lookup> {
+    if let Some(asking) = fetch::asking_first(first) {
+        let mut found = split(reader, &asking, rest, None)?;
+        found.probe.catches_miss = true;
+        return Some(found);
+    }
+    let Some(fetched) = Fetched::of(first, rest) else {
+        return split(reader, first, rest, None);
+    };
+    let found = split(reader, &fetched.test, fetched.rest, Some(fetched.variable))?;
+    let is_own = reader.parameter(fetched.variable).is_none();
+    (is_own && fetched.is_forgotten_in(&found.after)).then_some(found)
+}
+
+/// Splits an `if` that asks about an entry, which the variable `fetched` may hold.
+fn split(
+    reader: &Reader<'_>,
+    stmt: &Stmt,
+    rest: &[Stmt],
+    fetched: Option<&Variable>,
+) -> Option<Lookup> {
+    let StmtKind::If(branches, otherwise) = &stmt.kind else {
+        return None;
+    };
+    let (Branch { test, body }, other) = (&branches[0], alternative(stmt, branches, otherwise));
+    let (entry, mut probe) = question(reader, test)?;
+    let returns_entry =
+        |path: &[Stmt]| returns(reader, path.first().or(rest.first()), &entry, fetched);
+    let is_hit = [true, false]
+        .into_iter()
+        .find(|&holds| returns_entry(if holds { body } else { &other }))?;
+    // For a dict, the spelling has already said which answer is a hit.
+    probe.hit = probe.hit == is_hit;
+    (probe.hit || !probe.is_dict).then_some(())?;
+    let mut after = if is_hit { other } else { body.clone() };
+    if !ends_in_return(&after) {
+        after.extend_from_slice(rest);
+    }
+    Some(Lookup {
+        entry,
+        probe,
+        span: test.span,
+        before: Vec::new(),
+        after,
+    })
+}
+
+/// What an `if` runs when its first test fails.
+fn alternative(stmt: &Stmt, branches: &[Branch], otherwise: &[Stmt]) -> Vec<Stmt> {
+    match &branches[1..] {
+        [] => otherwise.to_vec(),
+        more => vec![with_kind(
+            stmt,
+            StmtKind::If(more.to_vec(), otherwise.to_vec()),
+        )],
+    }
+}
+
 fn with_kind(stmt: &Stmt, kind: StmtKind) -> Stmt {
     let span = stmt.span;
     Stmt { kind, span }
 }
 
-/// Whether the first thing that happens is `return memo[key]`.
-fn returns<'a>(
+/// Whether a statement is `return memo[key]`, or returns the variable that holds that.
+fn returns(
     reader: &Reader<'_>,
-    mut path: impl Iterator<Item = &'a Stmt>,
+    stmt: Option<&Stmt>,
     entry: &Entry,
+    fetched: Option<&Variable>,
 ) -> bool {
-    let Some(StmtKind::Return(Some(value))) = path.next().map(|stmt| &stmt.kind) else {
+    let Some(StmtKind::Return(Some(value))) = stmt.map(|stmt| &stmt.kind) else {
         return false;
     };
-    let fetched = || get(reader, value).map(|(entry, _)| entry);
-    reader.read(value).or_else(fetched).as_ref() == Some(entry)
+    let got = || get(reader, value).map(|(entry, _)| entry);
+    matches!(&value.kind, ExprKind::Name(variable) if Some(variable) == fetched)
+        || reader.read(value).or_else(got).as_ref() == Some(entry)
 }
 
 /// Reads a test about an entry. `hit` is false if the test negates the probe's question.
@@ -115,6 +153,7 @@ fn question(reader: &Reader<'_>, test: &Expr) -> Option<(Entry, Probe)> {
         comparison,
         asks_truth,
         hit,
+        catches_miss: false,
     };
     let (entry, probe) = match &test.kind {
         ExprKind::Unary(UnaryOp::Not, inner) => {

@@ -4,7 +4,9 @@
 //! it may touch only that entry, and must return what it stored last. What depends on the run, such
 //! as the entries that are there already, is left to `memo::hand_made`.
 
+mod decorator;
 mod entry;
+mod fetch;
 mod guards;
 mod lookup;
 mod parameters;
@@ -12,6 +14,7 @@ mod strip;
 
 use subproblem_syntax::{self as syntax, Expr, Name, Node, Span, Stmt, StmtKind};
 
+pub(crate) use decorator::Decorator;
 pub(crate) use entry::Holder;
 pub(crate) use guards::Seed;
 use lookup::Probe;

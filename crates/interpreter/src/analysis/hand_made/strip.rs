@@ -12,6 +12,8 @@ pub(super) struct Stripped {
     pub(super) body: Vec<Stmt>,
     pub(super) result: Name,
     pub(super) stores_early: bool,
+    /// Whether it never returns without a store.
+    pub(super) always_stores: bool,
 }
 
 /// Something that is known to equal the entry.
@@ -75,13 +77,14 @@ pub(super) fn strip(reader: &Reader<'_>, entry: &Entry, mut body: Vec<Stmt>) -> 
         jumps: None,
         is_sound: true,
         stores_early: false,
+        always_stores: true,
     };
     let end = checker.block(&body, Some(Knowledge::default()));
     let stores = assignments(&body, &result.name);
     if !checker.is_sound || stores == 0 || end.is_some_and(|it| it.may_be_stored) {
         return None;
     }
-    let stores_early = checker.stores_early;
+    let (stores_early, always_stores) = (checker.stores_early, checker.always_stores);
     let is_read = mentions(&body, &result.name) > stores
         || count(
             &body,
@@ -92,10 +95,11 @@ pub(super) fn strip(reader: &Reader<'_>, entry: &Entry, mut body: Vec<Stmt>) -> 
         body,
         result: result.name,
         stores_early,
+        always_stores,
     })
 }
 
-fn is_variable(target: &Target, variable: &Variable) -> bool {
+pub(super) fn is_variable(target: &Target, variable: &Variable) -> bool {
     matches!(&target.kind, TargetKind::Name(it) if it == variable)
 }
 
@@ -194,6 +198,7 @@ struct Checker<'a> {
     jumps: Point,
     is_sound: bool,
     stores_early: bool,
+    always_stores: bool,
 }
 
 impl Checker<'_> {
@@ -234,6 +239,7 @@ impl Checker<'_> {
             }
             StmtKind::Return(value) => {
                 self.evaluate(Node::Stmt(stmt), &mut known);
+                self.always_stores &= known.must_be_stored;
                 let returned = value.as_ref().and_then(twin);
                 self.is_sound &=
                     !known.may_be_stored || returned.is_some_and(|it| known.twins.contains(&it));

@@ -101,7 +101,7 @@ fn exact(value: &Value) -> Result<(IBig, IBig)> {
     ratio.ok_or_else(|| Error::unsupported(format!("this `{}` as a `Fraction`", value.type_name())))
 }
 
-fn inexact(vm: &mut Interpreter, value: &Value) -> Result<Value> {
+pub(super) fn inexact(vm: &mut Interpreter, value: &Value) -> Result<Value> {
     if let Value::Float(_) = value {
         return Ok(value.clone());
     }
@@ -117,7 +117,7 @@ fn text(top: &IBig, bottom: &IBig) -> String {
     }
 }
 
-fn construct(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+pub(super) fn construct(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     if args.len() == 2 && args.iter().any(|part| matches!(part, Value::Float(_))) {
         return Err(Error::type_error(
             "both arguments should be Rational instances",

@@ -15,7 +15,9 @@ mod math;
 mod operator;
 mod real;
 pub(super) mod record;
+mod statistics;
 pub(super) mod system;
+mod time;
 
 use super::names::lists;
 use crate::{Error, Module, Result, Value};
@@ -61,7 +63,9 @@ static IMPLICIT: [Entry; 10] = [
     entry(&copy::MODULE, Some("Error dispatch_table error")),
 ];
 
-static EXPLICIT: [&Module; 6] = [
+static EXPLICIT: [&Module; 8] = [
+    &statistics::MODULE,
+    &time::MODULE,
     &fractions::MODULE,
     &enumeration::MODULE,
     &system::SYS,
@@ -71,7 +75,7 @@ static EXPLICIT: [&Module; 6] = [
 ];
 
 /// Modules that templates import whether or not they use them. Only a use is refused.
-static EMPTY: [Module; 15] = {
+static EMPTY: [Module; 17] = {
     const fn empty(name: &'static str) -> Module {
         Module {
             name,
@@ -80,18 +84,20 @@ static EMPTY: [Module; 15] = {
         }
     }
     [
+        empty("argparse"),
         empty("array"),
         empty("cmath"),
+        empty("datetime"),
         empty("decimal"),
         empty("doctest"),
         empty("io"),
         empty("json"),
+        empty("os"),
+        empty("pathlib"),
         empty("pprint"),
         empty("queue"),
         empty("random"),
         empty("re"),
-        empty("statistics"),
-        empty("time"),
         empty("timeit"),
         empty("types"),
         empty("unittest"),
@@ -109,7 +115,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Module> {
 /// The module of this name.
 pub fn import(name: &str) -> Result<&'static Module> {
     all().find(|module| module.name == name).ok_or_else(|| {
-        Error::unsupported(format!("the module `{name}`"))
+        Error::only_in_cpython(format!("the module `{name}`"))
             .suggesting(name, all().map(|module| module.name))
     })
 }
@@ -149,7 +155,7 @@ pub(super) fn missing_member(module: &Module, name: &str) -> Error {
         Some(names) if !lists(names, name) && !name.starts_with('_') => Error::attribute_error(
             format!("module '{}' has no attribute '{name}'", module.name),
         ),
-        _ => Error::unsupported(format!("`{}.{name}`", module.name)),
+        _ => Error::only_in_cpython(format!("`{}.{name}`", module.name)),
     };
     error.suggesting(name, module.names())
 }

@@ -150,7 +150,7 @@ pub fn input(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 pub fn open(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     match args.positional {
         [Value::Int(0)] => Ok(stdin()),
-        _ => Err(Error::unsupported("`open`")),
+        _ => Err(Error::without_files("`open`")),
     }
 }
 

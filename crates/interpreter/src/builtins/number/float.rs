@@ -58,8 +58,6 @@ pub(super) fn power(base: f64, exponent: f64) -> Result<f64> {
         Err(Error::zero_division(
             "0.0 cannot be raised to a negative power",
         ))
-    } else if result.is_nan() {
-        Err(Error::unsupported("a complex number"))
     } else {
         Err(Error::overflow("(34, 'Numerical result out of range')"))
     }

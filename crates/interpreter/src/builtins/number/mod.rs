@@ -1,5 +1,6 @@
 //! Arithmetic on ints and floats, exactly as CPython does it.
 
+pub(super) mod complex;
 pub(super) mod float;
 pub(super) mod integer;
 pub(super) mod methods;
@@ -55,7 +56,11 @@ pub(super) fn binary(
             if matches!(op, Shl | Shr | BitAnd | BitOr | BitXor | MatMul) {
                 return Ok(None);
             }
-            Ok(float::binary(op, to_float(left)?, to_float(right)?)?.map(Value::from))
+            let (a, b) = (to_float(left)?, to_float(right)?);
+            if op == BinaryOp::Pow && a.is_finite() && a < 0.0 && b.fract().abs() > 0.0 {
+                return complex::binary(op, left, right);
+            }
+            Ok(float::binary(op, a, b)?.map(Value::from))
         }
         // Borrowing a big operand saves copying it.
         (_, Value::Big(a), Value::Big(b)) => integer::binary(vm, op, a, b),

@@ -223,7 +223,11 @@ pub fn format(vm: &mut Interpreter, value: &Value, written: &str) -> Result<Stri
         return vm.str(value);
     }
     let class = value.type_name();
-    if value.as_str().is_none() && !number::is_number(value) {
+    if let Value::Complex(_) = value {
+        return Err(Error::only_in_cpython(
+            "a format specification for a `complex`",
+        ));
+    } else if value.as_str().is_none() && !number::is_number(value) {
         return Err(Error::type_error(format!(
             "unsupported format string passed to {class}.__format__"
         )));

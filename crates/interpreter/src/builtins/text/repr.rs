@@ -7,6 +7,7 @@ use super::digits;
 use super::transform::append;
 use crate::builtins::container::dict;
 use crate::builtins::modules::counter;
+use crate::builtins::number::complex;
 use crate::builtins::types;
 use crate::{Dict, DictKind, Interpreter, Range, Result, Value};
 
@@ -82,6 +83,7 @@ fn atom(vm: &mut Interpreter, value: &Value) -> Result<Option<String>> {
         Value::Int(int) => int.to_string(),
         Value::Big(int) => int.to_string(),
         Value::Float(value) => float(*value),
+        Value::Complex(number) => complex::repr(number),
         Value::Str(text) => quoted(text.as_str()),
         Value::Bytes(text) => format!("b{}", quoted(text.as_str())),
         Value::Range(range) => match **range {
@@ -97,6 +99,7 @@ fn atom(vm: &mut Interpreter, value: &Value) -> Result<Option<String>> {
         }
         Value::Builtin(builtin) => format!("<built-in function {}>", builtin.name),
         Value::Module(module) => format!("<module '{}'>", module.name),
+        _ if let Some(exports) = value.exports() => format!("<module '{}'>", exports.name),
         Value::Function(function) => format!(
             "<function {} at {address:#x}>",
             function.written().qualified_name
