@@ -128,7 +128,7 @@ fn common_slips_are_named() {
 fn unsupported_constructs_are_named() {
     assert_eq!(
         fault("x = 1\nasync def f(): pass"),
-        "2:1: `async def` is not supported"
+        "2:11: `async def` is not supported"
     );
     assert!(fault("match a:\n  case {1: b}: pass").contains("class pattern is not"));
     assert!(fault("getattr(a, name)").contains("without a literal name"));
