@@ -10,6 +10,7 @@ mod options;
 mod output;
 mod pictures;
 mod siblings;
+mod solutions;
 mod subject;
 mod watch;
 

@@ -33,7 +33,11 @@ pub fn dot(explanation: &Explanation) -> String {
         for (index, &callee) in state.calls.iter().enumerate() {
             let operation = graph.rule(state).operations.get(index);
             let operation = operation.map(|operation| graph.with_values(state, operation));
-            let label = quoted(&[operation.unwrap_or_default()]);
+            let lines = graph
+                .name_of_call(state, index)
+                .into_iter()
+                .chain(operation);
+            let label = quoted(&Vec::from_iter(lines.filter(|line| !line.is_empty())));
             let mark = mark(chosen_edges.contains(&(callee, id)));
             out += &format!("  s{callee} -> s{id} [label={label}{mark}];\n");
         }
@@ -42,7 +46,10 @@ pub fn dot(explanation: &Explanation) -> String {
 }
 
 fn title(explanation: &Explanation) -> String {
-    let mut lines = vec![explanation.call.clone(), format!("= {}", explanation.value)];
+    let mut lines = match explanation.call.as_str() {
+        "" => vec![explanation.file.clone()],
+        call => vec![call.to_owned(), format!("= {}", explanation.value)],
+    };
     if explanation.graph.left_out > 0 {
         let count = number(explanation.graph.left_out);
         lines.push("The run is too large to draw in full.".to_owned());

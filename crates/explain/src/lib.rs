@@ -11,9 +11,11 @@ pub mod model;
 mod overlap;
 pub mod page;
 mod region;
+mod solutions;
 mod study;
 pub mod text;
 mod trace;
 
-pub use study::{BottomUp, Choice, Solutions, Study};
-pub use trace::{Depth, Export};
+pub use solutions::{Choice, Solutions};
+pub use study::{BottomUp, Study};
+pub use trace::{Depth, Export, Listing, Wanted};

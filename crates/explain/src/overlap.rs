@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use subproblem_interpreter::{Interpreter, Result};
 
-use crate::model::{FunctionSummary, Repeat, StateId};
+use crate::model::{Combine, FunctionSummary, Repeat, StateId};
 use crate::trace::Recorder;
 
 const REPEATS_SHOWN: usize = 5;
@@ -48,23 +48,43 @@ pub fn count(
         depths[state as usize] = 1 + below.unwrap_or(0);
         let summary = &mut functions[function(state)];
         summary.states += 1;
-        summary.base_states += u64::from(recorder.node(state).calls.as_deref() == Some(&[]));
+        let node = recorder.node(state);
+        let rule = node
+            .detail
+            .as_ref()
+            .map(|detail| &recorder.rules[detail.rule as usize]);
+        let is_recalled = rule.is_some_and(|rule| rule.combine == Combine::Recalled);
+        summary.recalled_states += u64::from(is_recalled);
+        summary.base_states += u64::from(node.calls.as_deref() == Some(&[]) && !is_recalled);
         summary.depth = summary.depth.max(depths[state as usize].into());
     }
-    for &callee in order
-        .iter()
-        .flat_map(|&state| calls(recorder, state))
-        .chain(&recorder.roots)
-    {
-        functions[function(callee)].calls_with_memo += 1;
-    }
+    count_hits(recorder, &order, functions);
     let is_complete = order
         .iter()
         .all(|&state| recorder.node(state).calls.is_some());
-    if is_complete && !recorder.misses_roots {
+    let is_sound = functions.iter().all(|summary| summary.recalled_states == 0);
+    if is_complete && is_sound && recorder.roots_missed == 0 {
         count_repeats(vm, recorder, &order, functions)?;
     }
     Ok(())
+}
+
+/// A state that the memo keeps is solved once, and any other each time that it is called.
+fn count_hits(recorder: &Recorder, order: &[StateId], functions: &mut [FunctionSummary]) {
+    let mut asked = vec![0u64; recorder.nodes.len()];
+    for &root in &recorder.roots {
+        asked[root as usize] += 1;
+    }
+    for &state in order.iter().rev() {
+        let (node, times) = (recorder.node(state), asked[state as usize]);
+        let solved = if recorder.is_stored(node) { 1 } else { times };
+        for &callee in calls(recorder, state) {
+            asked[callee as usize] = asked[callee as usize].saturating_add(solved);
+        }
+        let summary = &mut functions[node.recurrence as usize];
+        summary.calls_with_memo = summary.calls_with_memo.saturating_add(times);
+        summary.hits = summary.hits.saturating_add(times - solved);
+    }
 }
 
 /// Plain recursion solves a state once for each path to it from a root.

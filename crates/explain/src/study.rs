@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::{Interpreter, Result, Value};
+use subproblem_syntax::Span;
 
-use crate::equation::{Program, Reading, Sym};
-use crate::model::{
-    Combine, Explanation, FunctionSummary, Graph, Pattern, Solution, StateId, Warning,
-};
+use crate::equation::{Program, Reading, Sym, missing_returns};
+use crate::model::{Combine, Explanation, FunctionSummary, Graph, Pattern, StateId, Warning};
+use crate::page::MOST_STATES as MOST_STATES_DRAWN;
 use crate::region::{self, Region};
-use crate::trace::{Depth, Export, Found, Node, Recorder, Tracer, as_written};
-use crate::{bottom_up, overlap, text};
+use crate::trace::{Depth, Export, Node, Recorder, Tracer, Wanted, as_written};
+use crate::{Solutions, bottom_up, overlap};
 
 /// How many calls near the roots are traced of a run that is too large to trace in full.
-const GLIMPSE: usize = 1_000;
+const GLIMPSE: usize = 5_000;
 /// The most calls that are traced after the run, to complete its counts.
 const MOST_LATE_CALLS: usize = 500_000;
 
@@ -23,45 +23,8 @@ const MOST_LATE_CALLS: usize = 500_000;
 pub struct Study {
     tracer: Rc<Tracer>,
     export: Export,
+    wanted: Wanted,
     value: Value,
-}
-
-/// One step of a solution.
-pub struct Choice {
-    /// The function's name.
-    pub function: String,
-    /// The arguments that are part of the state.
-    pub arguments: Vec<Value>,
-    /// The state's value.
-    pub value: Value,
-    /// The source line of the option taken.
-    pub line: u32,
-}
-
-/// Ways of reaching the answer.
-pub struct Solutions {
-    /// The steps of each, caller first.
-    pub ways: Vec<Vec<Choice>>,
-    /// All of them, for a terminal.
-    pub text: String,
-    /// Why there are fewer than were asked for, unless that is all there are.
-    pub note: Option<String>,
-    /// Whether they could be found by watching every state of another run.
-    pub is_stale: bool,
-}
-
-impl Solutions {
-    /// None, for a run that can neither be traced afterwards nor be watched in full.
-    pub fn untraceable() -> Self {
-        let note = "No solutions were traced: a recurrence has effects, and the run is too \
-                    large, or reads input, so it can't be repeated.";
-        Self {
-            ways: Vec::new(),
-            text: note.to_owned(),
-            note: Some(note.to_owned()),
-            is_stale: true,
-        }
-    }
 }
 
 /// Bottom-up forms of a program.
@@ -74,11 +37,18 @@ pub struct BottomUp {
 
 impl Study {
     /// Starts to watch an interpreter that has yet to run its file.
-    pub fn begin(vm: &mut Interpreter, depth: Depth, is_script: bool, export: Export) -> Self {
-        let tracer = Tracer::attach(vm, depth, is_script);
+    pub fn begin(
+        vm: &mut Interpreter,
+        depth: Depth,
+        is_script: bool,
+        wanted: Wanted,
+        export: Export,
+    ) -> Self {
+        let tracer = Tracer::attach(vm, depth, is_script, wanted.listing);
         Self {
             tracer,
             export,
+            wanted,
             value: Value::None,
         }
     }
@@ -89,6 +59,14 @@ impl Study {
         self.value = value.clone();
     }
 
+    /// How closely to watch a run of about this many states. A page can't hold a large one whole.
+    pub fn depth_for(&self, states: u64) -> Depth {
+        match self.is_repeatable() && states > MOST_STATES_DRAWN as u64 {
+            true => Depth::Calls,
+            false => Depth::States,
+        }
+    }
+
     /// The most states that can be counted.
     pub fn capacity(&self) -> u64 {
         self.tracer.recorder.borrow().capacity() as u64
@@ -96,43 +74,59 @@ impl Study {
 
     /// Whether a state can be traced after the run, with no effect but the same value.
     pub fn is_repeatable(&self) -> bool {
-        self.tracer
-            .recorder
-            .borrow()
+        self.tracer.recorder.borrow().is_repeatable()
+    }
+
+    /// The place where a recursive function can end without a `return`, with a message.
+    pub fn missing_return(&self) -> Option<(Span, String)> {
+        let recorder = self.tracer.recorder.borrow();
+        let all = recorder
             .recurrences
             .iter()
-            .all(|recurrence| recurrence.pure)
+            .flat_map(|r| missing_returns(&r.written));
+        let likeliest = all.min_by_key(|(.., drops_result)| !drops_result);
+        likeliest.map(|(span, message, _)| (span, message))
     }
 
-    /// Up to `wanted` solutions.
-    pub fn solutions(&self, vm: &mut Interpreter, wanted: usize) -> Result<Solutions> {
-        let found = self.tracer.solutions(vm, wanted)?;
+    /// The solutions that are wanted.
+    pub fn solutions(&self, vm: &mut Interpreter) -> Result<Solutions> {
+        let found = self.tracer.solutions(vm, self.wanted)?;
         let recorder = self.tracer.recorder.borrow();
         let graph = recorder
-            .draw((vm, self.export), &self.value, &found.solutions, &[])?
+            .draw((vm, self.export), &self.value, &found, &[])?
             .graph;
-        Ok(listing(&recorder, &found, &graph))
+        Ok(Solutions::new(
+            (&recorder, vm.sources()),
+            self.wanted,
+            found,
+            &graph,
+        ))
     }
 
-    /// The explanation, with up to `wanted` solutions but no strategies. States that were not
-    /// watched are traced now, unless the run `is_large`.
+    /// The explanation, with the solutions but no strategies. States that were not watched are
+    /// traced now, unless the run `is_large`.
     pub fn explain(
         &self,
         vm: &mut Interpreter,
-        wanted: usize,
         is_large: bool,
     ) -> Result<(Explanation, Solutions)> {
-        let wanted = if is_large && !self.is_repeatable() {
-            0
-        } else {
-            wanted
+        let is_traceable = !is_large || self.is_repeatable();
+        let found = match is_traceable {
+            true => self.tracer.solutions(vm, self.wanted)?,
+            false => Default::default(),
         };
-        let found = self.tracer.solutions(vm, wanted)?;
         if !is_large {
             // The file's top level may have filled a memo before the call was watched.
             self.expand(vm, MOST_LATE_CALLS, |node| node.calls.is_none())?;
         }
-        self.expand(vm, GLIMPSE, |node| node.detail.is_none())?;
+        let is_drawn_whole =
+            !is_large && self.tracer.recorder.borrow().nodes.len() <= MOST_STATES_DRAWN;
+        let budget = if is_drawn_whole {
+            MOST_LATE_CALLS
+        } else {
+            GLIMPSE
+        };
+        self.expand(vm, budget, |node| node.detail.is_none())?;
         let recorder = self.tracer.recorder.borrow();
         let mut functions = with_program(vm, &recorder, |program| {
             (0..program.recurrences.len())
@@ -144,7 +138,7 @@ impl Study {
             .iter()
             .flat_map(|function| &function.most_repeated);
         let repeats: Vec<StateId> = repeats.map(|repeat| repeat.state).collect();
-        let drawing = recorder.draw((vm, self.export), &self.value, &found.solutions, &repeats)?;
+        let drawing = recorder.draw((vm, self.export), &self.value, &found, &repeats)?;
         for (index, function) in functions.iter_mut().enumerate() {
             function
                 .most_repeated
@@ -157,7 +151,15 @@ impl Study {
                 .retain(|name| !parameters.clone().any(|(own, &fixed)| fixed && own == name));
             function.pattern = pattern(function.pattern, &recorder, &drawing.graph, index);
         }
-        let solutions = listing(&recorder, &found, &drawing.graph);
+        let solutions = match is_traceable {
+            true => Solutions::new(
+                (&recorder, vm.sources()),
+                self.wanted,
+                found,
+                &drawing.graph,
+            ),
+            false => Solutions::untraceable(self.wanted),
+        };
         let file = recorder
             .file
             .as_ref()
@@ -169,7 +171,7 @@ impl Study {
             call: String::new(),
             value: drawing.value,
             functions,
-            warnings: with_program(vm, &recorder, warnings),
+            warnings: with_program(vm, &recorder, |program| warnings(program, &recorder)),
             graph: drawing.graph,
         };
         Ok((explanation, solutions))
@@ -199,7 +201,7 @@ impl Study {
             }
             let calls = recorder().node(state).calls.clone().unwrap_or_default();
             budget = budget.saturating_sub(if is_new { calls.len() } else { 0 });
-            pending.extend(calls);
+            pending.extend(calls.iter());
         }
         Ok(())
     }
@@ -254,62 +256,6 @@ fn with_program<T: Default>(
         recurrences,
     });
     program.as_ref().map(work).unwrap_or_default()
-}
-
-fn listing(recorder: &Recorder, found: &Found, graph: &Graph) -> Solutions {
-    let steps = |(recorded, drawn): (&Solution, &Solution)| {
-        let choice = |(recorded, drawn): (&crate::model::Step, _)| {
-            let node = recorder.node(recorded.state);
-            Choice {
-                function: node.function.name().to_owned(),
-                arguments: recorder.arguments(node).cloned().collect(),
-                value: node.value.clone(),
-                line: text::line_of(graph, drawn),
-            }
-        };
-        recorded
-            .steps
-            .iter()
-            .zip(&drawn.steps)
-            .map(choice)
-            .collect()
-    };
-    let note = match found {
-        Found { is_stale: true, .. } => Some(
-            "The data changed after the states were solved, so no more solutions can be traced.",
-        ),
-        Found {
-            is_too_long: true, ..
-        } => Some("Solutions are listed only up to 1,000,000 steps in all."),
-        _ if recorder.misses_roots => {
-            Some("Solutions are not traced through a driver that makes over 1,000,000 calls.")
-        }
-        _ => None,
-    };
-    let ending = match (note, found.solutions.len(), found.has_more) {
-        (Some(note), ..) => note,
-        (_, 0, true) => "",
-        (_, 0, _) if recorder.roots.is_empty() => {
-            "No recursive or cached function ran, so there are no solutions to list."
-        }
-        (_, 0, _) => "There is no solution to list: the answer says that no choices work.",
-        (_, _, true) => "There are more solutions. --solutions K lists up to K.",
-        _ => "",
-    };
-    Solutions {
-        ways: found
-            .solutions
-            .iter()
-            .zip(&graph.solutions)
-            .map(steps)
-            .collect(),
-        text: [text::solutions(graph), ending.to_owned()]
-            .join("\n\n")
-            .trim()
-            .to_owned(),
-        note: note.map(str::to_owned),
-        is_stale: found.is_stale,
-    }
 }
 
 fn summary(reading: &Reading) -> FunctionSummary {
@@ -380,7 +326,7 @@ fn pattern(from_source: Pattern, recorder: &Recorder, graph: &Graph, index: usiz
     }
 }
 
-fn warnings(program: &Program) -> Vec<Warning> {
+fn warnings(program: &Program, recorder: &Recorder) -> Vec<Warning> {
     let written: Vec<_> = program
         .recurrences
         .iter()
@@ -394,7 +340,16 @@ fn warnings(program: &Program) -> Vec<Warning> {
         recurrences: &written,
         ..*program
     };
-    (0..written.len())
-        .flat_map(|index| Reading::new(&program, index).warnings())
-        .collect()
+    let functions = program.recurrences.iter().map(|r| &r.written);
+    let forgotten = (functions.flat_map(|function| missing_returns(function)))
+        .filter(|(.., drops_result)| *drops_result)
+        .map(|(span, message, _)| ("missing-return", span, message));
+    let placed = |(kind, span, message)| Warning {
+        kind,
+        line: program.sources.locate(span).line as u32,
+        message,
+    };
+    let of_memos = (0..written.len()).flat_map(|index| Reading::new(&program, index).warnings());
+    let others = forgotten.chain(recorder.warnings.iter().cloned());
+    of_memos.chain(others.map(placed)).collect()
 }

@@ -120,6 +120,11 @@ impl Error {
         Renderer::plain().render(&[group.elements(state).elements(hint)])
     }
 
+    pub(crate) fn with_hint(mut self, hint: String) -> Self {
+        self.0.hint = Some(hint);
+        self
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,

@@ -1,12 +1,13 @@
 //! Explanations, solutions and bottom-up programs.
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::{Serialize, Serializer};
-use subproblem_explain::{self as explain, Depth, Study, model};
+use subproblem_explain::{self as explain, Depth, Listing, Study, Wanted, model};
 use subproblem_interpreter as vm;
 
 use crate::session::Session;
+use crate::streams::{Recording, Shared};
 use crate::value::convert;
 use crate::{Call, Error, ErrorKind, Options, Outcome, Program, Strategy, Value, worker};
 
@@ -46,14 +47,27 @@ pub struct Step {
     pub function: String,
     /// Its arguments, without `self` or a hand-made memo.
     pub args: Vec<Value>,
-    /// Its value.
+    /// Its value or, in a solution that is not optimal, what that is worth from here on.
     pub value: Value,
+    /// What was chosen, in the program's names: each loop variable with its value, or `option` with
+    /// the option's name or source text. It is empty for a base case.
+    #[serde(serialize_with = "as_object")]
+    pub choice: Vec<(String, Value)>,
     /// The source line of the choice that is made there.
     #[serde(skip)]
     pub line: usize,
 }
 
+fn as_object<S: Serializer>(pairs: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
 impl Explanation {
+    /// Whether the run had no recurrence to explain.
+    pub fn is_empty(&self) -> bool {
+        self.model.functions.is_empty()
+    }
+
     /// The value, the strategies and the solutions.
     pub fn outcome(&self) -> &Outcome {
         &self.outcome
@@ -88,6 +102,10 @@ impl Serialize for Explanation {
             seconds: f64,
             functions: Vec<serde_json::Value>,
             solutions: &'a [Vec<Step>],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            solution_values: &'a Option<Vec<Value>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            solution_count: &'a Option<Value>,
             warnings: &'a [model::Warning],
         }
         let document = Document {
@@ -95,6 +113,8 @@ impl Serialize for Explanation {
             seconds: self.outcome.seconds,
             functions: explain::json::functions(&self.model),
             solutions: &self.outcome.solutions,
+            solution_values: &self.outcome.solution_values,
+            solution_count: &self.outcome.solution_count,
             warnings: &self.model.warnings,
         };
         document.serialize(serializer)
@@ -109,28 +129,27 @@ impl Program {
     ///
     /// As for [`Program::run`].
     pub fn explain(&self, call: &Call, options: &Options) -> Result<Explanation, Error> {
-        let (job, wanted) = (Job::new(self, call), options.solutions);
-        worker::run(options, move |session| {
+        let (job, options) = Job::new(self, call, options.clone());
+        worker::run(&options, move |session| {
             let (study, mut outcome) = job.watch(session, Depth::Drivers)?;
             let reached = |report: &crate::Report| match report.strategy {
                 Strategy::Table => report.states / CELLS_PER_STATE,
                 _ => report.states,
             };
             let is_large = outcome.functions.iter().map(reached).sum::<u64>() > study.capacity();
-            let mut closer = if is_large {
-                None
-            } else {
-                job.watch_states(session, &outcome)?
+            let depth = study.depth_for(outcome.functions.iter().map(|f| f.states).sum());
+            let mut closer = match is_large {
+                true => None,
+                false => job.watch_again(session, &outcome, depth)?,
             };
             let (session, study, is_large) = match &mut closer {
                 Some((session, study)) => (session, &*study, false),
                 None => (session, &study, true),
             };
-            let (mut model, solutions) =
-                session.attempt(|vm| study.explain(vm, wanted, is_large))?;
+            let (mut model, solutions) = session.attempt(|vm| study.explain(vm, is_large))?;
             model.call = job.title();
             copy_strategies(&outcome, &mut model.functions);
-            add_solutions(session, &mut outcome, solutions)?;
+            job.add_solutions(session, &mut outcome, solutions)?;
             Ok(Explanation { outcome, model })
         })
     }
@@ -144,14 +163,18 @@ impl Program {
     /// As for [`Program::run`], and [`ErrorKind::Unsupported`], with the reason, if no such
     /// program can be derived.
     pub fn bottom_up(&self, call: &Call, options: &Options) -> Result<String, Error> {
-        let job = Job::new(self, call);
+        let quiet = Options {
+            stdin: options.stdin.clone(),
+            ..options.silenced()
+        };
+        let (job, options) = Job::new(self, call, quiet);
         let refusal = |reason: &str| {
             Error::new(
                 ErrorKind::Unsupported,
                 format!("no bottom-up program: {reason}"),
             )
         };
-        worker::run(&options.silenced(), move |session| {
+        worker::run(&options, move |session| {
             let (study, outcome) = job.watch(session, Depth::Drivers)?;
             let states = |name: &str| {
                 outcome
@@ -188,25 +211,24 @@ impl Program {
         call: &Call,
         options: &Options,
     ) -> Result<Outcome, Error> {
-        let (job, wanted) = (Job::new(self, call), options.solutions);
-        worker::run(options, move |session| {
+        let (job, options) = Job::new(self, call, options.clone());
+        worker::run(&options, move |session| {
             let (study, mut outcome) = job.watch(session, Depth::Drivers)?;
             let mut solutions = None;
             if study.is_repeatable() {
-                solutions = Some(session.attempt(|vm| study.solutions(vm, wanted))?);
+                solutions = Some(session.attempt(|vm| study.solutions(vm))?);
             }
             if solutions
                 .as_ref()
                 .is_none_or(|solutions| solutions.is_stale)
-                && let Some((mut closer, study)) = job.watch_states(session, &outcome)?
+                && let Some((mut closer, study)) =
+                    job.watch_again(session, &outcome, Depth::States)?
             {
-                solutions = Some(closer.attempt(|vm| study.solutions(vm, wanted))?);
+                solutions = Some(closer.attempt(|vm| study.solutions(vm))?);
             }
-            add_solutions(
-                session,
-                &mut outcome,
-                solutions.unwrap_or_else(explain::Solutions::untraceable),
-            )?;
+            let solutions =
+                solutions.unwrap_or_else(|| explain::Solutions::untraceable(job.wanted));
+            job.add_solutions(session, &mut outcome, solutions)?;
             Ok(outcome)
         })
     }
@@ -215,35 +237,67 @@ impl Program {
 struct Job {
     program: Program,
     call: Call,
+    wanted: Wanted,
+    /// What the first run has read from standard input.
+    input: Shared<Vec<u8>>,
 }
 
 impl Job {
-    fn new(program: &Program, call: &Call) -> Self {
-        let (program, call) = (program.clone(), call.clone());
-        Self { program, call }
+    /// The job, and the options for its first run.
+    fn new(program: &Program, call: &Call, mut options: Options) -> (Self, Options) {
+        let job = Self {
+            program: program.clone(),
+            call: call.clone(),
+            wanted: options.solutions,
+            input: Shared::new(Box::default()),
+        };
+        if let Some(reader) = options.stdin.take() {
+            let copy = job.input.clone();
+            options = options.stdin(Recording { reader, copy });
+        }
+        (job, options)
     }
 
     fn watch(&self, session: &mut Session, depth: Depth) -> Result<(Study, Outcome), Error> {
-        let mut study = Study::begin(
-            &mut session.vm,
-            depth,
-            self.call.expression.is_none(),
-            to_json,
-        );
-        let value = session.execute(&self.program, &self.call)?;
+        let is_script = self.call.expression.is_none();
+        let mut study = Study::begin(&mut session.vm, depth, is_script, self.wanted, to_json);
+        let value = session
+            .execute(&self.program, &self.call)
+            .map_err(|error| {
+                match study
+                    .missing_return()
+                    .filter(|_| error.message().contains("NoneType"))
+                {
+                    Some((span, message)) => {
+                        let line = session.vm.sources().locate(span).line;
+                        error.with_hint(format!("line {line}: {message}"))
+                    }
+                    None => error,
+                }
+            })?;
         study.finish(&mut session.vm, &value);
         Ok((study, session.outcome(&value)?))
     }
 
+    /// A fresh interpreter with the input that the first one read.
+    fn another(&self, first: &Session) -> Session {
+        let mut session = first.another();
+        session
+            .vm
+            .set_stdin(Box::new(io::Cursor::new(self.input.bytes())));
+        session
+    }
+
     /// Runs the call again in the interpreter alone, watching every state. Gives nothing if the
-    /// run is too large for that, or turns out differently for want of its input.
-    fn watch_states(
+    /// run is too large for that, or turns out differently.
+    fn watch_again(
         &self,
         first: &Session,
         expected: &Outcome,
+        depth: Depth,
     ) -> Result<Option<(Session, Study)>, Error> {
-        let mut session = first.another();
-        match self.watch(&mut session, Depth::States) {
+        let mut session = self.another(first);
+        match self.watch(&mut session, depth) {
             Ok((study, outcome)) => Ok((outcome.repr == expected.repr).then_some((session, study))),
             Err(error) if is_halt(&error) && first.vm.poll().is_err() => Err(error),
             Err(_) => Ok(None),
@@ -257,19 +311,43 @@ impl Job {
         first: &Session,
         expected: &Outcome,
     ) -> Result<bool, Error> {
-        let mut session = first.another();
+        let mut session = self.another(first);
         let value = session.execute(program, &self.call)?;
         let outcome = session.outcome(&value)?;
         Ok(outcome.repr == expected.repr && outcome.printed == expected.printed)
     }
 
-    /// The call as Python.
+    fn add_solutions(
+        &self,
+        session: &mut Session,
+        outcome: &mut Outcome,
+        solutions: explain::Solutions,
+    ) -> Result<(), Error> {
+        if let Some(objection) = solutions.objection {
+            return Err(Error::new(ErrorKind::Unsupported, objection));
+        }
+        session.attempt(|vm| {
+            for way in &solutions.ways {
+                let steps = way.iter().map(|choice| export_step(vm, choice));
+                outcome.solutions.push(steps.collect::<vm::Result<_>>()?);
+            }
+            if self.wanted.listing == Listing::Best {
+                outcome.solution_values = Some(export_all(vm, &solutions.values)?);
+            }
+            if let Some(count) = solutions.count {
+                let count = vm::Value::from(dashu_int::IBig::from(count));
+                outcome.solution_count = Some(convert::export(vm, &count)?);
+            }
+            Ok(())
+        })?;
+        outcome.solutions_text = solutions.text;
+        outcome.solutions_note = solutions.note;
+        Ok(())
+    }
+
+    /// The call as Python, or nothing for a script.
     fn title(&self) -> String {
-        let callee = self
-            .call
-            .expression
-            .as_deref()
-            .unwrap_or(self.program.name());
+        let callee = self.call.expression.as_deref().unwrap_or_default();
         let Some(arguments) = &self.call.arguments else {
             return callee.to_owned();
         };
@@ -318,29 +396,20 @@ fn copy_strategies(outcome: &Outcome, functions: &mut [model::FunctionSummary]) 
     }
 }
 
-fn add_solutions(
-    session: &mut Session,
-    outcome: &mut Outcome,
-    solutions: explain::Solutions,
-) -> Result<(), Error> {
-    let step = |vm: &mut vm::Interpreter, choice: &explain::Choice| -> vm::Result<Step> {
-        Ok(Step {
-            function: choice.function.clone(),
-            args: choice
-                .arguments
-                .iter()
-                .map(|arg| convert::export(vm, arg))
-                .collect::<vm::Result<_>>()?,
-            value: convert::export(vm, &choice.value)?,
-            line: choice.line as usize,
-        })
-    };
-    for way in &solutions.ways {
-        outcome
-            .solutions
-            .push(session.attempt(|vm| way.iter().map(|choice| step(vm, choice)).collect())?);
-    }
-    outcome.solutions_text = solutions.text;
-    outcome.solutions_note = solutions.note;
-    Ok(())
+fn export_all(vm: &mut vm::Interpreter, values: &[vm::Value]) -> vm::Result<Vec<Value>> {
+    values
+        .iter()
+        .map(|value| convert::export(vm, value))
+        .collect()
+}
+
+fn export_step(vm: &mut vm::Interpreter, step: &explain::Choice) -> vm::Result<Step> {
+    let export = |(name, value): &(String, _)| Ok((name.clone(), convert::export(vm, value)?));
+    Ok(Step {
+        choice: step.chosen.iter().map(export).collect::<vm::Result<_>>()?,
+        function: step.function.clone(),
+        args: export_all(vm, &step.arguments)?,
+        value: convert::export(vm, &step.value)?,
+        line: step.line as usize,
+    })
 }

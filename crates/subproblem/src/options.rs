@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use subproblem_limits::Ceiling;
+use subproblem_explain::{Listing, Wanted};
 use subproblem_native::Tuning;
 
 use crate::Strategy;
@@ -29,7 +30,8 @@ use crate::streams::Shared;
 pub struct Options {
     pub(crate) strategy: Option<Strategy>,
     pub(crate) tuning: Tuning,
-    pub(crate) solutions: usize,
+    pub(crate) solutions: Wanted,
+    pub(crate) full_table: bool,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: usize,
@@ -62,7 +64,8 @@ impl Options {
         Self {
             strategy: None,
             tuning: Tuning::default(),
-            solutions: 0,
+            solutions: Wanted::default(),
+            full_table: false,
             threads: None,
             time_limit: None,
             memory_limit: 2 << 30,
@@ -101,7 +104,35 @@ impl Options {
     /// Asks for up to this many ways of reaching the answer, in
     /// [`Outcome::solutions`](crate::Outcome::solutions).
     pub fn solutions(mut self, count: usize) -> Self {
-        self.solutions = count;
+        (self.solutions.listing, self.solutions.limit) = (Listing::Exact, count);
+        self
+    }
+
+    /// Asks instead for the `count` best solutions of a max or a min, best first and optimal or not,
+    /// with their values in [`Outcome::solution_values`](crate::Outcome::solution_values).
+    pub fn best(mut self, count: usize) -> Self {
+        (self.solutions.listing, self.solutions.limit) = (Listing::Best, count);
+        self
+    }
+
+    /// Asks instead for `count` independent draws among the ways of reaching the answer: uniform,
+    /// or by weight for a probability. The same `seed` gives the same draws.
+    pub fn sample(mut self, count: usize, seed: u64) -> Self {
+        (self.solutions.listing, self.solutions.limit) = (Listing::Sample(seed), count);
+        self
+    }
+
+    /// Asks for the exact number of ways of reaching the answer, in
+    /// [`Outcome::solution_count`](crate::Outcome::solution_count).
+    pub fn count_solutions(mut self) -> Self {
+        self.solutions.count = true;
+        self
+    }
+
+    /// Has [`Program::bottom_up`](crate::Program::bottom_up) keep a whole table, and not just the
+    /// layers that are still needed.
+    pub fn full_table(mut self) -> Self {
+        self.full_table = true;
         self
     }
 

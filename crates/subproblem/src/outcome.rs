@@ -30,10 +30,18 @@ pub struct Outcome {
     /// As many ways of reaching the answer as [`Options::solutions`](crate::Options::solutions)
     /// asked for, if there are so many. Each lists its states, caller first.
     pub solutions: Vec<Vec<Step>>,
+    /// The value of each solution, if [`Options::best`](crate::Options::best) asked for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution_values: Option<Vec<Value>>,
+    /// The number of ways of reaching the answer, a [`Value::Int`] or a [`Value::BigInt`], if
+    /// [`Options::count_solutions`](crate::Options::count_solutions) asked for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution_count: Option<Value>,
     /// The solutions for people: each step with its source line and numbers, long runs folded.
     #[serde(skip)]
     pub solutions_text: String,
-    /// Why there are fewer solutions than were asked for, unless that is all there are.
+    /// Why there are fewer solutions than were asked for, unless that is all there are, or else
+    /// what in the program could not be followed.
     #[serde(skip)]
     pub solutions_note: Option<String>,
 }

@@ -118,6 +118,8 @@ impl Session {
                 .map(|report| crate::LoopReport::new(report, self.vm.sources()))
                 .collect(),
             solutions: Vec::new(),
+            solution_values: None,
+            solution_count: None,
             solutions_text: String::new(),
             solutions_note: None,
         })

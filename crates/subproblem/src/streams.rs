@@ -16,6 +16,10 @@ impl<T: ?Sized> Shared<T> {
 }
 
 impl Shared<Vec<u8>> {
+    pub fn bytes(&self) -> Vec<u8> {
+        self.lock().to_vec()
+    }
+
     /// Removes the text that has been written so far.
     pub fn take_text(&self) -> String {
         String::from_utf8_lossy(&std::mem::take(&mut **self.lock())).into_owned()
@@ -28,6 +32,20 @@ impl<T: Write + ?Sized> Shared<T> {
         if let Ok(mut stream) = self.0.try_lock() {
             let _ = stream.flush();
         }
+    }
+}
+
+/// A reader that keeps a copy of what it gives, so that a run can be repeated.
+pub(crate) struct Recording<R> {
+    pub reader: R,
+    pub copy: Shared<Vec<u8>>,
+}
+
+impl<R: Read> Read for Recording<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.copy.write_all(&buffer[..count])?;
+        Ok(count)
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::failure::Failure;
 use crate::options::{EngineOptions, JsonOption};
 use crate::pictures::Pictures;
+use crate::solutions::SolutionOptions;
 use crate::subject::Subject;
 use crate::{output, watch};
 
@@ -11,11 +12,10 @@ use crate::{output, watch};
 pub struct Explain {
     #[command(flatten)]
     subject: Subject,
-    /// Show up to K ways of reaching the answer
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    solutions: usize,
+    #[command(flatten)]
+    solutions: SolutionOptions,
     /// Print only the program, with loops over a table in place of the recursion
-    #[arg(long, conflicts_with_all = ["solutions", "html", "dot"])]
+    #[arg(long, conflicts_with_all = ["solutions", "best", "count", "sample", "html", "dot"])]
     bottom_up: bool,
     #[command(flatten)]
     pictures: Pictures,
@@ -35,14 +35,8 @@ Examples:
 impl Explain {
     pub fn execute(self) -> Result<(), Failure> {
         let job = self.subject.load()?;
-        if job.is_script {
-            return Err(Failure::Usage(format!(
-                "give the call to explain, as in `subproblem explain {} 'FUNCTION(ARGUMENTS)'`",
-                job.program.name()
-            )));
-        }
         let json = self.format.json;
-        let options = self.engine.options().solutions(self.solutions);
+        let options = self.solutions.apply(self.engine.options(), 1);
         if self.bottom_up {
             let source = watch::run(options, true, |options| {
                 job.program.bottom_up(&job.call, options)
@@ -57,6 +51,13 @@ impl Explain {
         let explanation = watch::run(options, json || is_piped, |options| {
             job.program.explain(&job.call, options)
         })?;
+        if job.is_script && explanation.is_empty() {
+            return Err(Failure::Usage(format!(
+                "the script ran no recurrence, so give the call to explain, as in \
+                 `subproblem explain {} 'FUNCTION(ARGUMENTS)'`",
+                job.program.name()
+            )));
+        }
         self.pictures.write(&explanation)?;
         if is_piped {
             return Ok(());

@@ -4,6 +4,7 @@ use subproblem::{Report, Strategy, Value};
 
 use crate::failure::Failure;
 use crate::options::{EngineOptions, JsonOption};
+use crate::solutions::SolutionOptions;
 use crate::subject::Subject;
 use crate::{output, watch};
 
@@ -12,9 +13,8 @@ use crate::{output, watch};
 pub struct Run {
     #[command(flatten)]
     subject: Subject,
-    /// Show up to K ways of reaching the answer
-    #[arg(long, value_name = "K")]
-    solutions: Option<usize>,
+    #[command(flatten)]
+    solutions: SolutionOptions,
     #[command(flatten)]
     format: JsonOption,
     #[command(flatten)]
@@ -32,7 +32,7 @@ impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let job = self.subject.load()?;
         let json = self.format.json;
-        let options = self.engine.options().solutions(self.solutions.unwrap_or(0));
+        let options = self.solutions.apply(self.engine.options(), 0);
         let outcome = watch::run(options, json, |options| job.program.run(&job.call, options))?;
         if json {
             outcome.solutions_note.iter().for_each(output::note);

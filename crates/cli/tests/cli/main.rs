@@ -12,4 +12,5 @@ mod manual;
 mod pictures;
 mod run;
 mod shell;
+mod solutions;
 mod subset;

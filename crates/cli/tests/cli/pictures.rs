@@ -24,8 +24,8 @@ fn edges_run_from_what_is_solved_first_and_carry_their_operations() {
     for line in [
         r#"s0 [label="best(2)\nmax = 4", penwidth=3"#,
         r#"s2 [label="best(0)\nbase = 0""#,
-        r#"s1 -> s0 [label="+ 1"];"#,
-        r#"s2 -> s0 [label="+ 4", penwidth=3"#,
+        r#"s1 -> s0 [label="cut = 1\n+ 1"];"#,
+        r#"s2 -> s0 [label="cut = 2\n+ 4", penwidth=3"#,
     ] {
         assert!(dot.contains(line), "no {line} in\n{dot}");
     }

@@ -51,6 +51,9 @@ impl Code {
 
     /// A line that ends in an expression, which is wrapped if it is long.
     pub fn ending_in(&mut self, start: &str, value: &Sym) {
+        if value.head == Head::Each {
+            return self.line(format!("{start}({value})"));
+        }
         let room = WIDTH.saturating_sub(self.indent.len());
         for line in layout(start, value, room) {
             self.line(line);

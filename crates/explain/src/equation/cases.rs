@@ -78,6 +78,13 @@ impl Reading<'_> {
             if let (Some((_, value)), None) = (earlier.next(), earlier.next()) {
                 statement.value = value.clone();
             }
+            let memo = self.recurrence.memo_text.as_deref();
+            let is_memo = |part: &Sym| Some(&*part.to_string()) == memo;
+            let reads_memo = !statement.value.recurs() && statement.value.parts().any(is_memo);
+            // A look-up in the memo is no case of the equation.
+            if reads_memo && !statement.after_store {
+                continue;
+            }
             let best = merged.last().and_then(|earlier| {
                 let (test, _) = earlier.clauses.split_last().filter(|(test, rest)| {
                     test.head == Head::Filter && *rest == statement.clauses
@@ -164,7 +171,13 @@ impl Reading<'_> {
             .collect();
         let mut folds = Vec::new();
         values.iter().for_each(|value| choices(value, &mut folds));
-        let has = |fold| folds.contains(&fold);
+        // Beside a choice between calls, a max or a min with one call only limits a value.
+        let is_choice =
+            |(fold, several): &(Fold, bool)| *several && matches!(fold, Fold::Max | Fold::Min);
+        if folds.iter().any(is_choice) {
+            folds.retain(is_choice);
+        }
+        let has = |wanted| folds.iter().any(|(fold, _)| *fold == wanted);
         match (has(Fold::Max), has(Fold::Min)) {
             (true, true) => Some(Pattern::Other),
             (true, false) => Some(Pattern::Maximize),
@@ -175,9 +188,9 @@ impl Reading<'_> {
     }
 }
 
-/// Collects the folds that choose between calls. One with a single call, such as
+/// Collects the folds of calls, and whether each has several. One with a single call, such as
 /// `max(1, min(a, b) - x)`, only clamps what a fold inside it chose.
-fn choices(sym: &Sym, found: &mut Vec<Fold>) {
+fn choices(sym: &Sym, found: &mut Vec<(Fold, bool)>) {
     let before = found.len();
     let fold = Fold::of(sym).filter(|_| sym.recurs());
     let operands = fold
@@ -190,7 +203,7 @@ fn choices(sym: &Sym, found: &mut Vec<Fold>) {
             || operands.iter().filter(weight).any(|o| o.has_loop());
         let is_bitwise = matches!(sym.head, Head::Binary(BinaryOp::BitOr | BinaryOp::BitAnd));
         if !is_bitwise && (several || (fold != Fold::Sum && found.len() == before)) {
-            found.push(fold);
+            found.push((fold, several));
         }
     }
 }

@@ -57,6 +57,21 @@ pub(super) fn only_appended(variable: &Variable, body: &[Stmt]) -> bool {
     mentions == appends
 }
 
+/// Whether a statement changes a variable only by assigning to its items.
+pub(super) fn only_stored_in(variable: &Variable, stmt: &Stmt) -> bool {
+    let mut is_changed = false;
+    Node::Stmt(stmt).walk(&mut |node| {
+        is_changed |= match node {
+            Node::Target(target) => matches!(&target.kind, TargetKind::Name(name) if name == variable),
+            Node::Expr(expr) => matches!(&expr.kind, ExprKind::Named(name, _) if name == variable),
+            Node::Stmt(stmt) => matches!(&stmt.kind, StmtKind::Expr(call) if changed_by_call(call).is_some_and(|(name, _)| name == variable)),
+            Node::Function(_) => false,
+        };
+        true
+    });
+    !is_changed
+}
+
 /// The function's own variables that statements assign to or change in place.
 pub fn assigned(body: &[Stmt]) -> Vec<&Variable> {
     let mut found = Vec::new();

@@ -11,6 +11,8 @@ pub enum Data {
     Flag(bool),
     /// A list, a tuple, a range or a set.
     Items(Vec<Data>),
+    /// The values of a dict.
+    Mapping(Vec<Data>),
     /// A string or another collection of this length.
     Sized(usize),
     None,
@@ -35,7 +37,7 @@ impl Data {
 
     pub fn length(&self) -> Option<i64> {
         match self {
-            Self::Items(items) => Some(items.len() as i64),
+            Self::Items(items) | Self::Mapping(items) => Some(items.len() as i64),
             Self::Sized(length) => Some(*length as i64),
             _ => None,
         }

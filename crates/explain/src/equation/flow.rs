@@ -6,7 +6,7 @@ use subproblem_syntax::{
 };
 
 use super::Return;
-use super::changes::{assigned, changed_by_call, container, only_appended};
+use super::changes::{assigned, changed_by_call, container, only_appended, only_stored_in};
 use super::fold::{accumulate, merge};
 use super::lift::{Lifter, Scope};
 use super::sym::{Head, Sym};
@@ -30,6 +30,8 @@ pub struct Flow<'a> {
     irregular: bool,
     /// Whether a recurrence may have been called on the way here.
     called: bool,
+    /// Whether a subscript may have been assigned to on the way here.
+    has_stored: bool,
 }
 
 impl<'a> Flow<'a> {
@@ -43,6 +45,7 @@ impl<'a> Flow<'a> {
             shown: Vec::new(),
             irregular: false,
             called: false,
+            has_stored: false,
         }
     }
 
@@ -78,6 +81,7 @@ impl<'a> Flow<'a> {
                     value,
                     span: stmt.span,
                     after_call: self.called,
+                    after_store: self.has_stored,
                 });
                 return false;
             }
@@ -162,6 +166,7 @@ impl<'a> Flow<'a> {
                 let stored = self.lifter.target(target, Some(span));
                 self.stores.push((stored, span));
                 self.stored.push(value);
+                self.has_stored = true;
                 if let Some(variable) = container(target)
                     && !matches!(
                         self.lifter.variable(variable).head,
@@ -175,6 +180,7 @@ impl<'a> Flow<'a> {
     }
 
     fn set(&mut self, variable: &Variable, value: Sym, span: Span) {
+        let value = without_default_table(value);
         if value.parts().nth(LARGEST_VALUE).is_some() {
             self.forget(&[variable], span);
         } else {
@@ -207,7 +213,9 @@ impl<'a> Flow<'a> {
         let (before, shown, called) = (self.lifter.scope.clone(), self.shown.len(), self.called);
         self.lifter.scope.context.push(Sym::filter(test.clone()));
         self.shown.push(Sym::filter(test.clone()));
+        let had_stored = self.has_stored;
         let then_goes_on = then(self);
+        let then_stored = std::mem::replace(&mut self.has_stored, had_stored);
         self.shown.truncate(shown);
         let after_then = std::mem::replace(&mut self.lifter.scope, before.clone());
         let then_called = std::mem::replace(&mut self.called, called);
@@ -220,6 +228,7 @@ impl<'a> Flow<'a> {
         self.shown.truncate(shown);
 
         self.called |= then_goes_on && then_called;
+        self.has_stored |= then_goes_on && then_stored;
         if then_goes_on && otherwise_goes_on {
             self.join(&test, before.context.len(), after_then, &clause);
         } else if then_goes_on {
@@ -244,7 +253,7 @@ impl<'a> Flow<'a> {
         }
         for (place, value) in then.values {
             let merged = match scope.values.remove(&place) {
-                Some(other) => merge(test, value, other, clause.clone()),
+                Some(other) => without_default_table(merge(test, value, other, clause.clone())),
                 None => value,
             };
             let merged = match merged.parts().count() < 4 * LARGEST_VALUE {
@@ -266,7 +275,15 @@ impl<'a> Flow<'a> {
             _ => return,
         };
         let before = self.lifter.scope.clone();
-        let variables = assigned(std::slice::from_ref(stmt));
+        let mut variables = assigned(std::slice::from_ref(stmt));
+        // A container from outside keeps its name when something is stored in it.
+        variables.retain(|variable| {
+            let is_foreign = matches!(
+                self.lifter.variable(variable).head,
+                Head::Param(..) | Head::Name(_)
+            );
+            !is_foreign || !only_stored_in(variable, stmt)
+        });
         let carried: Vec<Sym> = (variables.iter())
             .map(|variable| match self.lifter.variable(variable) {
                 list if list.head == Head::List && only_appended(variable, body) => list,
@@ -345,6 +362,20 @@ impl<'a> Flow<'a> {
         let moved = Sym::compare(now, CompareOp::Gt, start);
         facts.push(Sym::join(BoolOp::Or, vec![first_test.negated(), moved]));
         Some(Sym::filter(Sym::join(BoolOp::And, facts)))
+    }
+}
+
+/// `{} if memo is None else memo` is just the memo, wherever it was made.
+fn without_default_table(mut value: Sym) -> Sym {
+    let is_given = |at: usize| {
+        let (given, other) = (&value.args[at], &value.args[3 - at]);
+        matches!(given.head, Head::Param(..))
+            && value.args[0].contains(given)
+            && other.is_new_table()
+    };
+    match (value.head == Head::If).then(|| (1..3).find(|&at| is_given(at))) {
+        Some(Some(at)) => value.args.swap_remove(at),
+        _ => value,
     }
 }
 

@@ -28,6 +28,9 @@ impl Fold {
     /// The fold at the top of an expression, and its operands.
     pub fn of(sym: &Sym) -> Option<(Self, Vec<&Sym>)> {
         let fold = match (&sym.head, sym.as_call()) {
+            (Head::Binary(BinaryOp::Add), _) if sym.args.iter().any(Sym::is_display) => {
+                return None;
+            }
             (Head::Binary(BinaryOp::Add), _) => Self::Sum,
             (Head::Bool(BoolOp::Or) | Head::Binary(BinaryOp::BitOr), _) => Self::Any,
             (Head::Bool(BoolOp::And) | Head::Binary(BinaryOp::BitAnd), _) => Self::All,
@@ -41,6 +44,12 @@ impl Fold {
             Some((inner, operands)) if inner == fold => operands,
             _ => vec![operand],
         };
+        if direct
+            .iter()
+            .any(|arg| arg.head == Head::Keyword("key".into()))
+        {
+            return None;
+        }
         Some((fold, direct.iter().flat_map(flatten).collect()))
     }
 
@@ -66,6 +75,11 @@ impl Sym {
     /// Whether this is a generator with a `for`.
     pub fn has_loop(&self) -> bool {
         self.head == Head::Each && self.args.iter().any(|clause| clause.head == Head::For)
+    }
+
+    /// Whether this is a list or a tuple that is written out.
+    pub fn is_display(&self) -> bool {
+        matches!(self.head, Head::List | Head::Tuple)
     }
 
     /// This operand, under one more clause on the outside.

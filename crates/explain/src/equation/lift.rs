@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use subproblem_syntax::{
     Argument, BoolOp, Call, Collection, Comprehension, Constant, Expr, ExprKind, Function, Node,
-    Outer, Place, Span, Target, TargetKind, Variable,
+    Outer, Place, Span, StmtKind, Target, TargetKind, Variable,
 };
 
 use super::sym::{Head, Sym};
@@ -137,6 +137,16 @@ impl<'a> Lifter<'a> {
                 Sym::new(Head::List, [self.each(items)])
             }
             ExprKind::Comprehension(Collection::Set, items) => Sym::call("set", [self.each(items)]),
+            ExprKind::Comprehension(Collection::Dict, items) => {
+                Sym::call("dict", [self.each(items)])
+            }
+            ExprKind::Dict(items) if items.iter().all(|item| item.key.is_some()) => {
+                let pairs = items
+                    .iter()
+                    .flat_map(|item| item.key.iter().chain([&item.value]));
+                self.node(Head::Dict, pairs)
+            }
+            ExprKind::Generator(function, iterable) => self.generator(function, iterable),
             ExprKind::Reduce(reduction) => {
                 let name = reduction.reducer.name();
                 let initial = reduction.initial.as_ref().map(|initial| match name {
@@ -150,6 +160,60 @@ impl<'a> Lifter<'a> {
         }
     }
 
+    /// The values of the variables that an inner function captures.
+    fn captured(&self, inner: &Function) -> Vec<Sym> {
+        let value = |capture: &subproblem_syntax::Capture| {
+            let place = match capture.from {
+                Outer::Cell(cell) => Place::Cell(cell),
+                Outer::Free(free) => Place::Free(free),
+            };
+            let name = capture.name.clone();
+            self.variable(&Variable { name, place })
+        };
+        inner.captures.iter().map(value).collect()
+    }
+
+    /// A generator expression, whose body is loops and filters around one `yield`.
+    fn generator(&mut self, function: &Function, iterable: &Expr) -> Sym {
+        let mut outermost = Some(self.lift(iterable));
+        let captured = (0..)
+            .map(Place::Free)
+            .zip(self.captured(function))
+            .collect();
+        let outside = std::mem::replace(&mut self.scope.values, captured);
+        let (depth, mut body) = (self.scope.context.len(), &function.body);
+        let element = loop {
+            body = match &body[0].kind {
+                StmtKind::For {
+                    target,
+                    iterable,
+                    body,
+                    ..
+                } => {
+                    let items = outermost.take().unwrap_or_else(|| self.lift(iterable));
+                    self.enter_loop(target, items);
+                    body
+                }
+                StmtKind::If(branches, _) => {
+                    let condition = self.lift(&branches[0].test);
+                    self.scope.context.push(Sym::filter(condition));
+                    &branches[0].body
+                }
+                StmtKind::Expr(Expr {
+                    kind: ExprKind::Yield(Some(element)),
+                    ..
+                }) => break self.lift(element),
+                _ => unreachable!("a generator expression has no other statement"),
+            };
+        };
+        self.scope.values = outside;
+        let clauses = self.scope.context.drain(depth..);
+        Sym::new(
+            Head::Each,
+            Vec::from_iter([element].into_iter().chain(clauses)),
+        )
+    }
+
     fn verbatim(&self, expr: &Expr) -> Sym {
         let mut read = Vec::new();
         Node::Expr(expr).walk(&mut |node| {
@@ -158,21 +222,13 @@ impl<'a> Lifter<'a> {
                     kind: ExprKind::Name(name),
                     ..
                 }) => read.push(self.variable(name)),
-                Node::Function(inner) => read.extend(inner.captures.iter().map(|capture| {
-                    let place = match capture.from {
-                        Outer::Cell(cell) => Place::Cell(cell),
-                        Outer::Free(free) => Place::Free(free),
-                    };
-                    let name = capture.name.clone();
-                    self.variable(&Variable { name, place })
-                })),
+                Node::Function(inner) => read.extend(self.captured(inner)),
                 _ => {}
             }
             !matches!(node, Node::Function(_))
         });
         let text = self.program.sources.text(expr.span);
-        let needs_brackets = text.contains('\n')
-            || matches!(expr.kind, ExprKind::Lambda(_) | ExprKind::Generator(..));
+        let needs_brackets = text.contains('\n') || matches!(expr.kind, ExprKind::Lambda(_));
         let text = if needs_brackets {
             format!("({text})")
         } else {
@@ -233,7 +289,10 @@ impl<'a> Lifter<'a> {
                 self.scope.context.push(Sym::filter(condition));
             }
         }
-        let mut args = vec![self.lift(&items.element)];
+        let mut args = vec![match &items.key {
+            Some(key) => self.node(Head::Tuple, [key, &items.element]),
+            None => self.lift(&items.element),
+        }];
         args.extend(self.scope.context.drain(depth..));
         Sym::new(Head::Each, args)
     }

@@ -1,8 +1,8 @@
-//! Two mistakes that people make with hand-made memos.
+//! Mistakes that the source shows: those with a hand-made memo, and a missing `return`.
 
-use subproblem_syntax::{Constant, ExprKind, Parameter, Span};
+use subproblem_syntax::{Constant, ExprKind, Function, Node, Parameter, Span, Stmt, StmtKind};
 
-use super::{Head, Reading, Sym};
+use super::{Head, Reading, Sym, mentions};
 use crate::model::Warning;
 
 /// A store into a table that the function also returns from.
@@ -38,12 +38,6 @@ impl Reading<'_> {
                 value == stored || get.is_some_and(|get| get.args.first() == Some(table))
             };
             let is_returned = self.returns.iter().any(|r| is_look_up(&r.value));
-            // `memo = {} if memo is None else memo`
-            let table = table
-                .args
-                .last()
-                .filter(|_| table.head == Head::If)
-                .unwrap_or(table);
             let span = *span;
             (is_returned && !keys.is_empty()).then_some(Memo { table, keys, span })
         })
@@ -55,13 +49,72 @@ impl Reading<'_> {
         matches!(table.head, Head::Param(..)).then(|| table.slot())
     }
 
+    /// The name of a hand-made memo, and the lines that return without storing in it.
+    pub fn memo_habits(&self) -> Option<(String, Vec<u32>)> {
+        let table = self.memo()?.table;
+        let is_look_up = |value: &Sym| {
+            let read = value
+                .args
+                .first()
+                .filter(|_| !matches!(value.head, Head::Recur(_)));
+            !value.recurs() && read.is_some_and(|read| read.contains(table))
+        };
+        let unstored = (self.returns.iter()).filter(|r| !r.after_store && !is_look_up(&r.value));
+        Some((
+            table.to_string(),
+            unstored.map(|r| self.line(r.span)).collect(),
+        ))
+    }
+
     /// The mistakes in the memo, for a reading of the source as written.
     pub fn warnings(&self) -> Vec<Warning> {
         let Some(memo) = self.memo() else {
             return Vec::new();
         };
+        if let Some(warning) = self.unshared(&memo) {
+            return vec![warning];
+        }
         let warnings = [self.incomplete_key(&memo), self.shared_default(&memo)];
         warnings.into_iter().flatten().collect()
+    }
+
+    /// Warns of a memo that each call makes afresh.
+    fn unshared(&self, memo: &Memo) -> Option<Warning> {
+        let is_new = |sym: &Sym| {
+            *sym == Sym::text("None")
+                || sym.is_new_table()
+                || sym
+                    .args
+                    .first()
+                    .is_some_and(|f| f.head == Head::Attribute("copy".into()))
+        };
+        let (name, table) = (self.name(), memo.table);
+        let (span, fault) = match table.head {
+            Head::Param(slot, _) => {
+                let parameter = self.recurrence.function.parameters.named().nth(slot)?;
+                let is_default = |site: &&super::Site| {
+                    let call = self.program.sources.text(site.span);
+                    has_mutable_default(parameter) && !call.contains(&site.args[slot].to_string())
+                };
+                let mut sites = self.sites.iter().filter(|site| !is_default(site));
+                let site = sites.find(|site| is_new(&site.args[slot]))?;
+                let fault = format!("this call of `{name}` does not pass `{table}` on");
+                (site.span, fault)
+            }
+            _ if is_new(table) && !self.sites.is_empty() => (
+                memo.span,
+                format!("every call of `{name}` makes a memo of its own"),
+            ),
+            _ => return None,
+        };
+        Some(Warning {
+            kind: "memo-not-passed",
+            line: self.line(span),
+            message: format!(
+                "{fault}, so what one call stores is lost to the others, and CPython solves the \
+                 same states again and again. Make the memo once, and hand it to every call."
+            ),
+        })
     }
 
     /// Whether a parameter can affect the result, and is not merely handed on.
@@ -138,6 +191,51 @@ impl Reading<'_> {
                  call's answers. Write `{table}=None`, and make a new dict when it is None."
             ),
         })
+    }
+}
+
+/// The statements after which a recursive function ends without a `return`, although it returns a
+/// value elsewhere. Each has a message, and whether it has just computed a result to no purpose.
+pub fn missing_returns(function: &Function) -> Vec<(Span, String, bool)> {
+    let mut returns_value = false;
+    Node::Function(function).walk(&mut |node| {
+        returns_value |=
+            matches!(node, Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Return(Some(_))));
+        !matches!(node, Node::Function(inner) if inner.id != function.id)
+    });
+    let mut last = Vec::new();
+    if returns_value && !function.is_generator && mentions(&function.body, &function.name) > 0 {
+        last_statements(&function.body, &mut last);
+    }
+    let describe = |stmt: &Stmt| {
+        let calls = mentions(std::slice::from_ref(stmt), &function.name) > 0;
+        let message = format!(
+            "`{}` can end after this statement without a `return`, and then gives None. Return \
+             its result.",
+            function.name
+        );
+        let is_simple = matches!(stmt.kind, StmtKind::Expr(_) | StmtKind::Assign(..));
+        (stmt.span, message, is_simple && calls)
+    };
+    last.into_iter().map(describe).collect()
+}
+
+/// The statements after which control can leave a block by its end.
+fn last_statements<'s>(body: &'s [Stmt], found: &mut Vec<&'s Stmt>) {
+    let Some(last) = body.last() else {
+        return;
+    };
+    match &last.kind {
+        StmtKind::Return(_) | StmtKind::Raise(..) | StmtKind::While { .. } | StmtKind::Try(_) => {}
+        StmtKind::If(branches, otherwise) => {
+            let before = found.len();
+            for branch in branches {
+                last_statements(&branch.body, found);
+            }
+            last_statements(otherwise, found);
+            found.extend((otherwise.is_empty() && found.len() == before).then_some(last));
+        }
+        _ => found.push(last),
     }
 }
 

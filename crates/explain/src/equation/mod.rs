@@ -5,6 +5,7 @@ mod cases;
 mod changes;
 mod data;
 mod effects;
+mod endless;
 mod exits;
 mod flow;
 mod fold;
@@ -26,8 +27,9 @@ pub use data::Data;
 pub use effects::is_pure;
 pub use exits::with_exits;
 pub use lift::{Lifter, parameter_place};
+pub use mistakes::missing_returns;
 pub use show::Binding;
-pub use sym::{Head, Sym};
+pub use sym::{Head, Sym, opposite};
 
 use flow::Flow;
 
@@ -46,6 +48,10 @@ pub struct Recurrence {
     pub written: Arc<Function>,
     /// The slot of the parameter that holds a hand-made memo.
     pub memo: Option<usize>,
+    /// How the source names a hand-made memo.
+    pub memo_text: Option<String>,
+    /// The lines that return a value without putting it into that memo.
+    pub unstored_lines: Vec<u32>,
     /// What the interpreter has proved of a hand-made memo, if it is in a form that it knows.
     pub known_memo: Option<HandMadeMemo>,
     /// The slots of the parameters that are no part of the state: `self` and a memo.
@@ -93,6 +99,7 @@ pub struct Return {
     value: Sym,
     span: Span,
     after_call: bool,
+    after_store: bool,
 }
 
 /// What a recurrence's source says.

@@ -141,6 +141,14 @@ impl fmt::Display for Sym {
             Head::Tuple if args.len() == 1 => write!(out, "({},)", list(args)),
             Head::Tuple => write!(out, "({})", list(args)),
             Head::List => write!(out, "[{}]", enclosed(args)),
+            Head::Dict => {
+                let pair = |pair: &[Sym]| joined(pair, Binding::Conditional, ": ");
+                write!(
+                    out,
+                    "{{{}}}",
+                    Vec::from_iter(args.chunks(2).map(pair)).join(", ")
+                )
+            }
             Head::Each => out.write_str(&joined(args, Binding::Conditional, " ")),
             Head::For => write!(out, "for {} in {}", args[0].bare(), arg(1, Binding::Or)),
             Head::Filter => write!(out, "if {}", arg(0, Binding::Or)),

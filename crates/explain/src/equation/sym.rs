@@ -43,6 +43,8 @@ pub enum Head {
     Slice,
     Tuple,
     List,
+    /// Keys and values, in turn.
+    Dict,
     /// An element, then its clauses.
     Each,
     /// A clause: the target, then the iterable.
@@ -151,6 +153,12 @@ impl Sym {
         self.parts().any(|part| part == wanted)
     }
 
+    /// Whether this makes an empty dict.
+    pub fn is_new_table(&self) -> bool {
+        self.head == Head::Dict && self.args.is_empty()
+            || matches!(self.as_call(), Some(("dict", []) | ("defaultdict", _)))
+    }
+
     pub fn recurs(&self) -> bool {
         self.has(|head| matches!(head, Head::Recur(_)))
     }
@@ -172,7 +180,7 @@ impl Sym {
     }
 }
 
-fn opposite(op: CompareOp) -> CompareOp {
+pub fn opposite(op: CompareOp) -> CompareOp {
     use CompareOp::*;
     match op {
         Eq => Ne,

@@ -20,6 +20,8 @@ pub struct Graph {
     pub solutions: Vec<Solution>,
     /// How many states are [`Combine::LeftOut`]. Unless it is 0, more states lie behind those.
     pub left_out: usize,
+    /// How many more calls were made from outside than `roots` holds.
+    pub roots_left_out: usize,
 }
 
 /// A recurrence's name and the arguments that make up its state.
@@ -40,6 +42,8 @@ pub struct State {
     pub function: u32,
     /// An index into [`Graph::rules`].
     pub rule: u32,
+    /// Whether the memo keeps it. A hand-made one may not.
+    pub is_stored: bool,
     /// The arguments.
     pub args: Box<[Datum]>,
     /// The result.
@@ -86,6 +90,8 @@ pub enum Combine {
     All,
     /// It has just one option.
     Only,
+    /// It was never solved: a hand-made memo gave the entry of another call.
+    Recalled,
     /// The run was too large to trace this state. Only its value is known.
     LeftOut,
 }
@@ -101,6 +107,7 @@ impl Combine {
             Self::Any => "any",
             Self::All => "all",
             Self::Only => "only",
+            Self::Recalled => "recalled",
             Self::LeftOut => "left out",
         }
     }
@@ -113,6 +120,12 @@ pub struct Alternative {
     pub line: u32,
     /// Its formula, which also says which calls belong to it.
     pub formula: Template,
+    /// What the program calls it, such as `c = ‹number 0›` or `take`, or else its source.
+    pub name: Template,
+    /// Whether that is more than its source.
+    pub is_named: bool,
+    /// Whether it is part of the rule's formula, and not a call whose result is tested and dropped.
+    pub is_used: bool,
 }
 
 /// How one option fared in one state.
@@ -129,6 +142,8 @@ pub struct Outcome {
 pub struct Solution {
     /// Its states, caller first. They form a path, or a tree when an option makes several calls.
     pub steps: Vec<Step>,
+    /// Its value, if solutions are ranked.
+    pub value: Option<Datum>,
 }
 
 /// One state of a [`Solution`], and the choice made there.
@@ -140,6 +155,10 @@ pub struct Step {
     pub parent: Option<u32>,
     /// The index of the option taken, where the state chooses one.
     pub option: Option<u32>,
+    /// What was chosen, in the program's names. It is empty for a base case.
+    pub choice: String,
+    /// What the solution is worth from here on, if it is not the state's first.
+    pub value: Option<Datum>,
 }
 
 impl Graph {
@@ -173,6 +192,15 @@ impl Graph {
     /// A formula with the values of its calls: `max(6, 4 + 3)`.
     pub fn with_values(&self, state: &State, template: &Template) -> String {
         fill(state, template, |id| self.state(id).value.to_string())
+    }
+
+    /// The name of the option that a state's call with this index belongs to, if it has one.
+    pub fn name_of_call(&self, state: &State, call: usize) -> Option<String> {
+        let mut options = self.rule(state).options.iter();
+        let option = options.find(|option| option.formula.calls().any(|c| c as usize == call))?;
+        option
+            .is_named
+            .then(|| self.with_values(state, &option.name))
     }
 
     /// Every state, in the order in which top-down evaluation finishes them: callees first.

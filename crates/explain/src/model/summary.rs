@@ -12,7 +12,7 @@ pub struct Explanation {
     pub file: String,
     /// The program's text.
     pub source: String,
-    /// The call that was explained.
+    /// The call that was explained. It is empty for a script.
     pub call: String,
     /// Its value.
     pub value: Datum,
@@ -45,6 +45,10 @@ pub struct FunctionSummary {
     pub states: u64,
     /// How many of those are base cases.
     pub base_states: u64,
+    /// How many of those a hand-made memo answered with the entry of another call.
+    pub recalled_states: u64,
+    /// How many calls the memo answers.
+    pub hits: u64,
     /// The calls made with a memo, hits included.
     pub calls_with_memo: u64,
     /// The calls that plain recursion would make. Unknown if states were left out.
@@ -189,7 +193,7 @@ pub struct Order {
 /// A likely mistake.
 #[derive(Clone, Debug, Serialize)]
 pub struct Warning {
-    /// `incomplete-key` or `shared-default-memo`.
+    /// One of the kinds that `docs/explain.md` lists, such as `incomplete-key`.
     pub kind: &'static str,
     /// Its source line.
     pub line: u32,

@@ -48,8 +48,7 @@ impl Selection<'_> {
                 ..state.clone()
             };
         }
-        let is_base = self.graph.rule(state).combine == Combine::Base;
-        if is_base {
+        if state.calls.is_empty() {
             return state.clone();
         }
         State {
@@ -94,8 +93,9 @@ pub fn excerpt(graph: &Graph) -> Graph {
             .collect(),
         rules: graph.rules.iter().cloned().chain([left_out()]).collect(),
         roots: roots.iter().map(|&root| selection.place(root)).collect(),
-        solutions: Vec::from_iter((!steps.is_empty()).then_some(Solution { steps })),
+        solutions: Vec::from_iter((!steps.is_empty()).then_some(Solution { steps, value: None })),
         left_out: 0,
+        roots_left_out: graph.roots_left_out + graph.roots.len() - roots.len(),
     };
     excerpt.left_out = (excerpt.states.iter())
         .filter(|state| excerpt.rule(state).combine == Combine::LeftOut)

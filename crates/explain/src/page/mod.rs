@@ -19,7 +19,7 @@ use summary::Summary;
 /// The most data that a page holds in full. With the rest, the file stays under 5 MB.
 const MOST_BYTES: usize = 4_850_000;
 /// More states than this can't fit in [`MOST_BYTES`], or can't be drawn quickly.
-const MOST_STATES: usize = 150_000;
+pub(crate) const MOST_STATES: usize = 150_000;
 
 macro_rules! files {
     ($folder:literal, $extension:literal: $($name:literal)*) => {

@@ -3,16 +3,17 @@
 mod solutions;
 mod words;
 
-pub use solutions::{line_of, solutions};
+pub use solutions::{line_of, rows, solutions};
 
 use crate::model::{Cost, Explanation, FunctionSummary, Graph, Order, StateId};
-use words::{counted, formula, hanging, listed, table};
-pub use words::{number, shortened};
+pub use words::{counted, number, shortened};
+use words::{formula, hanging, listed, table};
 
 /// The explanation, without its solutions.
 pub fn explanation(explanation: &Explanation) -> String {
     let value = shortened(&explanation.value.to_string(), 400);
-    let mut parts = vec![format!("{} = {value}", shortened(&explanation.call, 200))];
+    let call = (!explanation.call.is_empty()).then(|| shortened(&explanation.call, 200));
+    let mut parts = Vec::from_iter(call.map(|call| format!("{call} = {value}")));
     for warning in &explanation.warnings {
         let place = format!("{}:{}: {}", explanation.file, warning.line, warning.message);
         parts.push(hanging("warning: ", &place));
@@ -158,7 +159,10 @@ impl Tutor<'_> {
     fn example(&self) -> Option<StateId> {
         let own = (0..self.graph.states.len() as u32)
             .filter(|&id| self.graph.state(id).function as usize == self.index);
-        let options = |id: &StateId| self.graph.rule(self.graph.state(*id)).options.len();
+        let options = |id: &StateId| {
+            let options = &self.graph.rule(self.graph.state(*id)).options;
+            options.iter().filter(|option| option.is_used).count()
+        };
         let readable = own
             .clone()
             .take(10_000)
@@ -190,6 +194,14 @@ impl Tutor<'_> {
     fn overlap(&self) -> Vec<String> {
         let function = self.function;
         let states = counted(function.states, "distinct state");
+        if function.recalled_states > 0 {
+            return vec![paragraph(&format!(
+                "This call reaches {states}. The memo answered {} of them with an entry that was \
+                 stored for another call, so the calls that plain recursion would make were not \
+                 counted.",
+                number(function.recalled_states)
+            ))];
+        }
         let Some(calls) = &function.calls_without_memo else {
             return vec![paragraph(&format!(
                 "The run is too large to trace in full, so the calls that plain recursion would \
@@ -211,8 +223,13 @@ impl Tutor<'_> {
             "Plain recursion would make {}. With a memo it makes {}, including {}.",
             counted(calls, "call"),
             number(function.calls_with_memo),
-            counted(function.calls_with_memo - function.states, "look-up"),
+            counted(function.hits, "look-up"),
         )));
+        if function.calls_with_memo > function.states + function.hits {
+            lines.push(paragraph(
+                "This memo does not store every state, so some are solved again.",
+            ));
+        }
         lines.push(paragraph("Plain recursion would solve these most often:"));
         let row = |repeat: &crate::model::Repeat| {
             vec![
@@ -287,6 +304,9 @@ impl Tutor<'_> {
         let Some(kept) = order.window else {
             return format!("a state may look back any distance along {outer}, so all is kept.");
         };
+        if kept == 1 {
+            return format!("a state reads only base cases, so no earlier {layer} need be kept.");
+        }
         let back = counted(kept - 1, "step");
         format!("a state looks back {back} along {outer}, so {kept} {layer}s are enough.")
     }

@@ -1,7 +1,7 @@
 //! Solutions, step by step.
 
 use super::words::{counted, shortened, table};
-use crate::model::{Combine, Graph, Piece, Solution, Step, Template};
+use crate::model::{Combine, Graph, Outcome, Piece, Solution, State, Step, Template};
 
 /// A run of like steps is folded if it is longer than this.
 const LONGEST_RUN: usize = 5;
@@ -12,8 +12,13 @@ const TAIL: usize = 8;
 /// Each solution of a graph, under a heading.
 pub fn solutions(graph: &Graph) -> String {
     let show = |(index, solution): (usize, &Solution)| {
+        let value = solution
+            .value
+            .as_ref()
+            .map(|value| shortened(&value.to_string(), 60));
+        let worth = value.map_or(String::new(), |value| format!("value {value}, "));
         let heading = format!(
-            "Solution {} ({})",
+            "Solution {} ({worth}{})",
             index + 1,
             counted(solution.steps.len(), "step")
         );
@@ -57,6 +62,19 @@ pub fn line_of(graph: &Graph, step: &Step) -> u32 {
     taken(graph, step).1
 }
 
+fn is_keyed_tie(graph: &Graph, state: &State, taken: Option<&Outcome>) -> bool {
+    let is_bare = graph
+        .rule(state)
+        .around
+        .iter()
+        .all(|part| part.0.is_empty());
+    let mut winners = state.outcomes.iter().filter(|outcome| outcome.won);
+    taken.is_some_and(|taken| match is_bare {
+        true => taken.value != state.value,
+        false => winners.any(|other| other.value != taken.value),
+    })
+}
+
 /// One step as an equation.
 fn step(graph: &Graph, step: &Step) -> (String, u32) {
     let state = graph.state(step.state);
@@ -64,7 +82,18 @@ fn step(graph: &Graph, step: &Step) -> (String, u32) {
     let label = shortened(&graph.label(step.state), 60);
     let value = shortened(&state.value.to_string(), 40);
     let filled = shortened(&graph.with_calls(state, &formula), 100);
+    let outcome = step.option.map(|option| &state.outcomes[option as usize]);
     let text = match graph.rule(state).combine {
+        Combine::Recalled => format!("{label} = {value}, which the memo held from another call"),
+        _ if step.value.as_ref().is_some_and(|own| *own != state.value) => {
+            let own = step.value.as_ref().map(ToString::to_string);
+            let own = shortened(&own.unwrap_or_default(), 40);
+            format!("{label} gives {own} by way of {filled}, where its best is {value}")
+        }
+        // Options that are compared by a key can tie without being equal.
+        Combine::Max | Combine::Min if is_keyed_tie(graph, state, outcome) => {
+            format!("{label} = {value}, which ties with {filled}")
+        }
         Combine::Sum if step.option.is_some() => format!("{label} = {value}, by way of {filled}"),
         Combine::Base => format!("{label} = {value}, a base case"),
         _ if formula.calls().next().is_none() => format!("{label} = {value}"),
@@ -91,7 +120,12 @@ fn likeness(graph: &Graph, solution: &Solution, at: usize) -> impl PartialEq + u
             .map(|(own, its)| own.as_int().cmp(&its.as_int()))
             .collect::<Vec<_>>()
     });
-    (state.function, texts.collect::<Vec<_>>(), changes)
+    (
+        state.function,
+        texts.collect::<Vec<_>>(),
+        changes,
+        step.choice.clone(),
+    )
 }
 
 /// How far each step is indented: one more than its caller if that has several callees.
@@ -109,7 +143,8 @@ fn depths(solution: &Solution) -> Vec<usize> {
     depths
 }
 
-fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
+/// The lines of a solution: each a source line, an equation and a choice.
+pub fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
     let (count, depths) = (solution.steps.len(), depths(solution));
     // The steps that each row stands for.
     let mut spans = Vec::new();
@@ -143,7 +178,12 @@ fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
         let more = counted(span.len(), "more step");
         let (text, line) = step(graph, &solution.steps[span.start]);
         match span.len() {
-            1 => vec![format!("line {line}"), format!("{indent}{text}")],
+            1 => {
+                let choice = shortened(&solution.steps[span.start].choice, 60);
+                let choice = (!choice.is_empty()).then(|| format!("via {choice}"));
+                let cells = [format!("line {line}"), format!("{indent}{text}")];
+                cells.into_iter().chain(choice).collect()
+            }
             _ if cut == Some(index) => vec![String::new(), format!("… {more}, which --json lists")],
             _ => vec![String::new(), format!("{indent}… {more} of the same kind")],
         }

@@ -5,8 +5,33 @@ use std::rc::Rc;
 use subproblem_interpreter::{Args, Result, Value};
 use subproblem_syntax::{Argument, Call, ExprKind, Span};
 
-use super::term::Tagged;
+use super::iteration::Generator;
+use super::term::{Kind, Tagged};
 use super::walker::Walker;
+
+/// The arguments of a call.
+#[derive(Default)]
+pub struct Operands<'a> {
+    pub positional: Vec<Tagged>,
+    pub keywords: Vec<(Rc<str>, Tagged)>,
+    /// A generator expression that a builtin is to go through. It has a dummy in `positional`.
+    pub generator: Option<Generator<'a>>,
+}
+
+impl Operands<'_> {
+    pub fn of(positional: Vec<Tagged>) -> Self {
+        Self {
+            positional,
+            ..Self::default()
+        }
+    }
+
+    pub fn keyword(&self, name: &str) -> Option<&Tagged> {
+        let mut keywords = self.keywords.iter();
+        let found = keywords.find(|(own, _)| **own == *name);
+        found.map(|(_, value)| value)
+    }
+}
 
 impl<'a> Walker<'a> {
     pub(super) fn call(&mut self, call: &'a Call, span: Span) -> Result<Tagged> {
@@ -21,97 +46,127 @@ impl<'a> Walker<'a> {
             }
             _ => (self.expr(&call.callee)?.value, None),
         };
-        let (mut operands, mut keywords) = (Vec::new(), Vec::new());
-        for argument in &call.arguments {
+        let mut operands = Operands::default();
+        for (at, argument) in call.arguments.iter().enumerate() {
             match argument {
                 Argument::Keyword(name, value) => {
-                    keywords.push((Rc::from(&**name), self.expr(value)?.value))
+                    let keyword = (Rc::from(&**name), self.expr(value)?);
+                    operands.keywords.push(keyword);
                 }
                 Argument::Starred(items) => {
                     let mut items = self.items(items)?;
                     while let Some(item) = self.next(&mut items)? {
-                        operands.push(item);
+                        operands.positional.push(item);
                     }
                 }
-                _ => operands.push(self.expr(argument.value())?),
+                _ => match &argument.value().kind {
+                    ExprKind::Generator(function, iterable)
+                        if super::builtins::consumes(&callee, call, at) =>
+                    {
+                        operands.generator = Some(self.generator(function, iterable)?);
+                        operands.positional.push(Tagged::default());
+                    }
+                    _ => operands.positional.push(self.expr(argument.value())?),
+                },
             }
         }
-        let positional: Vec<Value> = operands
-            .iter()
-            .map(|operand| operand.value.clone())
-            .collect();
-        let mark = self.tracer.activation().loose.len();
-        let (target, bound) = match &callee {
-            Value::Method(method) => (&method.callable, 1),
-            other => (other, 0),
+        if let (ExprKind::Attribute(object, name), Some(list)) = (&call.callee.kind, &receiver)
+            && &**name == "sort"
+            && let ExprKind::Name(variable) = &object.kind
+            && let Some(sorted) = self.sort_in_place(list, &mut operands, span)?
+        {
+            self.tag(variable.place, sorted);
+            return Ok(Tagged::default());
+        }
+        self.apply(&callee, receiver, operands, span)
+    }
+
+    /// Calls anything. `receiver` is the object whose method it is.
+    pub(super) fn apply(
+        &mut self,
+        callee: &Value,
+        receiver: Option<Tagged>,
+        mut operands: Operands<'a>,
+        span: Span,
+    ) -> Result<Tagged> {
+        if let Some(result) = self.follow_builtin(callee, &mut operands, span)? {
+            return Ok(result);
+        }
+        let (target, receiver) = match callee {
+            Value::Method(method) => {
+                let receiver = receiver.unwrap_or_else(|| method.receiver.clone().into());
+                (&method.callable, Some(receiver))
+            }
+            other => (other, None),
         };
-        let is_own = matches!(target, Value::Function(_));
+        let value_of = |operand: &Tagged| operand.value.clone();
+        let positional: Vec<Value> = operands.positional.iter().map(value_of).collect();
+        let keywords: Vec<_> = (operands.keywords.iter())
+            .map(|(name, value)| (name.clone(), value_of(value)))
+            .collect();
+        let mut operands = operands.positional;
+        operands.splice(0..0, receiver);
+        let mark = self.tracer.activation().loose.len();
         if let Value::Function(function) = target {
             self.tracer.introduce(&self.frame, function);
-            self.tracer.pass(bound, std::mem::take(&mut operands), span);
+            self.tracer.pass(std::mem::take(&mut operands), span);
         }
-        let value = self.vm.call_with(
-            &callee,
-            Args {
-                positional: &positional,
-                keywords: &keywords,
-            },
-        )?;
-        if is_own {
-            return Ok(self.result_of_calls(value, mark, span));
-        }
+        let args = Args {
+            positional: &positional,
+            keywords: &keywords,
+        };
+        let value = self.vm.call_with(callee, args)?;
         let name = match target {
+            Value::Function(function) => {
+                let mut result = self.result_of_calls(value, mark, span);
+                // What a helper computes is known here by the call of it.
+                if function.written().span.contains(result.origin.text) {
+                    (result.origin.text, result.origin.name) = (span, None);
+                }
+                return Ok(result);
+            }
             Value::Builtin(builtin) => builtin.name,
             Value::Class(class) => &class.name,
             _ => "from",
         };
-        if let (Some(list), "append", [item]) = (&receiver, name, &operands[..])
-            && let Some(length @ 1..) = list.value.length()
-        {
-            self.tracer
-                .store(&list.value, &(length - 1).into(), item.clone());
-        }
-        operands.splice(0..0, receiver.filter(|_| bound == 1));
-        Ok(self.builtin_result(value, name, operands, mark, span))
+        Ok(match self.carry_tags(name, &operands, &value, span) {
+            Some(result) => result,
+            None => self.gathered(value, name, operands, mark, span),
+        })
     }
 
-    fn builtin_result(
-        &self,
-        value: Value,
+    /// Keeps the tags of the items that a builtin has only moved. Gives its result, if that is
+    /// made of them.
+    fn carry_tags(
+        &mut self,
         name: &str,
-        operands: Vec<Tagged>,
-        mark: usize,
+        operands: &[Tagged],
+        value: &Value,
         span: Span,
-    ) -> Tagged {
-        let made_calls = self.tracer.activation().loose.len() > mark;
-        let items = match (name, &operands[..]) {
-            ("max" | "min", [_, _, ..]) if !made_calls => Some(operands.clone()),
-            // The items of `map(f, xs)` are the calls that the builtin made it make.
-            ("max" | "min" | "sum" | "any" | "all", [only])
-                if matches!(only.value, Value::Iterator(_)) =>
-            {
-                let items: Vec<Tagged> = self.tracer.activation().loose[mark..].to_vec();
-                let explains = match name {
-                    "max" | "min" => items.iter().any(|item| item.value.is(&value)),
-                    "sum" => {
-                        items
-                            .iter()
-                            .map(|item| item.value.as_big())
-                            .sum::<Option<_>>()
-                            == value.as_big()
-                    }
-                    _ => items.last().is_some_and(|last| last.value.is(&value)),
-                };
-                explains.then(|| self.tracer.activation().loose.split_off(mark))
+    ) -> Option<Tagged> {
+        let items = match (name, operands) {
+            ("append", [list, item]) => {
+                let last = list.value.length()?.checked_sub(1)?;
+                self.tracer.store(&list.value, &last.into(), item.clone());
+                return None;
             }
-            ("max" | "min" | "sum" | "any" | "all", [only]) if !made_calls => {
-                self.tagged_items(only, span)
+            ("extend", [list, added]) => {
+                self.store_at_end(&list.value, added, span);
+                return None;
             }
-            _ => None,
+            ("print", _) => {
+                let tagged = operands.iter().filter(|operand| operand.term.is_some());
+                self.tracer.activation().printed.extend(tagged.cloned());
+                return None;
+            }
+            ("get", [table, key, ..]) => {
+                return self.tracer.load(&table.value, &key.value, value, span);
+            }
+            ("values" | "items", [table]) => self.entries(&table.value, name == "items", span),
+            ("reversed" | "iter", [items]) | ("filter", [_, items]) => self.elements(items, span),
+            _ => return None,
         };
-        match items {
-            Some(items) => self.folded(value, name, items, span),
-            None => self.gathered(value, name, operands, mark, span),
-        }
+        let result = self.derive(value.clone(), Kind::Items, items, span);
+        result.term.map(|_| result)
     }
 }

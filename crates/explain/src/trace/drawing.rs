@@ -1,9 +1,11 @@
 //! Turns the recorded states into a [`Graph`] of plain data.
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::{Interpreter, Result, Value};
+use subproblem_interpreter::{Instance, Interpreter, Result, Value};
 
+use super::naming::Label;
 use super::recorder::{Node, Recorder};
+use super::{Found, Taken};
 use crate::model::{
     Combine, Datum, Graph, Outcome, Rule, Signature, Solution, State, StateId, Step, Template,
 };
@@ -17,7 +19,8 @@ pub struct Describer<'a> {
     export: Export,
     shared: FxHashMap<usize, Datum>,
     floats: FxHashMap<u64, Datum>,
-    objects: usize,
+    /// How many objects so far print as each text.
+    objects: FxHashMap<String, usize>,
 }
 
 impl<'a> Describer<'a> {
@@ -28,7 +31,7 @@ impl<'a> Describer<'a> {
             export,
             shared,
             floats,
-            objects: 0,
+            objects: FxHashMap::default(),
         }
     }
 
@@ -44,10 +47,16 @@ impl<'a> Describer<'a> {
             return Ok(known.clone());
         }
         let mut repr = self.vm.repr(value)?;
-        // Objects with no `repr` of their own are told apart by number.
-        if matches!(value, Value::Instance(_)) && repr.starts_with('<') {
-            self.objects += 1;
-            repr = format!("{}#{}", value.type_name(), self.objects);
+        if let Value::Instance(object) = value {
+            if repr.starts_with('<') {
+                repr = format!("{}({})", value.type_name(), self.fields(object)?);
+            }
+            // Objects that print alike are told apart by number.
+            let alike = self.objects.entry(repr.clone()).or_default();
+            *alike += 1;
+            if *alike > 1 {
+                repr += &format!("#{alike}");
+            }
         }
         let datum = Datum::other(repr, (self.export)(self.vm, value)?);
         match value {
@@ -57,6 +66,27 @@ impl<'a> Describer<'a> {
                 .insert(value.address().unwrap_or(0), datum.clone()),
         };
         Ok(datum)
+    }
+
+    /// The attributes of an object that are numbers or text.
+    fn fields(&mut self, object: &Instance) -> Result<String> {
+        let mut fields = Vec::new();
+        for (name, value) in object.attributes.borrow().iter() {
+            if super::term::is_number(value) || value.as_str().is_some() {
+                fields.push(format!("{name}={}", self.vm.repr(value)?));
+            }
+        }
+        Ok(fields.join(", "))
+    }
+
+    /// A step's choice in words, such as `c = 4`.
+    fn choice(&mut self, label: &Label) -> Result<String> {
+        let mut parts = Vec::new();
+        for (name, value) in &label.variables {
+            parts.push(format!("{name} = {}", self.datum(value)?));
+        }
+        parts.extend(label.title(self.vm.sources()));
+        Ok(parts.join(", "))
     }
 
     fn all<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> Result<Box<[Datum]>> {
@@ -81,6 +111,20 @@ impl Recorder {
             .map(|(_, value)| value)
     }
 
+    pub fn name_of(&self, node: &Node) -> &str {
+        &self.recurrences[node.recurrence as usize].function.name
+    }
+
+    /// Whether the memo keeps a state. A hand-made one may not, and then it is solved each time.
+    pub fn is_stored(&self, node: &Node) -> bool {
+        let lines = &self.recurrences[node.recurrence as usize].unstored_lines;
+        lines.is_empty()
+            || match &node.detail {
+                Some(detail) => !lines.contains(&self.rules[detail.rule as usize].line),
+                None => node.calls.as_deref() != Some(&[]),
+            }
+    }
+
     /// The states whose formulas are known, and their callees, from the roots and from `extra`.
     fn visible(
         &self,
@@ -92,13 +136,7 @@ impl Recorder {
         while let Some(state) = pending.pop() {
             places.entry(state).or_insert_with(|| {
                 let node = self.node(state);
-                pending.extend(
-                    node.calls
-                        .iter()
-                        .filter(|_| node.detail.is_some())
-                        .flatten()
-                        .rev(),
-                );
+                pending.extend(node.traced_calls().iter().rev());
                 order.push(state);
                 order.len() as StateId - 1
             });
@@ -111,10 +149,10 @@ impl Recorder {
         &self,
         (vm, export): (&mut Interpreter, Export),
         value: &Value,
-        solutions: &[Solution],
+        found: &Found,
         extra: &[StateId],
     ) -> Result<Drawing> {
-        let steps = solutions.iter().flat_map(|solution| &solution.steps);
+        let steps = found.solutions.iter().flatten();
         let (order, places) =
             self.visible(steps.map(|step| step.state).chain(extra.iter().copied()));
         let mut rules: Vec<Rule> = self.rules.iter().cloned().collect();
@@ -135,9 +173,10 @@ impl Recorder {
                     won: *won,
                 })
             };
-            let calls = node.calls.iter().filter(|_| detail.is_some()).flatten();
+            let calls = node.traced_calls().iter();
             states.push(State {
                 function: node.recurrence,
+                is_stored: self.is_stored(node),
                 rule: detail.map_or(untraced + node.recurrence, |detail| detail.rule),
                 calls: calls.map(|callee| places[callee]).collect(),
                 outcomes: detail
@@ -150,23 +189,37 @@ impl Recorder {
                 numbers: describer.all(detail.iter().flat_map(|detail| &detail.numbers))?,
             });
         }
-        let renumber = |solution: &Solution| Solution {
-            steps: solution
-                .steps
-                .iter()
-                .map(|step| Step {
-                    state: places[&step.state],
-                    ..step.clone()
+        let mut drawn = Vec::new();
+        for (at, solution) in found.solutions.iter().enumerate() {
+            let step = |taken: &Taken| {
+                Ok(Step {
+                    state: places[&taken.state],
+                    parent: taken.parent,
+                    option: taken.option,
+                    choice: describer.choice(&taken.label)?,
+                    value: taken
+                        .value
+                        .as_ref()
+                        .map(|v| describer.datum(v))
+                        .transpose()?,
                 })
-                .collect(),
-        };
+            };
+            let steps = solution.iter().map(step).collect::<Result<_>>()?;
+            let value = found
+                .values
+                .get(at)
+                .map(|v| describer.datum(v))
+                .transpose()?;
+            drawn.push(Solution { steps, value });
+        }
         let graph = Graph {
             functions: (0..self.recurrences.len())
                 .map(|index| self.signature(index, &states))
                 .collect(),
             left_out: states.iter().filter(|state| state.rule >= untraced).count(),
             roots: self.roots.iter().map(|root| places[root]).collect(),
-            solutions: solutions.iter().map(renumber).collect(),
+            solutions: drawn,
+            roots_left_out: self.roots_missed,
             states,
             rules,
         };

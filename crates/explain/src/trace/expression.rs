@@ -1,21 +1,27 @@
 //! Evaluates expressions with tags.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use subproblem_interpreter::{Result, Value};
 use subproblem_syntax::{
-    Argument, BinaryOp, BoolOp, Collection, CompareOp, Constant, Expr, ExprKind, Node, Span,
+    Argument, BinaryOp, BoolOp, CompareOp, Constant, DictItem, Expr, ExprKind, Node, Span, UnaryOp,
     Variable,
 };
 
+use super::naming::{is_literal, one_line};
 use super::term::{Kind, Tagged, is_number};
 use super::walker::Walker;
 use crate::model::Combine;
 
 impl<'a> Walker<'a> {
     pub fn expr(&mut self, expr: &'a Expr) -> Result<Tagged> {
-        self.evaluate(expr).map_err(|error| error.at(expr.span))
+        let mut tagged = self.evaluate(expr).map_err(|error| error.at(expr.span))?;
+        if !tagged.origin.is_known() {
+            tagged.origin.text = expr.span;
+            tagged.origin.pass = self.tracer.activation().terms.passes.current;
+            tagged.origin.is_literal = tagged.term.is_none() && is_literal(expr);
+        }
+        Ok(tagged)
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Result<Tagged> {
@@ -49,9 +55,18 @@ impl<'a> Walker<'a> {
                 self.tag(variable.place, value.clone());
                 Ok(value)
             }
-            ExprKind::Subscript(object, index) => {
-                let (object, index) = (self.expr(object)?, self.expr(index)?);
+            ExprKind::Subscript(object, written) => {
+                let (object, index) = (self.expr(object)?, self.expr(written)?);
+                self.check_index(&object.value, &index.value, written, span);
                 self.item(object, index, span)
+            }
+            ExprKind::Dict(items) if items.iter().all(|item| item.key.is_some()) => {
+                self.dict(items)
+            }
+            ExprKind::Set(items) if !items.iter().any(is_starred) => {
+                let items = items.iter().map(|item| self.expr(item));
+                let items = items.collect::<Result<_>>()?;
+                self.fold("set", items, span)
             }
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;
@@ -73,16 +88,10 @@ impl<'a> Walker<'a> {
             {
                 self.call(call, span)
             }
-            ExprKind::Comprehension(Collection::List, loops)
+            ExprKind::Comprehension(collection, loops)
                 if loops.fresh_cells.is_empty() && !self.is_quiet(Node::Expr(expr)) =>
             {
-                let (mut outermost, mut items) =
-                    (self.items(&loops.clauses[0].iterable)?, Vec::new());
-                let _ = self.each(&loops.clauses, &mut outermost, &mut |walker| {
-                    items.push(walker.expr(&loops.element)?);
-                    Ok(ControlFlow::Continue(()))
-                })?;
-                Ok(self.sequence(items, true, span))
+                self.comprehension(*collection, loops, span)
             }
             ExprKind::Reduce(reduction)
                 if reduction.items.fresh_cells.is_empty() && !self.is_quiet(Node::Expr(expr)) =>
@@ -124,10 +133,12 @@ impl<'a> Walker<'a> {
 
     /// Tags a value that came from the calls made since `mark`.
     pub(super) fn result_of_calls(&self, value: Value, mark: usize, span: Span) -> Tagged {
-        match self.tracer.sole_result(mark) {
-            Some(result) if result.value.is(&value) => result,
-            result => self.gathered(value, "from", Vec::from_iter(result), mark, span),
-        }
+        let last = {
+            let loose = &mut self.tracer.activation().loose;
+            let is_result = loose.len() > mark && loose[loose.len() - 1].value.is(&value);
+            is_result.then(|| loose.drain(mark..).next_back()).flatten()
+        };
+        last.unwrap_or_else(|| self.gathered(value, "from", Vec::new(), mark, span))
     }
 
     /// Tags a value that the interpreter computed from `operands` and from the calls that it has
@@ -160,6 +171,14 @@ impl<'a> Walker<'a> {
             (BinaryOp::BitAnd, Value::Bool(_)) => Kind::Fold(Combine::All),
             _ => Kind::Binary(op),
         };
+        if op == BinaryOp::Add && matches!(value, Value::List(_)) {
+            if !value.is(&operands[0].value) {
+                for (at, item) in self.elements(&operands[0], span).into_iter().enumerate() {
+                    self.tracer.store(&value, &at.into(), item);
+                }
+            }
+            self.store_at_end(&value, &operands[1], span);
+        }
         self.derive(value, kind, operands.into(), span)
     }
 
@@ -213,6 +232,9 @@ impl<'a> Walker<'a> {
 
     pub fn item(&mut self, object: Tagged, index: Tagged, span: Span) -> Result<Tagged> {
         let value = self.vm.item(&object.value, &index.value)?;
+        if let Some(best) = self.best_of(&object, &index, &value, span) {
+            return Ok(best);
+        }
         if let Some(stored) = self.tracer.load(&object.value, &index.value, &value, span) {
             return Ok(stored);
         }
@@ -228,18 +250,118 @@ impl<'a> Walker<'a> {
         Ok(known.unwrap_or_else(|| self.derive(value, Kind::Item, vec![object, index], span)))
     }
 
-    fn sequence(&mut self, items: Vec<Tagged>, is_list: bool, span: Span) -> Tagged {
+    /// The choice that `sorted(options)[0]` makes, or `options[min(options, key=options.get)]`.
+    fn best_of(
+        &self,
+        object: &Tagged,
+        index: &Tagged,
+        value: &Value,
+        span: Span,
+    ) -> Option<Tagged> {
+        let terms = &mut self.tracer.activation().terms;
+        let (combine, options) = match (terms.kind(object), terms.kind(index)) {
+            (Some(&Kind::Sorted(first)), _) => {
+                let options = terms.get(object)?.operands.clone();
+                let count = object.value.length().filter(|&n| n == options.len())? as i64;
+                match (index.value.as_int()?, first) {
+                    (0, _) => (first, options),
+                    (at, _) if at != -1 && at != count - 1 => return None,
+                    (_, Combine::Min) => (Combine::Max, options),
+                    _ => (Combine::Min, options),
+                }
+            }
+            (_, Some(&Kind::Fold(combine))) => {
+                let options = &terms.get(index)?.operands;
+                let keys: Vec<Tagged> = options.iter().map(|o| terms.key(o).clone()).collect();
+                let is_item = |(option, key): (&Tagged, &Tagged)| {
+                    let item = match &object.value {
+                        Value::Dict(dict) => dict.borrow().table.get(&option.value).ok()?.cloned(),
+                        list => list.item_at(option.value.as_int()?.try_into().ok()?),
+                    };
+                    (terms.key_name(option).is_some() && item?.is(&key.value)).then_some(())
+                };
+                options.iter().zip(&keys).try_for_each(is_item)?;
+                (combine, keys)
+            }
+            _ => return None,
+        };
+        let is_there = options
+            .iter()
+            .any(|o| terms.key(o).value.is(value) || o.value.is(value));
+        is_there.then(|| terms.derive(value.clone(), Kind::Fold(combine), options, span))
+    }
+
+    /// Warns of an index that has gone below 0, unless it is written as a negative one.
+    fn check_index(&self, object: &Value, index: &Value, written: &Expr, span: Span) {
+        let is_sequence = matches!(object, Value::List(_) | Value::Tuple(_) | Value::Str(_));
+        let Some(at @ ..0) = index.as_int().filter(|_| is_sequence) else {
+            return;
+        };
+        let mut first = written;
+        while let ExprKind::Binary(_, left, _) = &first.kind {
+            first = left;
+        }
+        let is_meant = matches!(
+            first.kind,
+            ExprKind::Unary(UnaryOp::Neg | UnaryOp::Invert, _)
+        );
+        if !is_meant && !is_literal(written) && !self.tracer.is_in_driver() {
+            let sources = self.vm.sources();
+            self.tracer
+                .recorder
+                .borrow_mut()
+                .warn("negative-index", span, || {
+                    format!(
+                        "`{}` is read with the index {at}. Python counts a negative index from the \
+                     end, and raises no error. Unless that is meant, stop before the index falls \
+                     below 0.",
+                        one_line(sources.text(span))
+                    )
+                });
+        }
+    }
+
+    fn dict(&mut self, items: &'a [DictItem]) -> Result<Tagged> {
+        let mut pairs = Vec::new();
+        for item in items {
+            if let Some(key) = &item.key {
+                pairs.push((self.expr(key)?.value, self.expr(&item.value)?));
+            }
+        }
+        let table = Value::dict(Default::default());
+        for (key, item) in pairs {
+            self.set_item(&table, &key, item)?;
+        }
+        Ok(table.into())
+    }
+
+    pub(super) fn set_item(
+        &mut self,
+        object: &Value,
+        index: &Value,
+        mut item: Tagged,
+    ) -> Result<()> {
+        self.vm.set_item(object, index, item.value.clone())?;
+        // The key of a memo is the state, and names no option.
+        let is_memo = || self.frame.function().hand_made_memo().is_some();
+        if let Some(name) = index.as_str().filter(|_| !is_memo()) {
+            item.origin.name = Some(name.into());
+        }
+        self.tracer.store(object, index, item);
+        Ok(())
+    }
+
+    pub(super) fn sequence(&self, items: Vec<Tagged>, is_list: bool, span: Span) -> Tagged {
         let values = items.iter().map(|item| item.value.clone());
         if !is_list {
             return self.derive(Value::tuple(values), Kind::Tuple, items, span);
         }
         let list = Value::list(values.collect());
-        for (at, item) in items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| item.term.is_some())
-        {
-            self.tracer.store(&list, &at.into(), item.clone());
+        if items.iter().any(|item| item.term.is_some()) {
+            self.tracer.watch_container(&list);
+            for (at, item) in items.iter().enumerate() {
+                self.tracer.store(&list, &at.into(), item.clone());
+            }
         }
         self.derive(list, Kind::List, items, span)
     }

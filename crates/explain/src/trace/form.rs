@@ -38,7 +38,7 @@ impl Form {
             ..enclosed(open.to_owned(), "")
         };
         match kind {
-            Kind::Call(_) => enclosed(String::new(), ""),
+            Kind::Call(_) | Kind::Keyed(_) => enclosed(String::new(), ""),
             Kind::Unary(UnaryOp::Not) => prefix("not ", Binding::Not),
             Kind::Unary(op) => prefix(op.symbol(), Binding::Sign),
             Kind::Binary(op) => infix(op.symbol(), Binding::of(*op)),
@@ -51,7 +51,8 @@ impl Form {
             Kind::Fold(Combine::All) => infix("and", [Binding::And, Binding::Not, Binding::Not]),
             Kind::Fold(combine) => enclosed(format!("{}(", combine.name()), ")"),
             Kind::Tuple => enclosed("(".to_owned(), if count == 1 { ",)" } else { ")" }),
-            Kind::List => enclosed("[".to_owned(), "]"),
+            Kind::List | Kind::Items => enclosed("[".to_owned(), "]"),
+            Kind::Sorted(_) => enclosed("sorted([".to_owned(), "])"),
             Kind::Item => Self {
                 operands: [Binding::Atom, Binding::Clauses],
                 separator: "[".to_owned(),

@@ -1,62 +1,107 @@
-//! Iterates and reduces, and keeps the tags of the items.
+//! Goes through collections and generators, and keeps the tags of the items.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use subproblem_interpreter::{Error, Iter, Result, Value};
-use subproblem_syntax::{Clause, Expr, Reducer, Reduction, Span};
+use subproblem_interpreter::{Frame, Iter, Result, Value};
+use subproblem_syntax::{
+    Clause, Collection, Comprehension, Expr, ExprKind, Function, Outer, Place, Reducer, Reduction,
+    Span, Stmt, StmtKind, Target, TargetKind,
+};
 
-use super::term::{Kind, Tagged, is_number};
-use super::walker::Walker;
-use crate::model::Combine;
+use super::call::Operands;
+use super::term::{Kind, Tagged};
+use super::walker::{Tags, Walker};
 
 /// An iteration whose items may have tags.
 pub struct Items {
     iterator: Iter,
     /// The tags that are known for the items to come.
-    known: std::vec::IntoIter<Tagged>,
+    known: VecDeque<Tagged>,
     source: Tagged,
+    taken: usize,
     span: Span,
 }
 
-type Round = Result<ControlFlow<()>>;
+/// A generator expression that has yet to start.
+pub struct Generator<'a> {
+    body: &'a [Stmt],
+    frame: Frame,
+    tags: Tags,
+    outermost: Items,
+}
+
+pub type Round = Result<ControlFlow<()>>;
+const GO_ON: Round = Ok(ControlFlow::Continue(()));
+
+/// Whether two values are one, or are pairs of the same things, as a dict makes afresh.
+fn is_same_item(a: &Value, b: &Value) -> bool {
+    let same_at = |at| (a.item_at(at).zip(b.item_at(at))).is_some_and(|(a, b)| a.is(&b));
+    a.is(b)
+        || matches!((a, b), (Value::Tuple(_), Value::Tuple(_)))
+            && [a.length(), b.length()] == [Some(2); 2]
+            && (0..2).all(same_at)
+}
 
 impl<'a> Walker<'a> {
-    /// The items of a list or a tuple, if any of them has a tag of its own.
-    pub(super) fn tagged_items(&self, sequence: &Tagged, span: Span) -> Option<Vec<Tagged>> {
-        if let Some(items) = self.tracer.activation().terms.items(sequence) {
-            return Some(items.to_vec());
+    /// The items of a collection, if any of them has a tag of its own.
+    pub(super) fn elements(&self, collection: &Tagged, span: Span) -> Vec<Tagged> {
+        if let Some(items) = self.tracer.activation().terms.items(collection) {
+            return items.to_vec();
         }
-        let is_stored =
-            matches!(sequence.value, Value::List(_)) && !self.tracer.activation().stored.is_empty();
+        let list = &collection.value;
+        let is_stored = matches!(list, Value::List(_)) && self.tracer.holds_tags(list);
         let item = |at: usize| {
-            let value = sequence.value.item_at(at)?;
-            Some(
-                self.tracer
-                    .load(&sequence.value, &at.into(), &value, span)
-                    .unwrap_or_else(|| value.into()),
-            )
+            let value = list.item_at(at)?;
+            let stored = self.tracer.load(list, &at.into(), &value, span);
+            Some(stored.unwrap_or_else(|| value.into()))
         };
-        let items: Vec<Tagged> = (0..sequence.value.length().filter(|_| is_stored)?)
-            .map_while(item)
-            .collect();
-        items
-            .iter()
-            .any(|item| item.term.is_some())
-            .then_some(items)
+        let length = list.length().filter(|_| is_stored).unwrap_or(0);
+        (0..length).map_while(item).collect()
+    }
+
+    /// The values of a dict, or its pairs, if any of them has a tag.
+    pub(super) fn entries(&self, table: &Value, as_pairs: bool, span: Span) -> Vec<Tagged> {
+        let Value::Dict(dict) = table else {
+            return Vec::new();
+        };
+        let entry = |(key, value): (&Value, &Value)| {
+            let stored = self.tracer.load(table, key, value, span);
+            let item = stored.unwrap_or_else(|| value.clone().into());
+            if !as_pairs {
+                return item;
+            }
+            let origin = item.origin.clone();
+            let pair = self.sequence(vec![key.clone().into(), item], false, span);
+            Tagged { origin, ..pair }
+        };
+        match self.tracer.holds_tags(table) {
+            true => dict.borrow().table.iter().map(entry).collect(),
+            false => Vec::new(),
+        }
+    }
+
+    /// Notes that a list now ends with the items of `added`.
+    pub(super) fn store_at_end(&self, list: &Value, added: &Tagged, span: Span) {
+        let items = self.elements(added, span);
+        let start = list.length().unwrap_or(0).saturating_sub(items.len());
+        for (at, item) in items.into_iter().enumerate() {
+            self.tracer.store(list, &(start + at).into(), item);
+        }
     }
 
     pub fn items(&mut self, iterable: &'a Expr) -> Result<Items> {
-        let (source, span) = (self.expr(iterable)?, iterable.span);
+        let source = self.expr(iterable)?;
+        self.items_of(source, iterable.span)
+    }
+
+    fn items_of(&mut self, source: Tagged, span: Span) -> Result<Items> {
         Ok(Items {
-            iterator: self
-                .vm
-                .iterate(&source.value)
-                .map_err(|error| error.at(span))?,
-            known: self
-                .tagged_items(&source, span)
-                .unwrap_or_default()
-                .into_iter(),
+            iterator: (self.vm.iterate(&source.value)).map_err(|error| error.at(span))?,
+            known: self.elements(&source, span).into(),
             source,
+            taken: 0,
             span,
         })
     }
@@ -66,102 +111,208 @@ impl<'a> Walker<'a> {
         let Some(value) = items.iterator.next(self.vm)? else {
             return Ok(None);
         };
-        let known = items.known.next().or_else(|| self.tracer.sole_result(mark));
-        Ok(Some(match known.filter(|known| known.value.is(&value)) {
-            Some(known) => known,
-            None => self.gathered(
-                value,
-                "one of",
-                vec![items.source.clone()],
-                mark,
-                items.span,
-            ),
+        items.taken += 1;
+        let at = (items.known.iter()).position(|known| is_same_item(&known.value, &value));
+        if let Some(known) = at.and_then(|at| items.known.remove(at)) {
+            return Ok(Some(Tagged { value, ..known }));
+        }
+        let source = items.source.clone();
+        Ok(Some(match source.value {
+            Value::List(_) | Value::Tuple(_) => {
+                let operands = vec![source, Value::from(items.taken - 1).into()];
+                self.derive(value, Kind::Item, operands, items.span)
+            }
+            _ if source.term.is_none() => self.result_of_calls(value, mark, items.span),
+            _ => self.gathered(value, "one of", vec![source], mark, items.span),
         }))
     }
 
-    pub(super) fn each(
+    /// Assigns an item to a loop's target, and runs one pass with its variables on record.
+    pub(super) fn pass<T>(
+        &mut self,
+        target: &'a Target,
+        item: Tagged,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.vm.poll()?;
+        let outer = self.tracer.activation().terms.passes.current;
+        // An item that was made in an earlier loop is still known by that loop's variables.
+        self.tracer.activation().terms.passes.current = item.origin.pass.or(outer);
+        self.assign(target, item)?;
+        self.note_loop_variables(target);
+        let result = body(self);
+        self.tracer.activation().terms.passes.current = outer;
+        result
+    }
+
+    fn note_loop_variables(&self, target: &Target) {
+        match &target.kind {
+            TargetKind::Name(variable) => self.note_loop_variable(variable),
+            TargetKind::Unpack(targets, _) => {
+                targets.iter().for_each(|t| self.note_loop_variables(t));
+            }
+            _ => {}
+        }
+    }
+
+    fn each(
         &mut self,
         clauses: &'a [Clause],
         items: &mut Items,
         body: &mut dyn FnMut(&mut Self) -> Round,
     ) -> Round {
         let (clause, inner) = (&clauses[0], &clauses[1..]);
-        'items: while let Some(item) = self.next(items)? {
-            self.vm.poll()?;
-            self.assign(&clause.target, item)?;
-            for condition in &clause.conditions {
-                if !self.test(condition)?.1 {
-                    continue 'items;
+        while let Some(item) = self.next(items)? {
+            let round = self.pass(&clause.target, item, |walker| {
+                for condition in &clause.conditions {
+                    if !walker.test(condition)?.1 {
+                        return GO_ON;
+                    }
                 }
-            }
-            let round = match inner.first() {
-                None => body(self)?,
-                Some(next) => {
-                    let mut items = self.items(&next.iterable)?;
-                    self.each(inner, &mut items, body)?
+                match inner.first() {
+                    None => body(walker),
+                    Some(next) => {
+                        let mut items = walker.items(&next.iterable)?;
+                        walker.each(inner, &mut items, body)
+                    }
                 }
-            };
+            })?;
             if round.is_break() {
                 return Ok(round);
             }
         }
-        Ok(ControlFlow::Continue(()))
+        GO_ON
+    }
+
+    pub(super) fn comprehension(
+        &mut self,
+        collection: Collection,
+        loops: &'a Comprehension,
+        span: Span,
+    ) -> Result<Tagged> {
+        let mut outermost = self.items(&loops.clauses[0].iterable)?;
+        let (mut items, table) = (Vec::new(), Value::dict(Default::default()));
+        let _ = self.each(&loops.clauses, &mut outermost, &mut |walker| {
+            let key = loops.key.as_ref().map(|key| walker.expr(key)).transpose()?;
+            let item = walker.expr(&loops.element)?;
+            match key {
+                Some(key) => walker.set_item(&table, &key.value, item)?,
+                None => items.push(item),
+            }
+            GO_ON
+        })?;
+        match collection {
+            Collection::List => Ok(self.sequence(items, true, span)),
+            Collection::Set => self.fold("set", items, span),
+            Collection::Dict => Ok(table.into()),
+        }
     }
 
     pub(super) fn reduce(&mut self, reduction: &'a Reduction, span: Span) -> Result<Tagged> {
-        let (loops, reducer) = (&reduction.items, reduction.reducer);
+        let (loops, name) = (&reduction.items, reduction.reducer.name());
         let mut outermost = self.items(&loops.clauses[0].iterable)?;
-        let initial = reduction
-            .initial
-            .as_ref()
-            .map(|initial| self.expr(initial))
-            .transpose()?;
+        let initial = reduction.initial.as_ref().map(|initial| self.expr(initial));
+        let initial = initial.transpose()?;
         let mut items = Vec::new();
         let _ = self.each(&loops.clauses, &mut outermost, &mut |walker| {
             let item = walker.expr(&loops.element)?;
-            let is_final = matches!(reducer, Reducer::Any | Reducer::All)
-                && walker.vm.truth(&item.value)? == (reducer == Reducer::Any);
-            items.push(item);
-            Ok(if is_final {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            walker.gather(name, item, &mut items)
         })?;
-        let mut arguments = vec![Value::list(
-            items.iter().map(|item| item.value.clone()).collect(),
-        )];
         match initial {
-            Some(start) if reducer == Reducer::Sum => {
-                arguments.push(start.value.clone());
-                items.insert(0, start);
+            start if reduction.reducer == Reducer::Sum => {
+                let has_start = start.is_some();
+                items.splice(0..0, start);
+                self.sum(items, has_start, span)
             }
-            Some(default) if items.is_empty() => return Ok(default),
-            _ => {}
+            Some(default) if items.is_empty() => Ok(default),
+            _ => self.fold(name, items, span),
         }
-        let name = reducer.name();
-        let builtin = subproblem_interpreter::builtins::lookup(name)
-            .ok_or_else(|| Error::unsupported(name))?;
-        let value = self.vm.call(&builtin, &arguments)?;
-        Ok(self.folded(value, name, items, span))
     }
 
-    /// Tags the result of a builtin, given the items that it went through.
-    pub(super) fn folded(
-        &self,
-        value: Value,
-        builtin: &str,
-        items: Vec<Tagged>,
-        span: Span,
-    ) -> Tagged {
-        let kind = match builtin {
-            "max" => Kind::Fold(Combine::Max),
-            "min" => Kind::Fold(Combine::Min),
-            "sum" if is_number(&value) => Kind::Fold(Combine::Sum),
-            "any" => Kind::Fold(Combine::Any),
-            "all" => Kind::Fold(Combine::All),
-            _ => Kind::Apply(builtin.into()),
+    pub(super) fn generator(
+        &mut self,
+        function: &'a Arc<Function>,
+        iterable: &'a Expr,
+    ) -> Result<Generator<'a>> {
+        let outermost = self.items(iterable)?;
+        let closure = self.tracer.closure_of(function);
+        let Value::Function(closure) = self.vm.eval(&mut self.frame, &closure)? else {
+            unreachable!("a lambda evaluates to a function");
         };
-        self.derive(value, kind, items, span)
+        let captured = function.captures.iter().zip(0..).filter_map(|(own, at)| {
+            let place = match own.from {
+                Outer::Cell(cell) => Place::Cell(cell),
+                Outer::Free(free) => Place::Free(free),
+            };
+            Some((Place::Free(at), self.tags.get(&place)?.clone()))
+        });
+        Ok(Generator {
+            body: &function.body,
+            frame: Frame::new(&closure, &[Value::None]),
+            tags: captured.collect(),
+            outermost,
+        })
+    }
+
+    /// Goes through the argument at a position, which may be a generator expression.
+    pub(super) fn consume(
+        &mut self,
+        operands: &mut Operands<'a>,
+        position: usize,
+        span: Span,
+        sink: &mut dyn FnMut(&mut Self, Tagged) -> Round,
+    ) -> Result<()> {
+        let Some(generator) = operands.generator.take() else {
+            let mut items = self.items_of(operands.positional[position].clone(), span)?;
+            while let Some(item) = self.next(&mut items)? {
+                self.vm.poll()?;
+                if sink(self, item)?.is_break() {
+                    break;
+                }
+            }
+            return Ok(());
+        };
+        let frame = std::mem::replace(&mut self.frame, generator.frame);
+        let tags = std::mem::replace(&mut self.tags, generator.tags);
+        let result = self.generate(generator.body, Some(generator.outermost), sink);
+        (self.frame, self.tags) = (frame, tags);
+        result.map(drop)
+    }
+
+    /// Runs the body of a generator expression: loops and filters around one `yield`.
+    fn generate(
+        &mut self,
+        body: &'a [Stmt],
+        outermost: Option<Items>,
+        sink: &mut dyn FnMut(&mut Self, Tagged) -> Round,
+    ) -> Round {
+        match &body[0].kind {
+            StmtKind::For {
+                target,
+                iterable,
+                body,
+                ..
+            } => {
+                let mut items = outermost.map_or_else(|| self.items(iterable), Ok)?;
+                while let Some(item) = self.next(&mut items)? {
+                    let round = self.pass(target, item, |w| w.generate(body, None, sink))?;
+                    if round.is_break() {
+                        return Ok(round);
+                    }
+                }
+                GO_ON
+            }
+            StmtKind::If(branches, _) if self.test(&branches[0].test)?.1 => {
+                self.generate(&branches[0].body, None, sink)
+            }
+            StmtKind::Expr(Expr {
+                kind: ExprKind::Yield(Some(element)),
+                ..
+            }) => {
+                let item = self.expr(element)?;
+                sink(self, item)
+            }
+            _ => GO_ON,
+        }
     }
 }

@@ -1,35 +1,41 @@
 //! Watches a run, and records which calls each state makes and how it uses their results.
 
+mod builtins;
 mod call;
 mod choices;
 mod drawing;
 mod expression;
 mod form;
 mod iteration;
+mod naming;
 mod recorder;
 mod shape;
 mod snapshot;
 mod solutions;
 mod term;
 mod walker;
+mod ways;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{
     Args, Error, Frame, Function, Interpreter, Memoisation, Observer, Result, Value,
 };
-use subproblem_syntax::{FunctionKind, Span};
+use subproblem_syntax::{self as syntax, Expr, ExprKind, FunctionId, FunctionKind, Span};
 
 pub use drawing::Export;
 pub use recorder::{Node, Recorder};
 pub use snapshot::as_written;
-pub use solutions::Found;
+pub use solutions::{Found, Listing, Taken, Wanted};
+pub use ways::Gap;
 
-use crate::model::StateId;
+use crate::model::{Combine, StateId};
+use naming::Usages;
 use recorder::Traced;
-use shape::{Shaper, Sums, Ways};
+use shape::{Shape, Shaper};
 use term::{Kind, Tagged, Terms};
 use walker::Walker;
 
@@ -45,7 +51,9 @@ const MOST_ROOTS_FOLLOWED: usize = 1_000_000;
 pub enum Depth {
     /// Only the drivers. The recurrences run at full speed, and states are traced when asked for.
     Drivers,
-    /// Every state, as it is solved.
+    /// The calls of every state, as it is solved. Formulas are traced when asked for, if they can be.
+    Calls,
+    /// Every state with its formula, as it is solved.
     States,
 }
 
@@ -55,17 +63,24 @@ struct Activation {
     terms: Terms,
     /// The results of calls that the interpreter has made and the walker has yet to account for.
     loose: Vec<Tagged>,
-    /// The tagged values that were put into containers, with the containers to keep them alive.
-    stored: FxHashMap<(usize, u64), (Value, Tagged)>,
+    /// The containers that tagged values were put into, by address.
+    stored: FxHashMap<usize, Container>,
+    /// The tagged values that were printed.
+    printed: Vec<Tagged>,
     /// Whether only the calls are recorded.
     is_light: bool,
 }
+
+/// A container, which is kept alive, and the tags of its items by the hashes of their indexes.
+type Container = (Value, FxHashMap<u64, Tagged>);
 
 /// An observer of the interpreter.
 pub struct Tracer {
     depth: Depth,
     /// Whether the file's top level is the run, and not merely what comes before the call.
     is_script: bool,
+    /// Whether solutions may take options that lose.
+    keeps_losers: bool,
     /// The drivers', then one for each state that is being solved.
     activations: RefCell<Vec<Activation>>,
     pub recorder: RefCell<Recorder>,
@@ -75,6 +90,9 @@ pub struct Tracer {
     traced: RefCell<Option<Traced>>,
     /// The results that were put into containers, which may be memos kept by the callers.
     remembered: RefCell<FxHashMap<(usize, u64), (Value, StateId)>>,
+    usages: RefCell<FxHashMap<FunctionId, Rc<Usages>>>,
+    /// For each generator expression, an expression that makes its function.
+    closures: RefCell<FxHashMap<FunctionId, Rc<Expr>>>,
 }
 
 fn is_recurrence(function: &Function) -> bool {
@@ -82,15 +100,27 @@ fn is_recurrence(function: &Function) -> bool {
 }
 
 fn cell(container: &Value, index: &Value) -> Option<(usize, u64)> {
-    Some((container.address()?, index.key_hash().ok()?))
+    let hash = match (container, index.as_int()) {
+        (Value::List(_), Some(at @ ..0)) => Value::Int(at + container.length()? as i64).key_hash(),
+        _ => index.key_hash(),
+    };
+    Some((container.address()?, hash.ok()?))
 }
 
 impl Tracer {
     /// Starts to watch an interpreter that has yet to run its file.
-    pub fn attach(vm: &mut Interpreter, depth: Depth, is_script: bool) -> Rc<Self> {
+    pub fn attach(
+        vm: &mut Interpreter,
+        depth: Depth,
+        is_script: bool,
+        listing: Listing,
+    ) -> Rc<Self> {
         let tracer = Rc::new(Self {
             depth,
             is_script,
+            keeps_losers: listing == Listing::Best,
+            usages: RefCell::default(),
+            closures: RefCell::default(),
             activations: RefCell::new(vec![Activation::default()]),
             recorder: RefCell::new(Recorder::new(vm.limits().memory())),
             passed: RefCell::default(),
@@ -107,8 +137,12 @@ impl Tracer {
         let mut drivers = std::mem::take(&mut *self.activation());
         let result = match drivers.loose.last() {
             Some(last) if last.value.is(value) => last.clone(),
+            _ if self.is_script && drivers.printed.len() == 1 => drivers.printed.remove(0),
             _ => {
-                let results = drivers.terms.results.clone();
+                let results = match self.is_script && !drivers.printed.is_empty() {
+                    true => drivers.printed,
+                    false => drivers.terms.results.clone(),
+                };
                 drivers.terms.derive(
                     value.clone(),
                     Kind::Apply("from".into()),
@@ -119,21 +153,12 @@ impl Tracer {
         };
         let mut recorder = self.recorder.borrow_mut();
         let roots = &drivers.terms.calls;
-        let first = roots
-            .first()
-            .map(|&root| recorder.node(root).function.clone());
-        let sums = match first.map(|function| recorder.sums(vm, &function)) {
-            Some(Sums::Parts) => Sums::Parts,
-            _ => Sums::Unknown,
-        };
-        recorder.root_ways = match roots.len() {
-            1..MOST_ROOTS_FOLLOWED => {
-                Shaper::new(&drivers.terms, vm.sources(), sums)
-                    .shape(&result, Span::default())
-                    .ways
-            }
-            _ => Ways::One(Vec::new()),
-        };
+        if (1..MOST_ROOTS_FOLLOWED).contains(&roots.len()) {
+            let recurrence = recorder.node(roots[0]).recurrence;
+            let manner = recorder.manner(vm, recurrence);
+            let shaper = Shaper::new(&drivers.terms, vm.sources(), manner, self.keeps_losers);
+            recorder.root_ways = Rc::new(shaper.driver_ways(&result));
+        }
         recorder.roots = drivers.terms.calls;
     }
 
@@ -144,6 +169,26 @@ impl Tracer {
         })
     }
 
+    fn is_in_driver(&self) -> bool {
+        self.activations.borrow().len() == 1
+    }
+
+    fn usages_of(&self, function: &syntax::Function) -> Rc<Usages> {
+        let mut known = self.usages.borrow_mut();
+        let usages = known.entry(function.id);
+        Rc::clone(usages.or_insert_with(|| Rc::new(Usages::of(function))))
+    }
+
+    /// The interpreter knows an expression by its address, so each is made once.
+    fn closure_of(&self, function: &Arc<syntax::Function>) -> Rc<Expr> {
+        let lambda = || Expr {
+            kind: ExprKind::Lambda(function.clone()),
+            span: function.span,
+        };
+        let mut known = self.closures.borrow_mut();
+        Rc::clone(known.entry(function.id).or_insert_with(|| lambda().into()))
+    }
+
     /// Keeps the variables around a recurrence's first call, in which its bounds may be stated.
     fn introduce(&self, caller: &Frame, callee: &Function) {
         let mut recorder = self.recorder.borrow_mut();
@@ -152,26 +197,35 @@ impl Tracer {
         }
     }
 
-    /// Hands the tags of a call's arguments to the function that is about to run. `bound` slots
-    /// come before them.
-    fn pass(&self, bound: usize, arguments: Vec<Tagged>, span: Span) {
-        let before = std::iter::repeat_n(Tagged::default(), bound);
-        *self.passed.borrow_mut() = (before.chain(arguments).collect(), span);
+    /// Hands the tags of a call's arguments to the function that is about to run.
+    fn pass(&self, arguments: Vec<Tagged>, span: Span) {
+        *self.passed.borrow_mut() = (arguments, span);
     }
 
-    /// Takes the result of the one call that was made since `mark`, if just one was.
-    fn sole_result(&self, mark: usize) -> Option<Tagged> {
-        let loose = &mut self.activation().loose;
-        (loose.len() == mark + 1).then(|| loose.pop())?
+    /// Starts to keep the tags of what is put into a container.
+    fn watch_container(&self, container: &Value) {
+        let entry = || (container.clone(), FxHashMap::default());
+        if let Some(address) = container.address() {
+            self.activation()
+                .stored
+                .entry(address)
+                .or_insert_with(entry);
+        }
+    }
+
+    fn holds_tags(&self, container: &Value) -> bool {
+        let stored = &self.activation().stored;
+        (container.address()).is_some_and(|address| stored.contains_key(&address))
     }
 
     fn store(&self, container: &Value, index: &Value, value: Tagged) {
-        let mut activation = self.activation();
-        let Some(cell) = cell(container, index)
-            .filter(|_| value.term.is_some() || !activation.stored.is_empty())
-        else {
+        if value.term.is_some() {
+            self.watch_container(container);
+        }
+        let Some(cell) = cell(container, index).filter(|_| self.holds_tags(container)) else {
             return;
         };
+        let mut activation = self.activation();
         if let (Some(&Kind::Call(call)), Value::Dict(_)) =
             (activation.terms.kind(&value), container)
         {
@@ -180,7 +234,9 @@ impl Tracer {
                 .borrow_mut()
                 .insert(cell, (container.clone(), state));
         }
-        activation.stored.insert(cell, (container.clone(), value));
+        if let Some((_, items)) = activation.stored.get_mut(&cell.0) {
+            items.insert(cell.1, value);
+        }
     }
 
     /// The tag of a value that was read from a container. Reading another state's result from a
@@ -191,7 +247,8 @@ impl Tracer {
             return None;
         }
         let cell = cell(container, index)?;
-        if let Some((_, stored)) = activation.stored.get(&cell) {
+        let items = activation.stored.get(&cell.0);
+        if let Some(stored) = items.and_then(|(_, items)| items.get(&cell.1)) {
             return Some(stored.clone()).filter(|stored| stored.value.is(value));
         }
         let state = remembered.get(&cell)?.1;
@@ -217,7 +274,19 @@ impl Tracer {
             for (slot, tagged) in tags.into_iter().enumerate().take(slots.len()) {
                 walker.tag(crate::equation::parameter_place(&definition, slot), tagged);
             }
-            walker.body(&definition)
+            // A lambda that `map`, `reduce` or a `key` calls is the body of a loop.
+            let outer = self.activation().terms.passes.current;
+            if definition.kind == FunctionKind::Lambda && !is_recurrence(function) {
+                let parameters = definition.parameters.positional.iter().enumerate();
+                if let Some((slot, last)) = parameters.last() {
+                    let place = crate::equation::parameter_place(&definition, slot);
+                    let name = last.name.clone();
+                    walker.note_loop_variable(&syntax::Variable { name, place });
+                }
+            }
+            let result = walker.body(&definition);
+            self.activation().terms.passes.current = outer;
+            result
         })
     }
 
@@ -239,27 +308,12 @@ impl Tracer {
                 .map(|value| (value.into(), Span::default())),
             false => self.walk(vm, function, slots, Vec::new()),
         };
-        let mut terms = self
-            .activations
-            .borrow_mut()
-            .pop()
-            .unwrap_or_default()
-            .terms;
-        let (mut result, span) = result?;
+        let activation = self.activations.borrow_mut().pop();
+        let mut terms = activation.unwrap_or_default().terms;
+        let (result, span) = result?;
         let is_affordable = self.recorder.borrow().affords_shape();
-        let shape = (!is_light && is_affordable).then(|| {
-            if result.term.is_none() {
-                let results = terms.results.clone();
-                result = terms.derive(
-                    result.value.clone(),
-                    Kind::Apply("from".into()),
-                    results,
-                    span,
-                );
-            }
-            let sums = self.recorder.borrow_mut().sums(vm, function);
-            Shaper::new(&terms, vm.sources(), sums).shape(&result, span)
-        });
+        let shape = (!is_light && is_affordable)
+            .then(|| self.shape(vm, function, &mut terms, &result, span));
         Ok((
             result.value,
             Traced {
@@ -267,6 +321,39 @@ impl Tracer {
                 shape,
             },
         ))
+    }
+
+    fn shape(
+        &self,
+        vm: &Interpreter,
+        function: &Function,
+        terms: &mut Terms,
+        result: &Tagged,
+        span: Span,
+    ) -> Shape {
+        let mut recorder = self.recorder.borrow_mut();
+        let recurrence = recorder.index_of(function);
+        let whole = match result.term {
+            Some(_) => result.clone(),
+            None => {
+                let (value, results) = (result.value.clone(), terms.results.clone());
+                let origin = result.origin.clone();
+                let whole = terms.derive(value, Kind::Apply("from".into()), results, span);
+                Tagged { origin, ..whole }
+            }
+        };
+        let manner = recorder.manner(vm, recurrence);
+        let mut shape =
+            Shaper::new(terms, vm.sources(), manner, self.keeps_losers).shape(&whole, span);
+        let memo = recorder.recurrences[recurrence as usize]
+            .memo_text
+            .as_deref();
+        let source = vm.sources().text(result.origin.text);
+        let rest = memo.and_then(|memo| source.strip_prefix(memo));
+        if terms.calls.is_empty() && rest.is_some_and(|rest| rest.starts_with(['[', '.'])) {
+            shape.rule.combine = Combine::Recalled;
+        }
+        shape
     }
 
     /// Traces a state after the run, with the values of its calls from the interpreter. Gives
@@ -283,7 +370,9 @@ impl Tracer {
             traced => traced?,
         };
         let mut recorder = self.recorder.borrow_mut();
-        let agrees = recorder.has_value(vm, state, &value);
+        // A memo that now holds the state says nothing of how it was solved.
+        let agrees = recorder.has_value(vm, state, &value)
+            && (self.depth != Depth::Drivers || !traced.is_recalled());
         if agrees {
             recorder.fill(state, traced);
         }
@@ -307,18 +396,17 @@ impl Observer for Tracer {
         let is_root = self.activations.borrow().len() == 1;
         // A hand-made memo is compiled only if nothing else holds it, so these slots are not kept.
         if is_root || !self.recorder.borrow().knows(function) {
-            self.recorder
-                .borrow_mut()
-                .meet(vm, function, &function.bind(args)?);
+            let slots = function.bind(args)?;
+            self.recorder.borrow_mut().meet(vm, function, &slots)?;
         }
-        let is_following = self.depth == Depth::States && !self.recorder.borrow().is_finished();
+        let is_following = self.depth != Depth::Drivers && !self.recorder.borrow().is_finished();
         let value = match is_following {
             true => vm.call_unobserved(function, args)?,
             false => Self::unobserved(vm, |vm| vm.call_unobserved(function, args))?,
         };
         let traced = self.traced.take();
         if is_root && self.activation().terms.calls.len() >= MOST_ROOTS_FOLLOWED {
-            self.recorder.borrow_mut().misses_roots = true;
+            self.recorder.borrow_mut().roots_missed += 1;
             return Ok(value);
         }
         let slots = function.bind(args)?;
@@ -352,7 +440,9 @@ impl Observer for Tracer {
             if depth > DEEPEST || self.recorder.borrow().is_full() {
                 return Err(Error::unsupported("tracing so large a run"));
             }
-            let is_light = depth > DEEPEST_TRACED || !self.recorder.borrow_mut().affords_detail();
+            let is_light = depth > DEEPEST_TRACED
+                || self.depth == Depth::Calls
+                || !self.recorder.borrow_mut().affords_detail();
             let (value, traced) = self.trace(vm, function, slots, is_light)?;
             *self.traced.borrow_mut() = Some(traced);
             return Ok(value);

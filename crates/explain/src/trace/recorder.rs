@@ -6,13 +6,17 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use subproblem_interpreter::{Function, Interpreter, Memoisation, Result, Value};
-use subproblem_syntax::{self as syntax, CompareOp, FunctionId};
+use subproblem_interpreter::{
+    Error, ExceptionKind, Function, Interpreter, Memoisation, Result, Value,
+};
+use subproblem_syntax::{self as syntax, CompareOp, FunctionId, Span};
 
-use super::shape::{Shape, Sums, Ways};
+use super::naming::Label;
+use super::shape::{Manner, Shape};
 use super::snapshot;
+use super::ways::{Gap, Ways};
 use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
-use crate::model::{Pattern, Rule, StateId};
+use crate::model::{Combine, Rule, StateId};
 
 /// The most states, and the most calls between them, that are counted.
 const MOST_STATES: usize = 5_000_000;
@@ -33,12 +37,35 @@ pub struct Traced {
     pub shape: Option<Shape>,
 }
 
+impl Traced {
+    /// Whether the body only looked its answer up in a hand-made memo.
+    pub fn is_recalled(&self) -> bool {
+        (self.shape.as_ref()).is_some_and(|shape| shape.rule.combine == Combine::Recalled)
+    }
+}
+
 /// A state's formula.
 pub struct Detail {
     pub rule: u32,
-    pub ways: u32,
+    pub ways: Ways,
+    pub label: Label,
+    pub gap: Option<Gap>,
     pub numbers: Box<[Value]>,
     pub outcomes: Box<[(Value, bool)]>,
+}
+
+impl Detail {
+    /// The drivers have ways, but no formula.
+    pub fn of_drivers(ways: Ways) -> Self {
+        Self {
+            rule: 0,
+            ways,
+            label: Label::default(),
+            gap: None,
+            numbers: Box::default(),
+            outcomes: Box::default(),
+        }
+    }
 }
 
 /// One state.
@@ -49,12 +76,18 @@ pub struct Node {
     pub slots: Box<[Value]>,
     pub value: Value,
     /// Unknown until its body has been run.
-    pub calls: Option<Box<[StateId]>>,
-    pub detail: Option<Box<Detail>>,
+    pub calls: Option<Rc<[StateId]>>,
+    pub detail: Option<Rc<Detail>>,
     hash: u64,
 }
 
 impl Node {
+    /// Its calls, if its formula is known.
+    pub fn traced_calls(&self) -> &[StateId] {
+        let calls = self.calls.as_deref().filter(|_| self.detail.is_some());
+        calls.unwrap_or_default()
+    }
+
     pub fn call(&self) -> (Rc<Function>, Box<[Value]>) {
         (self.function.clone(), self.slots.clone())
     }
@@ -66,19 +99,20 @@ pub struct Recorder {
     pub recurrences: Vec<Recurrence>,
     pub nodes: Vec<Node>,
     pub rules: IndexSet<Rule, FxBuildHasher>,
-    pub ways: IndexSet<Ways, FxBuildHasher>,
+    /// The likely mistakes that the run has shown, each a kind, a place and a message.
+    pub warnings: Vec<(&'static str, Span, String)>,
     /// The calls from the drivers, once the run is over.
     pub roots: Vec<StateId>,
-    /// Whether the drivers made more calls than were recorded.
-    pub misses_roots: bool,
+    /// How many more calls the drivers made.
+    pub roots_missed: usize,
     /// How the run's value came from those.
-    pub root_ways: Ways,
+    pub root_ways: Rc<Ways>,
     /// The variables of the function that is making a recurrence's first call.
     pub caller_data: FxHashMap<String, Data>,
     index: HashTable<StateId>,
     by_definition: FxHashMap<FunctionId, u32>,
     /// For each recurrence, its pattern as far as its source shows it.
-    patterns: FxHashMap<u32, Option<Pattern>>,
+    patterns: FxHashMap<u32, Manner>,
     /// For a recurrence's slot, the last list or dict that was passed, and its hash.
     containers: FxHashMap<(u32, usize), (Value, u64)>,
     memory: usize,
@@ -93,10 +127,10 @@ impl Recorder {
             recurrences: Vec::new(),
             nodes: Vec::new(),
             rules: IndexSet::default(),
-            ways: IndexSet::default(),
+            warnings: Vec::new(),
             roots: Vec::new(),
-            misses_roots: false,
-            root_ways: Ways::END,
+            roots_missed: 0,
+            root_ways: Rc::new(Ways::Refusal),
             caller_data: FxHashMap::default(),
             index: HashTable::new(),
             by_definition: FxHashMap::default(),
@@ -146,12 +180,20 @@ impl Recorder {
         self.is_finished() || self.detailed[1] <= MOST_DETAILED_CALLS.min(most)
     }
 
+    /// Notes a likely mistake, once for each place.
+    pub fn warn(&mut self, kind: &'static str, span: Span, message: impl FnOnce() -> String) {
+        if !self.warnings.iter().any(|w| (w.0, w.1) == (kind, span)) {
+            self.warnings.push((kind, span, message()));
+        }
+    }
+
     pub fn knows(&self, function: &Function) -> bool {
         self.by_definition.contains_key(&function.written().id)
     }
 
-    /// Notes a call before it is made, while its data is as the recurrence will find it.
-    pub fn meet(&mut self, vm: &Interpreter, function: &Function, slots: &[Value]) {
+    /// Notes a call before it is made, while its data is as the recurrence will find it. Fails if
+    /// the call is sure never to end.
+    pub fn meet(&mut self, vm: &Interpreter, function: &Function, slots: &[Value]) -> Result<()> {
         let is_new = !self.knows(function);
         if let Some(file) = self.file.as_ref().filter(|_| is_new) {
             self.by_definition
@@ -171,11 +213,18 @@ impl Recorder {
         if roots.len() < ROOTS_KEPT {
             roots.push(slots.iter().map(Value::as_int).collect());
         }
+        let endless = is_new.then(|| self.read(vm, index, |reading| reading.endless_descent()));
+        match endless.flatten() {
+            Some((span, message)) => {
+                Err(Error::raise(ExceptionKind::RecursionError, message).at(span))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The index of a recurrence that has started to run. Only then does the interpreter know
     /// whether a hand-made memo is just a cache.
-    fn index_of(&mut self, function: &Function) -> u32 {
+    pub fn index_of(&mut self, function: &Function) -> u32 {
         let index = self.by_definition[&function.written().id];
         let recurrence = &mut self.recurrences[index as usize];
         if function.memoisation() == Memoisation::HandMade
@@ -199,6 +248,10 @@ impl Recorder {
         traced: Option<Traced>,
     ) -> Result<StateId> {
         let recurrence = self.index_of(function);
+        let mut traced = traced;
+        if traced.as_ref().is_some_and(Traced::is_recalled) && is_mere_cache(function) {
+            traced = None;
+        }
         let hash = self.hash(vm, function, recurrence, &slots)?;
         let memo = self.recurrences[recurrence as usize].memo;
         let mut is_same = |id: &StateId| {
@@ -284,9 +337,11 @@ impl Recorder {
         self.calls += traced.calls.len();
         let detail = traced.shape.map(|shape| {
             self.detailed[1] += traced.calls.len();
-            Box::new(Detail {
+            Rc::new(Detail {
                 rule: self.rules.insert_full(shape.rule).0 as u32,
-                ways: self.ways.insert_full(shape.ways).0 as u32,
+                ways: shape.ways,
+                label: shape.label,
+                gap: shape.gap,
                 numbers: shape.numbers.into(),
                 outcomes: shape.outcomes.into(),
             })
@@ -295,33 +350,45 @@ impl Recorder {
         (node.calls, node.detail) = (Some(traced.calls.into()), detail);
     }
 
-    /// The pattern that a recurrence's source shows.
-    pub fn pattern(&mut self, vm: &Interpreter, recurrence: u32) -> Option<Pattern> {
-        let (sources, file, recurrences) = (vm.sources(), self.file.as_ref()?, &self.recurrences);
-        let read = || {
-            Reading::new(
-                &Program {
-                    sources,
-                    file,
-                    recurrences,
-                },
-                recurrence as usize,
-            )
-            .pattern()
+    fn read<T>(
+        &self,
+        vm: &Interpreter,
+        recurrence: u32,
+        question: impl FnOnce(&Reading) -> Option<T>,
+    ) -> Option<T> {
+        let program = Program {
+            sources: vm.sources(),
+            file: self.file.as_ref()?,
+            recurrences: &self.recurrences,
         };
-        *self.patterns.entry(recurrence).or_insert_with(read)
+        question(&Reading::new(&program, recurrence as usize))
     }
 
-    /// What the terms of a sum are in this function.
-    pub fn sums(&mut self, vm: &Interpreter, function: &Function) -> Sums {
-        let recurrence = self.knows(function).then(|| self.index_of(function));
-        let pattern = recurrence.and_then(|recurrence| self.pattern(vm, recurrence));
-        match pattern {
-            None => Sums::Unknown,
-            Some(Pattern::Count) => Sums::Ways,
-            Some(_) => Sums::Parts,
+    /// What a recurrence's source shows of how it combines its calls.
+    pub fn manner(&mut self, vm: &Interpreter, recurrence: u32) -> Manner {
+        if let Some(&known) = self.patterns.get(&recurrence) {
+            return known;
         }
+        let manner = Manner::of(self.read(vm, recurrence, |reading| reading.pattern()));
+        self.patterns.insert(recurrence, manner);
+        manner
     }
+
+    /// Whether a state can be traced after the run, with no effect but the same value.
+    pub fn is_repeatable(&self) -> bool {
+        let is_reused = |root: &StateId| was_reused(&self.node(*root).function);
+        self.recurrences.iter().all(|recurrence| recurrence.pure)
+            && !self.roots.iter().take(ROOTS_KEPT).any(is_reused)
+    }
+}
+
+fn was_reused(function: &Function) -> bool {
+    (function.hand_made_memo()).is_some_and(|memo| memo.was_reused)
+}
+
+/// Whether every entry of a function's hand-made memo is what its body would give.
+fn is_mere_cache(function: &Function) -> bool {
+    function.memoisation() == Memoisation::HandMade && !was_reused(function)
 }
 
 fn are_equal(vm: &mut Interpreter, a: &Value, b: &Value) -> bool {

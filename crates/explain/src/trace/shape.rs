@@ -1,44 +1,36 @@
 //! Turns the terms of one state into its rule, and into the ways in which it can be continued.
 
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use subproblem_interpreter::{Value, deep};
 use subproblem_syntax::{BinaryOp, SourceMap, Span};
 
 use super::form::Form;
-use super::term::{Kind, Tagged, Term, Terms, is_true};
+use super::naming::Label;
+use super::term::{Kind, Tagged, Term, Terms};
+use super::ways::{Gap, Ways, shunned_by};
 use crate::equation::Binding;
-use crate::model::{Alternative, Combine, Piece, Rule, Template};
+use crate::model::{Alternative, Combine, Pattern, Piece, Rule, Template};
 
 /// A value that is used in several places is written out each time, up to this many pieces.
 const MOST_PIECES: usize = 1 << 20;
 
-/// Below this modulus, a count of 0 is looked into. Above it, that would seldom repay the search.
-const SMALL_MODULUS: i64 = 1 << 24;
-
-/// Which calls a solution that passes through a state goes on to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Ways {
-    /// The call with this index.
-    Call(u32),
-    /// Each of these.
-    All(Vec<Ways>),
-    /// One of these, each with its index if it is an option of the rule.
-    One(Vec<(Option<u32>, Ways)>),
-    /// A count of 0 that is a remainder, and so may stand for some ways or for none.
-    Doubtful(Box<Ways>),
+/// What a recurrence's source says of how it combines its calls.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    pub pattern: Option<Pattern>,
+    /// Whether it seeks a max or a min.
+    pub sense: Option<Combine>,
 }
 
-impl Ways {
-    /// The solution ends here.
-    pub const END: Self = Self::All(Vec::new());
-
-    /// Each of these. A result that is used twice in a row, as a pair is, is followed once.
-    fn all(parts: impl Iterator<Item = Self>) -> Self {
-        let mut parts: Vec<Self> = parts.filter(|part| *part != Self::END).collect();
-        parts.dedup();
-        match parts.len() {
-            1 => parts.remove(0),
-            _ => Self::All(parts),
-        }
+impl Manner {
+    pub fn of(pattern: Option<Pattern>) -> Self {
+        let sense = match pattern {
+            Some(Pattern::Maximize) => Some(Combine::Max),
+            Some(Pattern::Minimize) => Some(Combine::Min),
+            _ => None,
+        };
+        Self { pattern, sense }
     }
 }
 
@@ -60,35 +52,69 @@ pub struct Shape {
     /// Each option's value, and whether it won.
     pub outcomes: Vec<(Value, bool)>,
     pub ways: Ways,
+    /// What to call a step that makes no choice.
+    pub label: Label,
+    pub gap: Option<Gap>,
 }
 
 /// Reads the terms of one state.
 pub struct Shaper<'a> {
-    terms: &'a Terms,
+    pub(super) terms: &'a Terms,
     sources: &'a SourceMap,
-    sums: Sums,
+    pub(super) sums: Sums,
+    sense: Option<Combine>,
+    /// Whether the ways include the options that lose.
+    pub(super) keeps_losers: bool,
+    pub(super) is_driver: bool,
+    /// The calls that the ways so far are sure to follow.
+    pub(super) followed: IndexSet<u32, FxBuildHasher>,
+    pub(super) gap: Option<Gap>,
     /// The fold whose operands are the options.
     choice: Option<&'a Term>,
     options: Vec<(&'a Tagged, Template)>,
     around: [Template; 2],
     numbers: Vec<Value>,
-    budget: usize,
+    pub(super) budget: usize,
 }
 
-type Modulus<'a> = Option<&'a Value>;
+pub type Modulus<'a> = Option<&'a Value>;
 
 impl<'a> Shaper<'a> {
-    pub fn new(terms: &'a Terms, sources: &'a SourceMap, sums: Sums) -> Self {
+    pub fn new(
+        terms: &'a Terms,
+        sources: &'a SourceMap,
+        manner: Manner,
+        keeps_losers: bool,
+    ) -> Self {
         Self {
             terms,
             sources,
-            sums,
+            sums: match manner.pattern {
+                None => Sums::Unknown,
+                Some(Pattern::Count) => Sums::Ways,
+                Some(_) => Sums::Parts,
+            },
+            sense: manner.sense,
+            keeps_losers,
+            is_driver: false,
+            followed: IndexSet::default(),
+            gap: None,
             choice: None,
             options: Vec::new(),
             around: Default::default(),
             numbers: Vec::new(),
             budget: MOST_PIECES,
         }
+    }
+
+    /// The ways in which the drivers got `result` from the roots.
+    pub fn driver_ways(mut self, result: &'a Tagged) -> Ways {
+        self.is_driver = true;
+        self.budget = usize::MAX;
+        if self.sums == Sums::Ways {
+            self.sums = Sums::Unknown;
+        }
+        self.whole_ways(result, self.sums != Sums::Parts)
     }
 
     /// The shape of a state that returned `result` at `span`.
@@ -108,29 +134,37 @@ impl<'a> Shaper<'a> {
             let [before, fold] = std::mem::take(&mut self.around);
             self.around = [before, after(&formula, &fold)];
         }
-        let outcome = |(option, _): &(&Tagged, _)| {
-            let won = choice.is_none_or(|fold| wins(combine, option, &fold.value));
-            (option.value.clone(), won)
+        let (operands, formulas): (Vec<_>, Vec<_>) = self.options.iter().cloned().unzip();
+        let winners = match choice {
+            Some(fold) => self.terms.winners(combine, &operands, &fold.value),
+            None => vec![true],
         };
-        let outcomes = self.options.iter().map(outcome).collect();
+        let values = operands.iter().map(|option| option.value.clone());
+        let mut outcomes: Vec<_> = values.zip(winners).collect();
+        let mut options = Vec::new();
+        for (at, formula) in formulas.into_iter().enumerate() {
+            let label = self.label(&operands, at);
+            options.push(self.alternative(operands[at], &label, formula, span));
+        }
+        for (call, dropped) in self.dropped(&formula) {
+            let label = self.terms.passes.label(&dropped.origin, false);
+            let formula = Template(vec![Piece::Call(call)]);
+            options.push(Alternative {
+                is_used: false,
+                ..self.alternative(dropped, &label, formula, span)
+            });
+            outcomes.push((dropped.value.clone(), false));
+            if may_be_option(&dropped.value) {
+                self.gap = Some(Gap::Dropped(self.place_of(dropped, span)));
+            }
+        }
         self.budget = MOST_PIECES;
-        let ways = self.ways(result, None, self.sums != Sums::Parts);
-        let line = |span| self.sources.locate(span).line as u32;
-        let alternative = |(option, formula): &(&Tagged, Template)| Alternative {
-            line: line(
-                self.terms
-                    .get(option)
-                    .map(|term| term.span)
-                    .filter(|own| own.end > 0)
-                    .unwrap_or(span),
-            ),
-            formula: formula.clone(),
-        };
+        let ways = self.whole_ways(result, self.sums != Sums::Parts);
         let rule = Rule {
-            line: line(span),
+            line: self.sources.locate(span).line as u32,
             combine,
             formula,
-            options: self.options.iter().map(alternative).collect(),
+            options,
             operations: self.operations(),
             around: self.around,
         };
@@ -139,20 +173,80 @@ impl<'a> Shaper<'a> {
             numbers: self.numbers,
             outcomes,
             ways,
+            label: match combine {
+                Combine::Base => Label::default(),
+                _ => self.terms.passes.label(&result.origin, false),
+            },
+            gap: self.gap,
         }
+    }
+
+    /// What the operand at a position is called.
+    pub(super) fn label(&self, operands: &[&Tagged], at: usize) -> Label {
+        let origin = &operands[at].origin;
+        let is_sibling =
+            |other: Option<&&Tagged>| other.is_some_and(|o| o.origin.pass == origin.pass);
+        let has_siblings = [at.wrapping_sub(1), at + 1].map(|at| is_sibling(operands.get(at)));
+        self.terms
+            .passes
+            .label(origin, has_siblings.contains(&true))
+    }
+
+    fn place_of(&self, option: &Tagged, otherwise: Span) -> Span {
+        let own = self.terms.get(option).map(|term| term.span);
+        own.filter(|own| own.end > 0).unwrap_or(otherwise)
+    }
+
+    fn alternative(
+        &mut self,
+        option: &Tagged,
+        label: &Label,
+        formula: Template,
+        span: Span,
+    ) -> Alternative {
+        let mut name = Template::default();
+        let separator = |name: &Template| if name.0.is_empty() { "" } else { ", " };
+        for (variable, value) in &label.variables {
+            name.push_text(&format!("{}{variable} = ", separator(&name)));
+            name.0.push(Piece::Number(self.numbers.len() as u32));
+            self.numbers.push(value.clone());
+        }
+        if let Some(title) = label.title(self.sources) {
+            name.push_text(separator(&name));
+            name.push_text(&title);
+        }
+        Alternative {
+            line: self.sources.locate(self.place_of(option, span)).line as u32,
+            formula,
+            name,
+            is_named: label.is_named(),
+            is_used: true,
+        }
+    }
+
+    /// The calls of states that a formula does not mention.
+    fn dropped(&self, formula: &Template) -> Vec<(u32, &'a Tagged)> {
+        let state = |call: u32| self.terms.calls[call as usize];
+        let mut seen: FxHashSet<_> = formula.calls().map(state).collect();
+        let results = (0..).zip(&self.terms.results);
+        results
+            .filter(|(call, _)| seen.insert(state(*call)))
+            .collect()
     }
 
     /// The outermost fold that chooses between calls or, failing that, between a call and a number.
     fn find_choice(&self, mut value: &'a Tagged) -> Option<&'a Tagged> {
         let (mut lesser, mut modulus, mut sums_choose) = (None, None, self.sums != Sums::Parts);
         while let Some(term) = self.terms.get(value) {
-            let operands = self.operands(term, modulus);
+            let operands = self.operands(value, modulus);
             let mut tagged = operands.iter().filter(|operand| operand.term.is_some());
             let (Some(first), several) = (tagged.next(), tagged.next().is_some()) else {
                 break;
             };
             match term.kind {
                 Kind::Fold(Combine::Sum) if !sums_choose || !self.has_ways(&operands) => {}
+                Kind::Because | Kind::Tuple | Kind::List => break,
+                Kind::Fold(combine) if !several && self.is_contrary(combine) => {}
                 Kind::Fold(_) if several => return Some(value),
                 // `condition and call` only guards an option of the choice around it.
                 Kind::Fold(Combine::All) if lesser.is_some() => sums_choose = false,
@@ -167,14 +261,21 @@ impl<'a> Shaper<'a> {
         lesser
     }
 
-    fn operands(&self, term: &'a Term, modulus: Modulus) -> Vec<&'a Tagged> {
-        match term.kind {
-            Kind::Fold(_) => self.terms.flattened(term, modulus),
-            _ => term.operands.iter().collect(),
+    pub(super) fn operands(&self, value: &'a Tagged, modulus: Modulus) -> Vec<&'a Tagged> {
+        match self.terms.get(value) {
+            Some(term) if matches!(term.kind, Kind::Fold(_)) => {
+                self.terms.flattened(term, &value.value, modulus)
+            }
+            term => term.iter().flat_map(|term| &term.operands).collect(),
         }
     }
 
-    fn has_ways(&self, operands: &[&Tagged]) -> bool {
+    /// Whether a fold is a max in a recurrence that seeks a min, or the reverse.
+    fn is_contrary(&self, combine: Combine) -> bool {
+        matches!(combine, Combine::Max | Combine::Min) && self.sense.is_some_and(|s| s != combine)
+    }
+
+    pub(super) fn has_ways(&self, operands: &[&Tagged]) -> bool {
         self.sums == Sums::Ways
             || operands
                 .iter()
@@ -183,7 +284,7 @@ impl<'a> Shaper<'a> {
                 > 1
     }
 
-    fn is_choice(&self, term: &Term) -> bool {
+    pub(super) fn is_choice(&self, term: &Term) -> bool {
         self.choice.is_some_and(|choice| std::ptr::eq(choice, term))
     }
 
@@ -207,7 +308,11 @@ impl<'a> Shaper<'a> {
             out.push_text(brackets[1]);
             return self.numbers.push(value.value.clone());
         };
-        let operands = self.operands(term, modulus);
+        let operands = self.operands(value, modulus);
+        if let Kind::Keyed(_) = term.kind {
+            return self.write(out, operands[0], least, None);
+        }
+        let key = operands.iter().find_map(|o| self.terms.key_name(o));
         let form = Form::of(&term.kind, operands.len());
         let bracketed = form.binding < least;
         if bracketed {
@@ -232,6 +337,9 @@ impl<'a> Shaper<'a> {
             } else {
                 deep(|| self.write(out, operand, least, modulus_of(term)));
             }
+        }
+        if let Some(key) = key.filter(|_| matches!(term.kind, Kind::Fold(_))) {
+            out.push_text(&format!(", key={key}"));
         }
         out.push_text(form.close);
         if is_choice {
@@ -259,65 +367,16 @@ impl<'a> Shaper<'a> {
         operations
     }
 
-    fn ways(&mut self, value: &'a Tagged, modulus: Modulus<'a>, sums_choose: bool) -> Ways {
-        self.budget = self.budget.saturating_sub(1);
-        let Some(term) = self.terms.get(value).filter(|_| self.budget > 0) else {
-            return Ways::END;
+    /// Whether a max or a min only limits a value, and is no choice of the solution's.
+    pub(super) fn is_clamp(&self, term: &'a Term, operands: &[&Tagged]) -> bool {
+        let Kind::Fold(combine @ (Combine::Max | Combine::Min)) = term.kind else {
+            return false;
         };
-        let operands = self.operands(term, modulus);
-        let combine = match term.kind {
-            Kind::Call(index) => return Ways::Call(index),
-            Kind::Fold(Combine::Sum) if !sums_choose || !self.has_ways(&operands) => Combine::All,
-            Kind::Fold(Combine::Max | Combine::Min) if self.is_clamp(term, &operands) => {
-                Combine::All
-            }
-            Kind::Fold(Combine::All) if !is_true(&value.value) => return Ways::END,
-            Kind::Fold(Combine::Any) if !is_true(&value.value) => return Ways::END,
-            Kind::Fold(combine) => combine,
-            _ => Combine::All,
-        };
-        let is_choice = self.is_choice(term);
-        let counts = sums_choose
-            && matches!(
-                term.kind,
-                Kind::Fold(Combine::Sum)
-                    | Kind::Binary(BinaryOp::Mod | BinaryOp::Mul | BinaryOp::Div)
-            );
-        let wraps_often = modulus
-            .and_then(Value::as_int)
-            .is_some_and(|m| m < SMALL_MODULUS);
-        let mut ways = Vec::new();
-        for (at, operand) in operands.into_iter().enumerate() {
-            let is_live = match combine {
-                Combine::All => operand.term.is_some(),
-                Combine::Sum => is_true(&operand.value) || operand.term.is_some() && wraps_often,
-                _ => wins(combine, operand, &value.value),
-            };
-            if is_live {
-                let way = deep(|| self.ways(operand, modulus_of(term), counts));
-                let is_doubtful = combine == Combine::Sum && !is_true(&operand.value);
-                let way = if is_doubtful {
-                    Ways::Doubtful(Box::new(way))
-                } else {
-                    way
-                };
-                ways.push((is_choice.then_some(at as u32), way));
-            }
-        }
-        match combine {
-            Combine::All => Ways::all(ways.into_iter().map(|(_, way)| way)),
-            _ if ways.is_empty() && combine != Combine::Sum => Ways::END,
-            _ => Ways::One(ways),
-        }
-    }
-
-    /// Whether a max or a min only limits what the real choice inside it gave.
-    fn is_clamp(&self, term: &Term, operands: &[&Tagged]) -> bool {
         let tagged = operands.iter().filter(|operand| operand.term.is_some());
-        self.choice.is_some()
-            && !self.is_choice(term)
+        let is_around_choice = || self.choice.is_some() && self.encloses_choice(term);
+        !self.is_choice(term)
             && tagged.count() == 1
-            && self.encloses_choice(term)
+            && (self.is_contrary(combine) || is_around_choice())
     }
 
     fn encloses_choice(&self, mut term: &'a Term) -> bool {
@@ -335,15 +394,14 @@ impl<'a> Shaper<'a> {
     }
 }
 
-fn modulus_of(term: &Term) -> Modulus<'_> {
+pub fn modulus_of(term: &Term) -> Modulus<'_> {
     (term.kind == Kind::Binary(BinaryOp::Mod)).then(|| &term.operands[1].value)
 }
 
-fn wins(combine: Combine, option: &Tagged, result: &Value) -> bool {
-    match combine {
-        Combine::Max | Combine::Min => option.value.same_key(result),
-        _ => is_true(&option.value),
-    }
+/// Whether a result is more than an answer to a question, or a way of saying "impossible".
+fn may_be_option(value: &Value) -> bool {
+    !matches!(value, Value::None | Value::Bool(_) | Value::Int(-1))
+        && shunned_by(value, true).is_none()
 }
 
 /// What `whole` has after its beginning `start`.

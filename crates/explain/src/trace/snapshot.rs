@@ -68,6 +68,7 @@ pub fn recurrence(
         .hand_made_memo()
         .and_then(|memo| memo.parameter)
         .or(written.memo_parameter());
+    let (memo_text, unstored_lines) = written.memo_habits().unzip();
     let is_fixed = written
         .sites
         .iter()
@@ -78,6 +79,8 @@ pub fn recurrence(
         pure: is_pure(&definition),
         known_memo: function.hand_made_memo(),
         memo,
+        memo_text,
+        unstored_lines: unstored_lines.unwrap_or_default(),
         data,
         ..recurrence
     }
@@ -90,6 +93,8 @@ pub fn as_written(function: &Arc<syntax::Function>) -> Recurrence {
         written: function.clone(),
         hidden: Vec::new(),
         memo: None,
+        memo_text: None,
+        unstored_lines: Vec::new(),
         known_memo: None,
         pure: false,
         data: FxHashMap::default(),
@@ -144,6 +149,15 @@ fn copy(value: &Value, depth: usize, budget: &mut usize) -> Data {
                     .map(|item| copy(item, depth + 1, budget))
                     .collect(),
             )
+        }
+        (Value::Dict(dict), Some(length)) if depth < DEEPEST_ITEMS && length <= *budget => {
+            *budget -= length;
+            let dict = dict.borrow();
+            let values = dict
+                .table
+                .values()
+                .map(|item| copy(item, depth + 1, budget));
+            Data::Mapping(values.collect())
         }
         (_, Some(length)) => Data::Sized(length),
         _ => Data::Other,

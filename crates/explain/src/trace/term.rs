@@ -1,10 +1,13 @@
 //! How the values of one state's body were computed from its calls.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use subproblem_interpreter::Value;
 use subproblem_syntax::{BinaryOp, CompareOp, Span, UnaryOp};
 
+use super::naming::{Origin, Passes, Role};
+use super::ways::shunned_by;
 use crate::model::{Combine, StateId};
 
 /// An index into [`Terms`].
@@ -15,11 +18,15 @@ pub type TermId = usize;
 pub struct Tagged {
     pub value: Value,
     pub term: Option<TermId>,
+    pub origin: Origin,
 }
 
 impl From<Value> for Tagged {
     fn from(value: Value) -> Self {
-        Self { value, term: None }
+        Self {
+            value,
+            ..Self::default()
+        }
     }
 }
 
@@ -42,6 +49,12 @@ pub enum Kind {
     Fold(Combine),
     Tuple,
     List,
+    /// A set, a view or an iterator of these items, or of some of them.
+    Items,
+    /// A sorted list of these items, whose first is their max or their min.
+    Sorted(Combine),
+    /// An option, then the key that it is compared by, which a function of this name gave.
+    Keyed(Rc<str>),
     /// An object, then an index.
     Item,
     /// A plain value, then the test that led to it.
@@ -57,6 +70,7 @@ pub struct Terms {
     pub calls: Vec<StateId>,
     /// The tagged result of each call.
     pub results: Vec<Tagged>,
+    pub passes: Passes,
 }
 
 impl Terms {
@@ -72,7 +86,8 @@ impl Terms {
     pub fn call(&mut self, state: StateId, value: Value, span: Span) -> Tagged {
         let kind = Kind::Call(self.calls.len() as u32);
         self.calls.push(state);
-        let result = self.add(value, kind, Vec::new(), span);
+        let mut result = self.add(value, kind, Vec::new(), span);
+        (result.origin.text, result.origin.pass) = (span, self.passes.current);
         self.results.push(result.clone());
         result
     }
@@ -98,11 +113,64 @@ impl Terms {
             span,
         });
         let term = Some(self.terms.len() - 1);
-        Tagged { value, term }
+        Tagged {
+            term,
+            ..value.into()
+        }
     }
 
-    /// The tagged items of a list or a tuple, if it still holds just those.
+    /// An option with its key, unless it is the best so far of a choice that has keys already.
+    pub fn keyed(&mut self, combine: Combine, option: Tagged, key: Tagged, name: &str) -> Tagged {
+        let so_far = self.get(&option).filter(|t| t.kind == Kind::Fold(combine));
+        if so_far.is_some_and(|fold| fold.operands.iter().any(|o| self.key_name(o).is_some())) {
+            return option;
+        }
+        let is_plain = option.term.is_none() && key.term.is_some();
+        let origin = if is_plain { &key } else { &option }.origin.clone();
+        let (value, span) = (option.value.clone(), origin.text);
+        let keyed = self.add(value, Kind::Keyed(name.into()), vec![option, key], span);
+        Tagged { origin, ..keyed }
+    }
+
+    pub fn key_name(&self, option: &Tagged) -> Option<&str> {
+        match self.kind(option)? {
+            Kind::Keyed(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn key<'t>(&'t self, option: &'t Tagged) -> &'t Tagged {
+        match self.get(option) {
+            Some(term) if matches!(term.kind, Kind::Keyed(_)) => &term.operands[1],
+            _ => option,
+        }
+    }
+
+    /// For each operand of a fold, whether it is the best or ties with it, is a witness, or adds
+    /// something to a sum.
+    pub fn winners(&self, combine: Combine, operands: &[&Tagged], result: &Value) -> Vec<bool> {
+        let wanted = match combine {
+            Combine::Max => Ordering::Greater,
+            Combine::Min => Ordering::Less,
+            _ => return operands.iter().map(|o| is_true(&o.value)).collect(),
+        };
+        let keys = || operands.iter().map(|operand| &self.key(operand).value);
+        let best = match operands.iter().any(|o| self.key_name(o).is_some()) {
+            true => keys().reduce(|a, b| if order(b, a) == Some(wanted) { b } else { a }),
+            false => Some(result),
+        };
+        let wins = |(operand, key): (&&Tagged, _)| match best.and_then(|best| order(key, best)) {
+            Some(ordering) => ordering.is_eq(),
+            None => operand.value.is(result),
+        };
+        operands.iter().zip(keys()).map(wins).collect()
+    }
+
+    /// The tagged items of a collection, if it still holds just those.
     pub fn items(&self, sequence: &Tagged) -> Option<&[Tagged]> {
+        if let Some(term) = self.get(sequence).filter(|term| term.kind == Kind::Items) {
+            return Some(&term.operands);
+        }
         let term = self
             .get(sequence)
             .filter(|term| matches!(term.kind, Kind::List | Kind::Tuple))?;
@@ -119,7 +187,12 @@ impl Terms {
 
     /// The operands of a fold, with those of the same fold inside it. `modulus` is one that is
     /// applied to the whole, and so need not be shown for the parts.
-    pub fn flattened<'t>(&'t self, fold: &'t Term, modulus: Option<&Value>) -> Vec<&'t Tagged> {
+    pub fn flattened<'t>(
+        &'t self,
+        fold: &'t Term,
+        result: &Value,
+        modulus: Option<&Value>,
+    ) -> Vec<&'t Tagged> {
         let mut flat = Vec::new();
         let mut pending: Vec<&Tagged> = fold.operands.iter().rev().collect();
         while let Some(operand) = pending.pop() {
@@ -137,7 +210,35 @@ impl Terms {
             }
         }
         flat.retain(|operand| operand.term.is_some() || !is_neutral(&fold.kind, &operand.value));
+        if let Kind::Fold(combine @ (Combine::Max | Combine::Min)) = fold.kind {
+            self.drop_stand_ins(&mut flat, combine, result);
+        }
         flat
+    }
+
+    /// Drops the numbers that are no real options, unless nothing else gives the result.
+    fn drop_stand_ins(&self, options: &mut Vec<&Tagged>, combine: Combine, result: &Value) {
+        let role = |option: &Tagged| match option.origin.role {
+            _ if self.key(option).term.is_some() => Role::Option,
+            _ if shunned_by(&option.value, option.origin.is_literal) == Some(combine) => {
+                Role::Placeholder
+            }
+            role => role,
+        };
+        if options.iter().all(|option| role(option) == Role::Option) {
+            return;
+        }
+        let winners = self.winners(combine, options, result);
+        let mut fates = options.iter().zip(&winners);
+        let mut is_reached = fates.any(|(option, &won)| won && role(option) == Role::Option);
+        let mut winners = winners.into_iter();
+        options.retain(
+            |option| match (role(option), winners.next() == Some(true)) {
+                (Role::Option, _) => true,
+                (_, true) => !std::mem::replace(&mut is_reached, true),
+                (role, false) => role == Role::Start,
+            },
+        );
     }
 }
 
@@ -164,6 +265,33 @@ pub fn is_true(value: &Value) -> bool {
         Value::None => false,
         Value::Float(number) => *number != 0.0,
         _ => value.as_int() != Some(0) && value.length() != Some(0),
+    }
+}
+
+/// A number, roughly.
+pub fn as_float(value: &Value) -> Option<f64> {
+    match value {
+        Value::Float(number) => Some(*number),
+        Value::Big(number) => Some(number.to_f64().value().clamp(f64::MIN, f64::MAX)),
+        _ => value.as_int().map(|number| number as f64),
+    }
+}
+
+/// Python's order of numbers, strings and sequences of them. It runs none of the program's code.
+pub fn order(a: &Value, b: &Value) -> Option<Ordering> {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+        (Value::Str(_), Value::Str(_)) => Some(a.as_str().cmp(&b.as_str())),
+        (Value::Tuple(_), Value::Tuple(_)) | (Value::List(_), Value::List(_)) => {
+            let pairs = (0..).map_while(|at| a.item_at(at).zip(b.item_at(at)));
+            let mut orders = pairs
+                .filter(|(a, b)| !a.is(b))
+                .map(|(a, b)| subproblem_interpreter::deep(|| order(&a, &b)));
+            let first = orders.find(|ordering| *ordering != Some(Ordering::Equal));
+            first.unwrap_or(Some(a.length().cmp(&b.length())))
+        }
+        (Value::Float(_), _) | (_, Value::Float(_)) => as_float(a)?.partial_cmp(&as_float(b)?),
+        _ => Some(a.as_big()?.cmp(&b.as_big()?)),
     }
 }
 

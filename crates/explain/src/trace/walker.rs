@@ -3,6 +3,8 @@
 //! Every operation is the interpreter's own, and whatever is not followed here is handed to it
 //! whole. So tags can be lost, but values can't differ.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Flow, Frame, Interpreter, Result, Value};
 use subproblem_syntax::{
@@ -11,7 +13,8 @@ use subproblem_syntax::{
 };
 
 use super::Tracer;
-use super::choices::Contest;
+use super::choices::{Attempt, Contest};
+use super::naming::{Usages, assignments, reads, skips_rest, telling_name};
 use super::term::{Kind, Tagged};
 
 /// How a statement ends.
@@ -22,18 +25,23 @@ pub enum Exit {
     Return(Tagged, Span),
 }
 
+pub type Tags = FxHashMap<Place, Tagged>;
+
 /// One call of one function.
 pub struct Walker<'a> {
     pub tracer: &'a Tracer,
     pub vm: &'a mut Interpreter,
     pub frame: Frame,
-    tags: FxHashMap<Place, Tagged>,
+    pub tags: Tags,
+    usages: Rc<Usages>,
     /// The conditions so far that depended on a call.
     pub tests: Vec<Tagged>,
     /// The innermost of those whose branch is running.
     pub guard: Option<Tagged>,
     /// The comparisons in the latest condition that depended on a call.
     pub contests: Vec<Contest<'a>>,
+    /// The assignments to come that replace the best so far.
+    pub attempts: Vec<Attempt<'a>>,
 }
 
 impl<'a> Walker<'a> {
@@ -41,6 +49,8 @@ impl<'a> Walker<'a> {
         Self {
             tracer,
             vm,
+            usages: tracer.usages_of(frame.function().written()),
+            attempts: Vec::new(),
             frame,
             tags: FxHashMap::default(),
             tests: Vec::new(),
@@ -65,10 +75,16 @@ impl<'a> Walker<'a> {
     }
 
     pub fn tag(&mut self, place: Place, value: Tagged) {
-        match value.term {
-            Some(_) => self.tags.insert(place, value),
-            None => self.tags.remove(&place),
-        };
+        self.tags.insert(place, value);
+    }
+
+    /// Puts a variable on record for the current pass of a loop, unless it holds a result.
+    pub fn note_loop_variable(&self, variable: &Variable) {
+        let plain = self.read(variable).filter(|value| value.term.is_none());
+        if let Some(plain) = plain.filter(|_| !self.tracer.is_in_driver()) {
+            let passes = &mut self.tracer.activation().terms.passes;
+            passes.bind(&variable.name, &plain.value);
+        }
     }
 
     /// A variable's value, with its tag unless something else has assigned to it since.
@@ -96,7 +112,10 @@ impl<'a> Walker<'a> {
                     ..
                 }) => {
                     let value = self.frame.get(variable);
-                    quiet &= !self.tags.contains_key(&variable.place)
+                    quiet &= self
+                        .tags
+                        .get(&variable.place)
+                        .is_none_or(|tag| tag.term.is_none())
                         && !matches!(
                             value,
                             Some(
@@ -110,17 +129,24 @@ impl<'a> Walker<'a> {
                 Node::Stmt(Stmt {
                     kind: StmtKind::Return(_),
                     ..
-                }) => quiet = false,
+                })
+                | Node::Function(_) => quiet = false,
                 _ => {}
             }
-            quiet && !matches!(node, Node::Function(_))
+            quiet
         });
         quiet
     }
 
     fn block(&mut self, body: &'a [Stmt]) -> Result<Exit> {
-        for stmt in body {
-            match self.statement(stmt).map_err(|error| error.at(stmt.span))? {
+        for (at, stmt) in body.iter().enumerate() {
+            let exit = match &stmt.kind {
+                StmtKind::If(branches, otherwise) => {
+                    self.branches(branches, otherwise, &body[at + 1..])
+                }
+                _ => self.statement(stmt),
+            };
+            match exit.map_err(|error| error.at(stmt.span))? {
                 Exit::Next => {}
                 exit => return Ok(exit),
             }
@@ -134,7 +160,6 @@ impl<'a> Walker<'a> {
                 let value = self.chosen(expr)?;
                 return Ok(Exit::Return(self.decided(value, stmt.span), stmt.span));
             }
-            StmtKind::If(branches, otherwise) => return self.branches(branches, otherwise),
             StmtKind::For { .. } | StmtKind::While { .. } if !self.is_quiet(Node::Stmt(stmt)) => {
                 return self.repeat(stmt);
             }
@@ -146,14 +171,29 @@ impl<'a> Walker<'a> {
                 if self.guard.is_some() {
                     value = self.decided(value, stmt.span);
                 }
-                targets
-                    .iter()
-                    .try_for_each(|target| self.assign(target, value.clone()))?;
+                for target in targets {
+                    self.assign(target, value.clone())?;
+                    self.name_values(target, expr);
+                }
+                self.settle_attempts(stmt.span);
             }
             StmtKind::AugAssign(target, op, expr) => return self.update(stmt, target, *op, expr),
             _ => return self.untraced(stmt),
         }
         Ok(Exit::Next)
+    }
+
+    /// Lets the variables that have just been assigned to name their values.
+    fn name_values(&mut self, target: &Target, expr: &Expr) {
+        for (target, expr) in assignments(target, expr) {
+            if let TargetKind::Name(variable) = &target.kind
+                && let Some(value) = self.tags.get_mut(&variable.place)
+            {
+                let is_plain = value.term.is_none();
+                self.usages
+                    .christen(&mut value.origin, variable, expr, is_plain);
+            }
+        }
     }
 
     fn untraced(&mut self, stmt: &Stmt) -> Result<Exit> {
@@ -169,25 +209,31 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn branches(&mut self, branches: &'a [Branch], otherwise: &'a [Stmt]) -> Result<Exit> {
+    /// Runs an `if`, which the statements of `after` follow.
+    fn branches(
+        &mut self,
+        branches: &'a [Branch],
+        otherwise: &'a [Stmt],
+        after: &'a [Stmt],
+    ) -> Result<Exit> {
         let Some((branch, rest)) = branches.split_first() else {
             return self.block(otherwise);
         };
         let (test, holds) = self.test(&branch.test)?;
-        let record = self.record_attempt(&branch.body);
-        let exit = if holds {
-            let outer = self.guard.clone();
-            self.guard = test.term.map(|_| test).or(outer.clone());
-            let exit = self.block(&branch.body);
-            self.guard = outer;
-            exit?
-        } else {
-            self.branches(rest, otherwise)?
-        };
-        if let Some(record) = record {
-            self.settle_record(record, holds);
+        self.note_attempts(&branch.test, &branch.body, true, holds);
+        if rest.is_empty() {
+            let is_else = otherwise.is_empty() && skips_rest(&branch.body);
+            let alternative = if is_else { after } else { otherwise };
+            self.note_attempts(&branch.test, alternative, false, !holds);
         }
-        Ok(exit)
+        if !holds {
+            return self.branches(rest, otherwise, after);
+        }
+        let outer = self.guard.clone();
+        self.guard = test.term.map(|_| test).or(outer.clone());
+        let exit = self.block(&branch.body);
+        self.guard = outer;
+        exit
     }
 
     fn repeat(&mut self, stmt: &'a Stmt) -> Result<Exit> {
@@ -205,15 +251,25 @@ impl<'a> Walker<'a> {
         };
         loop {
             self.vm.poll()?;
-            match (&stmt.kind, &mut items) {
+            let exit = match (&stmt.kind, &mut items) {
                 (StmtKind::For { target, .. }, Some(items)) => match self.next(items)? {
-                    Some(item) => self.assign(target, item)?,
+                    Some(item) => self.pass(target, item, |walker| walker.block(body))?,
                     None => return self.block(otherwise),
                 },
-                (StmtKind::While { test, .. }, _) if self.test(test)?.1 => {}
+                (StmtKind::While { test, .. }, _) if self.test(test)?.1 => {
+                    let outer = self.tracer.activation().terms.passes.current;
+                    for counter in crate::equation::assigned(body) {
+                        if reads(test, counter) {
+                            self.note_loop_variable(counter);
+                        }
+                    }
+                    let exit = self.block(body)?;
+                    self.tracer.activation().terms.passes.current = outer;
+                    exit
+                }
                 _ => return self.block(otherwise),
-            }
-            match self.block(body)? {
+            };
+            match exit {
                 Exit::Next | Exit::Continue => {}
                 Exit::Break => return Ok(Exit::Next),
                 exit => return Ok(exit),
@@ -229,8 +285,7 @@ impl<'a> Walker<'a> {
             }
             TargetKind::Subscript(object, index) => {
                 let (object, index) = (self.expr(object)?.value, self.expr(index)?.value);
-                self.vm.set_item(&object, &index, value.value.clone())?;
-                self.tracer.store(&object, &index, value);
+                self.set_item(&object, &index, value)?;
             }
             TargetKind::Unpack(targets, None)
                 if value.value.length() == Some(targets.len()) && value.term.is_some() =>
@@ -285,16 +340,17 @@ impl<'a> Walker<'a> {
                 let Some(old) = self.read(variable) else {
                     return self.untraced(stmt);
                 };
-                let new = operate(self, old)?;
+                let mut new = operate(self, old)?;
+                new.origin.text = stmt.span;
+                new.origin.name = telling_name(variable);
+                new.origin.pass = self.tracer.activation().terms.passes.current;
                 self.assign(target, new)?;
             }
             TargetKind::Subscript(object, index) => {
                 let (object, index) = (self.expr(object)?, self.expr(index)?);
                 let old = self.item(object.clone(), index.clone(), target.span)?;
                 let new = operate(self, old)?;
-                self.vm
-                    .set_item(&object.value, &index.value, new.value.clone())?;
-                self.tracer.store(&object.value, &index.value, new);
+                self.set_item(&object.value, &index.value, new)?;
             }
             _ => return self.untraced(stmt),
         }
