@@ -10,7 +10,7 @@ use subproblem_syntax::Span;
 use crate::equation::{Program, Reading, Sym, missing_returns};
 use crate::model::{Combine, Explanation, FunctionSummary, Graph, Pattern, StateId, Warning};
 use crate::page::MOST_STATES as MOST_STATES_DRAWN;
-use crate::region::{self, Region};
+use crate::region;
 use crate::trace::{Depth, Export, Node, Recorder, Tracer, Wanted, as_written};
 use crate::{Solutions, bottom_up, overlap};
 
@@ -207,7 +207,13 @@ impl Study {
     }
 
     /// The program with loops in place of its recurrences. `states` says how many each one had.
-    pub fn bottom_up(&self, vm: &Interpreter, states: impl Fn(&str) -> Option<u64>) -> BottomUp {
+    /// A table keeps only the layers that are still needed, unless it `is_full`.
+    pub fn bottom_up(
+        &self,
+        vm: &Interpreter,
+        is_full: bool,
+        states: impl Fn(&str) -> Option<u64>,
+    ) -> BottomUp {
         const MOST_CHECKED_CELLS: u128 = 2_000_000;
         with_program(vm, &self.tracer.recorder.borrow(), |program| {
             let readings: Vec<Reading> = (0..program.recurrences.len())
@@ -218,6 +224,7 @@ impl Study {
                 .map(|(reading, region)| bottom_up::Subject {
                     reading,
                     region,
+                    is_full,
                     states: states(reading.name()),
                 })
                 .collect();
@@ -260,7 +267,9 @@ fn with_program<T: Default>(
 
 fn summary(reading: &Reading) -> FunctionSummary {
     let function = &reading.recurrence.function;
-    let region: std::result::Result<Region, String> = region::derive(reading);
+    let group = Reading::with_partners(reading.program, reading.index);
+    let whole = group.as_ref().unwrap_or(reading);
+    let region = region::derive(whole);
     let first_paragraph = |text: &str| {
         let lines = text
             .trim()
@@ -278,11 +287,12 @@ fn summary(reading: &Reading) -> FunctionSummary {
             .map(|(text, _)| first_paragraph(text))
             .filter(|m| !m.is_empty()),
         pattern: reading.pattern().unwrap_or_default(),
-        state: reading.state.iter().map(Sym::to_string).collect(),
+        state: whole.full_state().into_iter().map(Sym::to_string).collect(),
         head: reading.head(),
         cases: reading.cases(),
-        complexity: region::complexity(reading, &region),
-        order: region.ok().map(|region| region.order(reading)),
+        complexity: region::complexity(whole, &region),
+        order: region.as_ref().ok().map(|region| region.order(whole)),
+        why_unordered: region.err().unwrap_or_default(),
         ..FunctionSummary::default()
     }
 }

@@ -163,6 +163,7 @@ impl Program {
     /// As for [`Program::run`], and [`ErrorKind::Unsupported`], with the reason, if no such
     /// program can be derived.
     pub fn bottom_up(&self, call: &Call, options: &Options) -> Result<String, Error> {
+        let is_full = options.full_table;
         let quiet = Options {
             stdin: options.stdin.clone(),
             ..options.silenced()
@@ -183,7 +184,7 @@ impl Program {
                     .find(|f| f.name == name)
                     .map(|f| f.states)
             };
-            let derived = study.bottom_up(&session.vm, states);
+            let derived = study.bottom_up(&session.vm, is_full, states);
             let mut fault = String::new();
             for source in derived.programs.map_err(|reason| refusal(&reason))? {
                 let tried = Program::new("bottom-up", &source).and_then(|program| {

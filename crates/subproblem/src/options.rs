@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use subproblem_limits::Ceiling;
 use subproblem_explain::{Listing, Wanted};
+use subproblem_limits::Ceiling;
 use subproblem_native::Tuning;
 
 use crate::Strategy;

@@ -17,6 +17,9 @@ pub struct Explain {
     /// Print only the program, with loops over a table in place of the recursion
     #[arg(long, conflicts_with_all = ["solutions", "best", "count", "sample", "html", "dot"])]
     bottom_up: bool,
+    /// With --bottom-up, keep the whole table and not just its last rows
+    #[arg(long, requires = "bottom_up")]
+    full_table: bool,
     #[command(flatten)]
     pictures: Pictures,
     #[command(flatten)]
@@ -38,6 +41,11 @@ impl Explain {
         let json = self.format.json;
         let options = self.solutions.apply(self.engine.options(), 1);
         if self.bottom_up {
+            let options = if self.full_table {
+                options.full_table()
+            } else {
+                options
+            };
             let source = watch::run(options, true, |options| {
                 job.program.bottom_up(&job.call, options)
             })?;

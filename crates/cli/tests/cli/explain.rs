@@ -387,7 +387,7 @@ fn derives_the_pattern_costs_and_loops_of_the_classics() {
 
 #[test]
 fn says_why_there_is_no_bottom_up_program() {
-    for name in ["turns", "uphill", "tallied", "seeded", "memo_read"] {
+    for name in ["turns", "tallied", "seeded", "memo_read"] {
         let source = sample(name);
         let after = |prefix| {
             source

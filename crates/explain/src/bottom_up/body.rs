@@ -131,17 +131,21 @@ impl<'a> Body<'a> {
         let mut chained = false;
         for (stmt, exit) in body.iter().zip(exits) {
             if let (StmtKind::If(branches, _), Some(condition)) = (&stmt.kind, exit) {
-                for branch in branches {
-                    let test = match branches.len() {
-                        1 => condition.clone(),
-                        _ => self.expression(&branch.test),
-                    };
-                    self.branch(code, &test, &branch.body, chained, true);
-                    chained = self.stores();
-                }
+                self.branch(code, condition, &branches[0].body, chained, true);
+                chained = self.stores();
             }
         }
         self.rest(code, &body[exits.len()..], chained, true);
+    }
+
+    /// Prints the leading base cases for cells where one of them is sure to hold.
+    pub fn print_border(&self, code: &mut Code, body: &[Stmt], exits: &[Option<Sym>]) {
+        let (last, mut statements) = (exits.len() - 1, body.to_vec());
+        statements.truncate(last);
+        if let StmtKind::If(branches, _) = &body[last].kind {
+            statements.extend(branches[0].body.iter().cloned());
+        }
+        self.print(code, &statements, &exits[..last]);
     }
 
     fn branch(&self, code: &mut Code, test: &Sym, body: &[Stmt], chained: bool, is_last: bool) {
@@ -179,9 +183,9 @@ impl<'a> Body<'a> {
     fn statement(&self, code: &mut Code, stmt: &Stmt, is_last: bool) {
         let text = |span| self.reading.program.sources.text(span);
         let target = |target| {
-            Lifter::literal(self.reading.program)
-                .target(target, None)
-                .bare()
+            let mut lifter = Lifter::literal(self.reading.program);
+            let lifted = lifter.target(target, None);
+            self.without_calls(&lifted, &lifter).bare()
         };
         let mut block = |header: String, body, otherwise| {
             code.open(header);

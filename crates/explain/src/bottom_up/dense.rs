@@ -1,12 +1,13 @@
 //! Loops over a table of lists, which keeps only the layers that are still needed.
 
-use subproblem_syntax::BinaryOp;
+use subproblem_syntax::{BinaryOp, BoolOp};
 
 use super::body::{Body, can_inline};
 use super::code::Code;
-use super::{Names, index};
-use crate::equation::{Head, Reading, Sym};
-use crate::region::{Loop, Region, entry, simplified};
+use super::keeping::Keeping;
+use super::{Names, index, tuple};
+use crate::equation::{Data, Head, Reading, Sym};
+use crate::region::{Exits, Loop, Region, entry, simplified};
 
 /// How the outermost axis is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,11 +40,31 @@ fn plus(sym: &Sym, by: i64) -> Sym {
 }
 
 impl<'a> Dense<'a> {
-    /// The plan, if every axis is an integer with bounds.
-    pub fn new(reading: &'a Reading, region: &'a Region, names: &'a Names) -> Option<Self> {
+    /// The plan, if every axis is an integer with bounds, or the length of a prefix or a suffix.
+    pub fn new(
+        reading: &'a Reading,
+        region: &'a Region,
+        names: &'a Names,
+        is_full: bool,
+    ) -> Option<Self> {
+        // A base case outside the table is written out at each look-up, in terms of its arguments.
+        let outside = reading
+            .exits
+            .iter()
+            .zip(&reading.exit_values)
+            .take(region.exits);
+        let is_opaque = |part: &Sym| {
+            part.head == Head::Each || matches!(part.head, Head::Text(_)) && !part.args.is_empty()
+        };
+        if outside
+            .flat_map(|(test, value)| test.parts().chain(value.parts()))
+            .any(is_opaque)
+        {
+            return None;
+        }
         let origin = |each: &Loop| {
             each.ends()
-                .filter(|_| matches!(each.axis.head, Head::Param(..)))?;
+                .filter(|_| each.axis.args.is_empty() || each.kept_end(reading).is_some())?;
             let is_fixed = |low: &&Sym| !low.parts().any(|part| reading.state.contains(part));
             let fixed = each.lower.iter().find(is_fixed).cloned();
             each.natural.then(|| Sym::int(0)).or(fixed)
@@ -56,10 +77,10 @@ impl<'a> Dense<'a> {
             &outer.lower
         };
         let is_plain = |(site, moves): (&crate::equation::Site, &Option<bool>)| {
-            *moves == Some(true) || site.args[outer.axis.slot()] == outer.axis
+            *moves == Some(true) || outer.axis.at(&site.args) == outer.axis
         };
         let layers = match region.window {
-            _ if !last.contains(&entry(&outer.axis)) => Layers::Whole,
+            _ if is_full || !last.contains(&entry(&outer.axis)) => Layers::Whole,
             Some(2)
                 if region.loops.len() > 1
                     && reading.sites.iter().zip(&outer.moves).all(is_plain) =>
@@ -86,20 +107,30 @@ impl<'a> Dense<'a> {
                 .iter()
                 .flat_map(|each| each.lower.iter().chain(&each.upper))
         };
-        let limits = |parameter: &&Sym| ends().any(|end| end.contains(&entry(parameter)));
-        self.reading.state.iter().filter(limits).collect()
+        let limits = |parameter: &&Sym| {
+            let derived = self
+                .reading
+                .recurrence
+                .derived
+                .iter()
+                .map(|(_, value)| value);
+            ends()
+                .chain(derived)
+                .any(|end| end.contains(&entry(parameter)))
+        };
+        self.reading
+            .full_state()
+            .into_iter()
+            .filter(limits)
+            .collect()
     }
 
-    /// Whether one table can serve the calls that a caller makes in a loop.
-    fn is_shared(&self) -> bool {
-        let callers = &self.reading.callers;
-        let own = &self.reading.recurrence;
-        let reads_only_state = callers.parent.is_none()
-            && self.names.is_cached
-            && self.reading.state.len() == own.function.parameters.slots();
-        callers.in_loop()
-            && (callers.private || reads_only_state)
-            && self.limiting().len() < self.reading.state.len()
+    /// Whether the table is the same for all the calls that a caller makes.
+    pub fn serves_every_call(&self) -> bool {
+        !self
+            .limiting()
+            .into_iter()
+            .any(|parameter| self.reading.callers.varies(parameter))
     }
 
     fn first_name(&self, parameter: &Sym) -> String {
@@ -145,7 +176,7 @@ impl<'a> Dense<'a> {
     fn cell(&self, store: &Sym, args: &[Sym]) -> Sym {
         let mut cell = store.clone();
         for (depth, each) in self.region.loops.iter().enumerate() {
-            let value = &args[each.axis.slot()];
+            let value = &each.axis.at(args);
             cell = match (depth, self.layers) {
                 (0, Layers::Pair) => cell,
                 (0, Layers::Ring(size)) => index(
@@ -158,15 +189,15 @@ impl<'a> Dense<'a> {
         cell
     }
 
-    /// The value of a state, which may be a base case outside the table.
-    fn read(&self, store: Sym, args: &[Sym]) -> Sym {
-        if self.region.exits == 0 {
-            return self.cell(&store, args);
-        }
-        let state = self.reading.state.iter().map(|p| args[p.slot()].clone());
-        Sym::call(
-            &self.names.fresh("look_up"),
-            [store].into_iter().chain(state),
+    /// The value of a state, which may be one of these base cases outside the table.
+    fn read(&self, store: &Sym, args: &[Sym], exits: &Exits) -> Sym {
+        let cases = exits.iter().zip(&self.reading.exit_values).rev();
+        cases.fold(
+            self.cell(store, args),
+            |otherwise, (test, value)| match test {
+                Some(test) => Sym::new(Head::If, [test.at(args), value.at(args), otherwise]),
+                None => otherwise,
+            },
         )
     }
 
@@ -202,14 +233,25 @@ impl<'a> Dense<'a> {
         }
     }
 
-    fn header(&self, each: &Loop) -> String {
-        let [low, high] = each
-            .ends()
-            .unwrap_or([Sym::int(0), Sym::int(0)])
-            .map(|end| self.named(&end));
+    /// Opens a loop between two ends.
+    fn open_loop(&self, code: &mut Code, each: &Loop, ends: [Sym; 2]) {
+        let Some(end) = each.kept_end(self.reading) else {
+            return code.open(self.header(each, &each.axis, ends));
+        };
+        let (parameter, whole) = (each.parameter(), self.named(&entry(each.parameter())));
+        let size = Sym::name(&self.names.fresh(&format!("{parameter}_length")));
+        code.open(self.header(each, &size, ends));
+        code.line(match end {
+            0 => format!("{parameter} = {whole}[:{size}]"),
+            _ => format!("{parameter} = {whole}[len({whole}) - {size}:]"),
+        });
+    }
+
+    fn header(&self, each: &Loop, variable: &Sym, ends: [Sym; 2]) -> String {
+        let [low, high] = ends.map(|end| self.named(&end));
         let is_flag = matches!(
             self.reading.recurrence.data.get(&each.axis.to_string()),
-            Some(crate::equation::Data::Flag(_))
+            Some(Data::Flag(_))
         );
         let values = match each.rises {
             true if is_flag && (&low, &high) == (&Sym::int(0), &Sym::int(1)) => {
@@ -219,58 +261,58 @@ impl<'a> Dense<'a> {
             false => format!("range({high}, {}, -1)", plus(&low, -1)),
         };
         match is_flag && values.starts_with("range") {
-            true => format!("for {} in map(bool, {values})", each.axis),
-            false => format!("for {} in {values}", each.axis),
+            true => format!("for {variable} in map(bool, {values})"),
+            false => format!("for {variable} in {values}"),
         }
     }
 
     /// Prints the function, and before it any variable that it needs.
-    pub fn print(&self, code: &mut Code) {
-        let parameters = self.reading.recurrence.parameters();
-        if !self.is_shared() {
-            self.names.open_function(code, self.region);
-            self.print_look_up(code);
-            let first: Vec<Sym> = parameters.iter().map(|p| self.named(&entry(p))).collect();
-            self.save(code, &self.reading.state.iter().collect::<Vec<_>>());
-            self.print_fill(code);
-            code.ending_in("return ", &self.read(self.store(), &first));
-            return code.close();
+    pub fn print(&self, code: &mut Code, keeping: Option<&Keeping>) {
+        let (reading, names) = (self.reading, self.names);
+        let parameters = reading.recurrence.parameters();
+        let kept = keeping.map(|keeping| keeping.open_function(code, names));
+        if kept.is_none() {
+            names.definition.open(code, None);
         }
+        let unused = |_: usize, _: &[Sym]| Sym::text("None");
+        let outside = &reading.recurrence.function.body[..self.region.exits];
+        Body::returning(reading, &unused).print(code, outside, &[]);
+        names.assert_demands(code, self.region);
+        let Some((keeping, kept)) = keeping.zip(kept) else {
+            let first: Vec<Sym> = parameters.iter().map(|p| self.named(&entry(p))).collect();
+            self.print_fill(code, &reading.full_state());
+            code.ending_in("return ", &self.cell(&self.store(), &first));
+            return code.close();
+        };
         let limiting = self.limiting();
-        let (filled, fill) = (
-            self.names.fresh("filled"),
-            format!("fill_{}", self.reading.name()),
+        let fill = format!(
+            "{}({})",
+            names.fresh("fill"),
+            super::list(limiting.iter().copied())
         );
-        let (filled, fill) = (
-            format!("{}_{filled}", self.reading.name()),
-            self.names.fresh(&fill),
-        );
-        let arguments = super::list(limiting.iter().copied());
-        code.line(format!(
-            "{filled} = {{}}  # The caller asks in a loop, so the table is kept."
-        ));
         code.gap();
-        self.names.open_function(code, self.region);
-        self.print_look_up(code);
-        code.open(format!("def {fill}({arguments})"));
-        self.save(code, &limiting);
-        self.print_fill(code);
+        code.open(format!("def {fill}"));
+        self.print_fill(code, &limiting);
         code.line(format!("return {}", self.store()));
         code.close();
         code.gap();
-        let key = match limiting[..] {
-            [] => Sym::text("\"all\""),
-            [only] => only.clone(),
-            _ => Sym::new(
-                Head::Tuple,
-                limiting.into_iter().cloned().collect::<Vec<_>>(),
-            ),
+        let key = tuple(
+            limiting
+                .into_iter()
+                .cloned()
+                .chain(keeping.key_data(reading))
+                .collect(),
+        );
+        let key = if key.args.is_empty() && key.head == Head::Tuple {
+            Sym::text("\"all\"")
+        } else {
+            key
         };
-        let kept = index(Sym::name(&filled), key.clone());
-        code.open(format!("if {key} not in {filled}"));
-        code.line(format!("{kept} = {fill}({arguments})"));
+        let table = index(kept.clone(), key.clone());
+        code.open(format!("if {key} not in {kept}"));
+        code.line(format!("{table} = {fill}"));
         code.close();
-        code.ending_in("return ", &self.read(kept, &parameters));
+        code.ending_in("return ", &self.cell(&table, &parameters));
         code.close();
     }
 
@@ -286,39 +328,17 @@ impl<'a> Dense<'a> {
         }
     }
 
-    fn print_look_up(&self, code: &mut Code) {
-        let exits = self.region.exits;
-        if exits == 0 {
-            return;
-        }
-        let state = super::list(&self.reading.state);
-        code.gap();
-        code.open(format!(
-            "def {}({}, {state})",
-            self.names.fresh("look_up"),
-            self.store()
-        ));
-        code.line("# These base cases need no cell.");
-        let unused = |_: usize, _: &[Sym]| Sym::text("None");
-        Body::returning(self.reading, &unused).print(
-            code,
-            &self.reading.recurrence.function.body[..exits],
-            &[],
-        );
-        code.ending_in(
-            "return ",
-            &self.cell(&self.store(), &self.reading.recurrence.parameters()),
-        );
-        code.close();
-        code.gap();
-    }
-
-    fn print_fill(&self, code: &mut Code) {
+    fn print_fill(&self, code: &mut Code, saved: &[&Sym]) {
+        self.names.assert_data(code, self.region);
+        self.save(code, saved);
         let (store, previous) = (self.store(), self.names.fresh("previous"));
         let outer = &self.region.loops[0];
-        let look_up = |site: usize, args: &[Sym]| match (self.layers, outer.moves[site]) {
-            (Layers::Pair, Some(true)) => self.read(Sym::name(&previous), args),
-            _ => self.read(store.clone(), args),
+        let look_up = |site: usize, args: &[Sym]| {
+            let exits = &self.region.borders.of_calls[site];
+            match (self.layers, outer.moves[site]) {
+                (Layers::Pair, Some(true)) => self.read(&Sym::name(&previous), args, exits),
+                _ => self.read(&store, args, exits),
+            }
         };
         let body = &self.reading.recurrence.function.body;
         let compute =
@@ -333,10 +353,11 @@ impl<'a> Dense<'a> {
                 )
             }
         });
-        for (depth, each) in self.region.loops.iter().enumerate() {
-            code.open(self.header(each));
+        let (outers, inner) = self.region.loops.split_at(self.region.loops.len() - 1);
+        for (depth, each) in outers.iter().enumerate() {
+            self.open_loop(code, each, ends(each));
             match self.layers {
-                _ if depth > 0 || self.region.loops.len() == 1 => {}
+                _ if depth > 0 => {}
                 Layers::Whole => {}
                 Layers::Pair => code.line(format!(
                     "{previous}, {store} = {store}, {}",
@@ -349,15 +370,82 @@ impl<'a> Dense<'a> {
         }
         let cell = self.cell(&store, &self.reading.recurrence.parameters());
         match compute {
-            Some(call) => code.line(format!("{cell} = {call}")),
-            None => Body::storing(self.reading, &look_up, &cell).print(
+            Some(call) => self.print_cells(code, ends(&inner[0]), |code| {
+                code.line(format!("{cell} = {call}"))
+            }),
+            None => self.print_row(
                 code,
-                body,
-                &self.region.exits_inside,
+                &inner[0],
+                &Body::storing(self.reading, &look_up, &cell),
             ),
         }
-        self.region.loops.iter().for_each(|_| code.close());
+        outers.iter().for_each(|_| code.close());
     }
+
+    /// Prints a part of the innermost loop.
+    fn print_cells(&self, code: &mut Code, ends: [Sym; 2], inside: impl FnOnce(&mut Code)) {
+        self.open_loop(code, &self.region.loops[self.region.loops.len() - 1], ends);
+        self.print_derived(code);
+        inside(code);
+        code.close();
+    }
+
+    fn print_derived(&self, code: &mut Code) {
+        for (parameter, value) in &self.reading.recurrence.derived {
+            code.line(format!("{parameter} = {}", self.named(value)));
+        }
+    }
+
+    /// Prints the innermost loop, with the base cases before it where they can be.
+    fn print_row(&self, code: &mut Code, inner: &Loop, printer: &Body) {
+        let (borders, body) = (&self.region.borders, &self.reading.recurrence.function.body);
+        let mut rest = ends(inner);
+        if let Some(last) = borders.rows.iter().rposition(Option::is_some) {
+            let tests = borders
+                .rows
+                .iter()
+                .flatten()
+                .flat_map(|test| test.operands(&Head::Bool(BoolOp::Or)));
+            code.open(format!(
+                "if {}",
+                Sym::join(BoolOp::Or, tests.cloned().collect())
+            ));
+            self.print_cells(code, ends(inner), |code| {
+                printer.print_border(code, body, &borders.inside[..=last])
+            });
+            code.line("continue");
+            code.close();
+        }
+        if let Some(start) = &borders.start {
+            let (near, far) = if inner.rises { (0, 1) } else { (1, 0) };
+            let is_number = matches!(
+                self.reading.recurrence.data.get(&inner.axis.to_string()),
+                Some(Data::Int(_))
+            );
+            if start.is_one_cell && is_number {
+                code.line(format!("{} = {}", inner.axis, self.named(&start.last)));
+                self.print_derived(code);
+                printer.print_border(code, body, &start.exits);
+            } else {
+                let mut border = ends(inner);
+                border[far] = Sym::call(
+                    ["min", "max"][near],
+                    [start.last.clone(), border[far].clone()],
+                );
+                self.print_cells(code, border, |code| {
+                    printer.print_border(code, body, &start.exits)
+                });
+            }
+            rest[near] = plus(&start.last, if inner.rises { 1 } else { -1 });
+        }
+        self.print_cells(code, rest, |code| {
+            printer.print(code, body, &borders.interior)
+        });
+    }
+}
+
+fn ends(each: &Loop) -> [Sym; 2] {
+    each.ends().unwrap_or([Sym::int(0), Sym::int(0)])
 }
 
 fn rising(low: Sym, high: &Sym) -> String {

@@ -4,30 +4,22 @@ use subproblem_syntax::UnaryOp;
 
 use super::body::{Body, can_inline};
 use super::code::Code;
-use super::{Names, index};
+use super::keeping::Keeping;
+use super::{Names, index, tuple};
 use crate::equation::{Head, Reading, Site, Sym};
 use crate::region::Region;
 
-fn key(reading: &Reading, args: &[Sym]) -> Sym {
-    let mut parts: Vec<Sym> = reading
-        .state
-        .iter()
-        .map(|p| args[p.slot()].clone())
-        .collect();
-    match parts.len() {
-        1 => parts.remove(0),
-        _ => Sym::new(Head::Tuple, parts),
-    }
+pub fn key(reading: &Reading, args: &[Sym]) -> Sym {
+    let state = reading.full_state().into_iter();
+    tuple(
+        state
+            .map(|parameter| args[parameter.slot()].clone())
+            .collect(),
+    )
 }
 
-/// The clauses that lead to a call and can be evaluated before any state is solved.
-fn clauses(site: &Site) -> Vec<&Sym> {
-    let is_known = |clause: &&Sym| clause.head == Head::For || !clause.recurs();
-    site.context.iter().filter(is_known).collect()
-}
-
-/// Says why the states can't be listed ahead of solving them, if so.
-pub fn obstacle(reading: &Reading) -> Option<String> {
+/// Whether just the states that the recursion reaches can be listed ahead of solving them.
+pub fn can_list(reading: &Reading) -> bool {
     let hides = |part: &Sym| match &part.head {
         Head::While => true,
         Head::Local(_, name) => reading.state.iter().any(|p| p.to_string() == **name),
@@ -38,30 +30,33 @@ pub fn obstacle(reading: &Reading) -> Option<String> {
             .all(|arg| matches!(arg.head, Head::Name(_) | Head::Param(..))),
         _ => false,
     };
-    reading.sites.iter().find_map(|site| {
+    let is_followed = |site: &Site| {
         let state = key(reading, &site.args);
-        let mut needed = clauses(site).into_iter().chain([&state]);
-        let line = reading.line(site.span);
-        if needed.clone().any(Sym::recurs) {
-            let reason = "depends on the result of another call";
-            return Some(format!("the state that line {line} calls {reason}"));
-        }
-        needed
-            .any(|sym| reading.is_obscure(sym) || sym.parts().any(hides))
-            .then(|| {
-                format!(
-                    "the states have no known bounds, and the arguments on line {line} \
-                 could not be followed"
-                )
-            })
-    })
+        let mut needed = site.context.iter().chain([&state]);
+        !needed.any(|sym| sym.recurs() || reading.is_obscure(sym) || sym.parts().any(hides))
+    };
+    !reading.is_adaptive() && reading.sites.iter().all(is_followed)
 }
 
-pub fn print(reading: &Reading, region: &Region, names: &Names, code: &mut Code) {
-    let [start, states, seen, callees, callee, table] =
-        ["start", "states", "seen", "callees", "callee", "table"].map(|name| names.fresh(name));
+pub fn print(
+    reading: &Reading,
+    region: &Region,
+    keeping: Option<&Keeping>,
+    names: &Names,
+    code: &mut Code,
+) {
+    let [start, states, seen, callees, callee] =
+        ["start", "states", "seen", "callees", "callee"].map(|name| names.fresh(name));
     let own = key(reading, &reading.recurrence.parameters());
-    names.open_function(code, region);
+    let table = names.open_with_dict(code, keeping);
+    let is_kept = keeping.is_some();
+    if is_kept {
+        code.open(format!("if {own} in {table}"));
+        code.line(format!("return {table}[{}]", own.bare()));
+        code.close();
+    }
+    names.assert_demands(code, region);
+    names.assert_data(code, region);
     code.line("# Only some values of the arguments occur, so first list those that do.");
     code.line(format!("{start} = {own}"));
     code.line(format!("{states}, {seen} = [{start}], {{{start}}}"));
@@ -69,7 +64,11 @@ pub fn print(reading: &Reading, region: &Region, names: &Names, code: &mut Code)
     code.line(format!("{callees} = []"));
     print_calls(reading, code, &callees);
     code.open(format!("for {callee} in {callees}"));
-    code.open(format!("if {callee} not in {seen}"));
+    let is_unsolved = is_kept.then(|| format!(" and {callee} not in {table}"));
+    code.open(format!(
+        "if {callee} not in {seen}{}",
+        is_unsolved.unwrap_or_default()
+    ));
     code.line(format!("{seen}.add({callee})"));
     code.line(format!("{states}.append({callee})"));
     (0..3).for_each(|_| code.close());
@@ -79,7 +78,6 @@ pub fn print(reading: &Reading, region: &Region, names: &Names, code: &mut Code)
     let body = &reading.recurrence.function.body;
     let compute = (!can_inline(reading, body)).then(|| names.print_compute(code, &look_up));
     code.line("# Then solve each after those that it depends on.");
-    code.line(format!("{table} = {{}}"));
     code.open(format!(
         "for {} in sorted({states}{})",
         own.bare(),
@@ -99,7 +97,7 @@ pub fn print(reading: &Reading, region: &Region, names: &Names, code: &mut Code)
 fn print_calls(reading: &Reading, code: &mut Code, callees: &str) {
     let mut open: Vec<&Sym> = Vec::new();
     for site in &reading.sites {
-        let clauses = clauses(site);
+        let clauses: Vec<&Sym> = site.context.iter().collect();
         let shared = open
             .iter()
             .zip(&clauses)
@@ -125,7 +123,7 @@ fn sort_order(reading: &Reading, region: &Region, names: &Names) -> String {
         true => each.axis.clone(),
         false => Sym::new(Head::Unary(UnaryOp::Neg), [each.axis.clone()]),
     });
-    let mut measures: Vec<Sym> = (!exits.is_empty())
+    let measures: Vec<Sym> = (!exits.is_empty())
         .then_some(is_inside)
         .into_iter()
         .chain(measures)
@@ -133,11 +131,8 @@ fn sort_order(reading: &Reading, region: &Region, names: &Names) -> String {
     if reading.state.starts_with(&measures) {
         return String::new();
     }
-    let measure = match measures.len() {
-        1 => measures.remove(0),
-        _ => Sym::new(Head::Tuple, measures),
-    };
-    if let [only] = &reading.state[..] {
+    let measure = tuple(measures);
+    if let [only] = &reading.full_state()[..] {
         return format!(", key=lambda {only}: {measure}");
     }
     let state = Sym::name(&names.fresh("state"));

@@ -7,6 +7,14 @@ use subproblem_syntax::{Expr, ExprKind, Function, Node, SourceMap, Span, StmtKin
 use super::code::Code;
 use crate::equation::Program;
 
+/// Text to put in at a place in the file, outside the definitions that are replaced.
+pub type Insertion = (u32, String);
+
+pub fn indent_at(sources: &SourceMap, span: Span) -> &str {
+    let line = sources.locate(span).line_text;
+    &line[..line.len() - line.trim_start().len()]
+}
+
 /// A `def` statement in the file.
 pub struct Definition<'a> {
     sources: &'a SourceMap,
@@ -48,8 +56,7 @@ impl<'a> Definition<'a> {
     }
 
     pub fn indent(&self) -> &'a str {
-        let line = self.sources.locate(self.function.span).line_text;
-        &line[..line.len() - line.trim_start().len()]
+        indent_at(self.sources, self.function.span)
     }
 
     /// The lines, from 0, that the statement takes up with its decorators.
@@ -61,20 +68,26 @@ impl<'a> Definition<'a> {
         line(self.sources, first.start)..line(self.sources, self.function.span.end) + 1
     }
 
-    /// Prints the decorators other than a cache, the signature and the docstring.
-    pub fn open(&self, code: &mut Code) {
+    /// Prints the decorators other than a cache, the signature and the docstring. The function
+    /// may gain an optional parameter.
+    pub fn open(&self, code: &mut Code, extra: Option<&str>) {
         for decorator in self.decorators.iter().filter(|d| !self.is_cache(d)) {
             code.line(format!("@{}", self.sources.text(decorator.span)));
         }
         let text = self.sources.text(self.function.span);
-        code.open(&text[..self.signature_length(text)]);
+        let (closing, length) = self.signature_ends(text);
+        let parameters = text[..closing].trim_end().trim_end_matches(',');
+        code.open(match extra {
+            Some(name) => format!("{parameters}, {name}=None{}", &text[closing..length]),
+            None => text[..length].to_owned(),
+        });
         if let Some((_, span)) = self.function.docstring {
             code.line(self.sources.text(span));
         }
     }
 
-    /// The first colon outside brackets ends the signature. Defaults may hold anything.
-    fn signature_length(&self, text: &str) -> usize {
+    /// Where the parameters end, and the first colon outside brackets. Defaults may hold anything.
+    fn signature_ends(&self, text: &str) -> (usize, usize) {
         let start = self.function.span.start;
         let defaults: Vec<Span> = self
             .function
@@ -88,7 +101,7 @@ impl<'a> Definition<'a> {
                 .iter()
                 .any(|span| (span.start..span.end).contains(&at))
         };
-        let (mut depth, mut in_comment) = (0, false);
+        let (mut depth, mut in_comment, mut closing) = (0, false, 0);
         for (at, letter) in text
             .char_indices()
             .filter(|(at, _)| !in_default(start + *at as u32))
@@ -97,12 +110,13 @@ impl<'a> Definition<'a> {
                 '#' | '\n' => in_comment = letter == '#',
                 _ if in_comment => {}
                 '(' | '[' => depth += 1,
+                ')' if depth == 1 && closing == 0 => (depth, closing) = (0, at),
                 ')' | ']' => depth -= 1,
-                ':' if depth == 0 => return at,
+                ':' if depth == 0 => return (closing, at),
                 _ => {}
             }
         }
-        text.len()
+        (closing, text.len())
     }
 }
 
@@ -111,10 +125,21 @@ fn line(sources: &SourceMap, at: u32) -> usize {
 }
 
 /// The file, with each definition replaced, and without what only served their caches.
-pub fn splice(program: &Program, rewrites: &[(Definition, String)]) -> String {
+pub fn splice(
+    program: &Program,
+    rewrites: &[(Definition, String)],
+    mut insertions: Vec<Insertion>,
+) -> String {
     let sources = program.sources;
     let text = sources.text(sources.whole(program.file.span));
     let mut lines: Vec<Option<String>> = text.lines().map(|line| Some(line.to_owned())).collect();
+    insertions.sort_by(|a, b| b.0.cmp(&a.0));
+    for (start, inserted) in insertions {
+        let place = sources.locate(Span { start, end: start });
+        if let Some(line) = &mut lines[place.line - 1] {
+            line.insert_str(place.highlight.start, &inserted);
+        }
+    }
     for span in cache_clears(program, rewrites) {
         let at = line(sources, span.start);
         let replaced = lines[at]

@@ -13,6 +13,10 @@ pub struct Callers<'a> {
     pub parent: Option<&'a Function>,
     /// The calls, in the callers' own names.
     pub sites: Vec<Site>,
+    /// The calls from the top level of the file.
+    pub script_sites: Vec<Site>,
+    /// Whether another recurrence calls it.
+    pub is_helper: bool,
     /// Whether `sites` are all the calls that there can be, all in the parent, which changes none
     /// of the recurrence's data between them.
     pub private: bool,
@@ -35,6 +39,13 @@ impl<'a> Callers<'a> {
                 sites.extend(flow.lifter.sites.into_iter().filter(|s| s.callee == index));
             }
         }
+        let mut script = Flow::new(Lifter::new(program), false);
+        script.block(&program.file.body);
+        let mut script_sites = script.lifter.sites;
+        script_sites.retain(|site| site.callee == index && parent.is_none());
+        let calls_it = |other: &Recurrence| {
+            !other.function.span.contains(own.span) && mentions(&other.function.body, &own.name) > 0
+        };
         let private = parent.is_some_and(|parent| {
             let inside = mentions(&own.body, &own.name);
             let first_call = parent
@@ -51,15 +62,36 @@ impl<'a> Callers<'a> {
         Self {
             parent,
             sites,
+            script_sites,
+            is_helper: program.recurrences.iter().any(calls_it),
             private,
             lengths: parent.map_or_else(Vec::new, |parent| lengths(program, parent)),
         }
     }
 
-    /// Whether some caller calls it in a loop.
+    pub fn all_sites(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().chain(&self.script_sites)
+    }
+
+    /// Whether one run of a caller calls it more than once.
+    pub fn is_repeated(&self) -> bool {
+        self.in_loop() || self.private && self.sites.len() > 1
+    }
+
+    /// Whether an expression in the parameters can differ from one of those calls to the next.
+    pub fn varies(&self, sym: &Sym) -> bool {
+        let values: Vec<Sym> = self.all_sites().map(|site| sym.at(&site.args)).collect();
+        self.is_helper
+            || values.iter().any(|value| {
+                value.has(|head| matches!(head, Head::Local(..)))
+                    || self.private && *value != values[0]
+            })
+    }
+
+    /// Whether some caller calls it in a loop, or from each of its own states.
     pub fn in_loop(&self) -> bool {
         let is_loop = |clause: &Sym| clause.head != Head::Filter;
-        self.sites.iter().any(|s| s.context.iter().any(is_loop))
+        self.is_helper || self.all_sites().any(|s| s.context.iter().any(is_loop))
     }
 }
 

@@ -11,9 +11,11 @@ pub enum Data {
     Flag(bool),
     /// A list, a tuple, a range or a set.
     Items(Vec<Data>),
-    /// The values of a dict.
-    Mapping(Vec<Data>),
-    /// A string or another collection of this length.
+    /// The values of a dict, and whether its keys are just the numbers from 0 up.
+    Mapping(Vec<Data>, bool),
+    /// A string of this length.
+    Text(usize),
+    /// Another collection of this length.
     Sized(usize),
     None,
     Other,
@@ -35,10 +37,18 @@ impl Data {
         }
     }
 
+    /// What subscripts of it can give.
+    pub fn values(&self) -> Option<&[Data]> {
+        match self {
+            Self::Mapping(values, _) => Some(values),
+            _ => self.items(),
+        }
+    }
+
     pub fn length(&self) -> Option<i64> {
         match self {
-            Self::Items(items) | Self::Mapping(items) => Some(items.len() as i64),
-            Self::Sized(length) => Some(*length as i64),
+            Self::Items(items) | Self::Mapping(items, _) => Some(items.len() as i64),
+            Self::Sized(length) | Self::Text(length) => Some(*length as i64),
             _ => None,
         }
     }

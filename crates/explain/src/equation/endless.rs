@@ -60,7 +60,7 @@ impl Reading<'_> {
         let mut may_stop = match entries {
             None => !self.recurrence.pure,
             Some(Some(Data::None)) => self.stores.iter().any(|(cell, _)| cell.head != Head::Index),
-            Some(entries) => !matches!(entries, Some(Data::Mapping(all)) if all.is_empty()),
+            Some(entries) => !matches!(entries, Some(Data::Mapping(all, _)) if all.is_empty()),
         };
         Node::Function(&self.recurrence.function).walk(&mut |node| {
             may_stop |= matches!(node, Node::Stmt(s) if matches!(s.kind, StmtKind::Assert(..)));

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use subproblem_syntax::{BoolOp, Branch, Expr, ExprKind, Function, Stmt, StmtKind};
+use subproblem_syntax::{Branch, Expr, ExprKind, Function, Node, Stmt, StmtKind};
 
 use super::{Lifter, Program, Recurrence, Sym, mentions};
 
-/// The tests and the values of a statement of the form `if test: return value`, or a chain of them.
-fn exit(stmt: &Stmt) -> Option<Vec<(&Expr, &Expr)>> {
+/// The test and the value of a statement of the form `if test: return value`.
+fn exit(stmt: &Stmt) -> Option<(&Expr, &Expr)> {
     let StmtKind::If(branches, otherwise) = &stmt.kind else {
         return None;
     };
-    let arms = branches.iter().map(|branch| match &branch.body[..] {
-        [only] => Some((&branch.test, returned(only)?)),
+    match (&branches[..], &otherwise[..]) {
+        ([branch], []) if branch.body.len() == 1 => {
+            Some((&branch.test, returned(&branch.body[0])?))
+        }
         _ => None,
-    });
-    otherwise.is_empty().then(|| arms.collect())?
+    }
 }
 
 fn returned(stmt: &Stmt) -> Option<&Expr> {
@@ -25,57 +26,74 @@ fn returned(stmt: &Stmt) -> Option<&Expr> {
     }
 }
 
-/// The conditions of the leading exits that make no call.
-pub(super) fn conditions(program: &Program, recurrence: &Recurrence) -> Vec<Sym> {
-    let condition = |stmt: &Stmt| {
+/// The conditions and the values of the leading exits that make no call and assign to nothing.
+pub(super) fn leading(program: &Program, recurrence: &Recurrence) -> (Vec<Sym>, Vec<Sym>) {
+    let lifted = |stmt: &Stmt| {
         let mut lifter = Lifter::new(program);
         lifter.enter(&recurrence.function);
-        let mut tests = Vec::new();
-        for (test, value) in exit(stmt)? {
-            tests.push(lifter.lift(test));
-            lifter.lift(value);
-        }
-        (lifter.sites.is_empty()).then(|| Sym::join(BoolOp::Or, tests))
+        let (test, value) = exit(stmt)?;
+        let mut assigns = false;
+        Node::Stmt(stmt).walk(&mut |node| {
+            assigns |= matches!(node, Node::Expr(expr) if matches!(expr.kind, ExprKind::Named(..)));
+            true
+        });
+        let pair = (lifter.lift(test), lifter.lift(value));
+        (lifter.sites.is_empty() && !assigns).then_some(pair)
     };
-    let body = recurrence.function.body.iter();
-    body.map_while(condition).collect()
+    recurrence.function.body.iter().map_while(lifted).unzip()
 }
 
-/// The same function, with an exit in place of each `return base if test else ...`.
+/// The same function, with each leading base case as an `if` of its own. It may have been written
+/// as part of a chain of `elif`, or as `return base if test else ...`.
 pub fn with_exits(function: &Arc<Function>) -> Arc<Function> {
-    let Some(pair) = split_last(function) else {
+    let at = function
+        .body
+        .iter()
+        .take_while(|stmt| exit(stmt).is_some())
+        .count();
+    let parts = function.body.get(at).and_then(split);
+    let Some(parts) = parts
+        .filter(|parts| exit(&parts[0]).is_some() && mentions(&parts[..1], &function.name) == 0)
+    else {
         return Arc::clone(function);
     };
     let mut function = Function::clone(function);
-    function.body.pop();
-    function.body.extend(pair);
+    function.body.splice(at..=at, parts);
     with_exits(&Arc::new(function))
 }
 
-fn split_last(function: &Function) -> Option<[Stmt; 2]> {
-    let (last, earlier) = function.body.split_last()?;
-    let ExprKind::If {
-        test,
-        then,
-        otherwise,
-    } = &returned(last)?.kind
-    else {
-        return None;
-    };
+/// A statement as an `if` with no `else`, and what follows if that does not return.
+fn split(stmt: &Stmt) -> Option<Vec<Stmt>> {
     let statement = |kind| Stmt {
         kind,
-        span: last.span,
+        span: stmt.span,
     };
-    let giving = |value: &Expr| statement(StmtKind::Return(Some(value.clone())));
-    let branch = Branch {
-        test: Expr::clone(test),
-        body: vec![giving(then)],
+    let giving = |value: &Expr| vec![statement(StmtKind::Return(Some(value.clone())))];
+    let (first, rest) = match &stmt.kind {
+        StmtKind::If(branches, otherwise) => match branches.split_first()? {
+            (first, []) => (first.clone(), otherwise.clone()),
+            (first, rest) => (
+                first.clone(),
+                vec![statement(StmtKind::If(rest.into(), otherwise.clone()))],
+            ),
+        },
+        _ => match &returned(stmt)?.kind {
+            ExprKind::If {
+                test,
+                then,
+                otherwise,
+            } => {
+                let test = Expr::clone(test);
+                (
+                    Branch {
+                        test,
+                        body: giving(then),
+                    },
+                    giving(otherwise),
+                )
+            }
+            _ => return None,
+        },
     };
-    let pair = [
-        statement(StmtKind::If(vec![branch], Vec::new())),
-        giving(otherwise),
-    ];
-    let is_base =
-        mentions(&pair[..1], &function.name) == 0 && mentions(&pair[1..], &function.name) > 0;
-    (is_base && earlier.iter().all(|stmt| exit(stmt).is_some())).then_some(pair)
+    Some([vec![statement(StmtKind::If(vec![first], Vec::new()))], rest].concat())
 }

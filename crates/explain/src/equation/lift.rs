@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use subproblem_syntax::{
-    Argument, BoolOp, Call, Collection, Comprehension, Constant, Expr, ExprKind, Function, Node,
-    Outer, Place, Span, StmtKind, Target, TargetKind, Variable,
+    Argument, BinaryOp, BoolOp, Call, Collection, Comprehension, Constant, Expr, ExprKind,
+    Function, Node, Outer, Place, Span, StmtKind, Target, TargetKind, Variable,
 };
 
 use super::sym::{Head, Sym};
@@ -31,6 +31,8 @@ pub struct Lifter<'a> {
     pub sites: Vec<Site>,
     /// The clauses around each innermost piece of work.
     pub loops: Vec<Vec<Sym>>,
+    /// The clauses around each `+` that copies a list, a tuple or a string that a call gave.
+    pub copies: Vec<Vec<Sym>>,
     /// For each [`Head::Local`], the statement that hides its value, or none for a loop variable.
     pub locals: Vec<Option<Span>>,
     /// Whether the result is to be run, and so must keep its assignments.
@@ -45,6 +47,7 @@ impl<'a> Lifter<'a> {
             scope: Scope::default(),
             sites: Vec::new(),
             loops: Vec::new(),
+            copies: Vec::new(),
             locals: Vec::new(),
             is_literal: false,
         }
@@ -90,7 +93,11 @@ impl<'a> Lifter<'a> {
             }
             ExprKind::Name(variable) => self.variable(variable),
             ExprKind::Unary(op, operand) => self.node(Head::Unary(*op), [&**operand]),
-            ExprKind::Binary(op, left, right) => self.node(Head::Binary(*op), [&**left, right]),
+            ExprKind::Binary(op, left, right) => {
+                let lifted = self.node(Head::Binary(*op), [&**left, right]);
+                self.note_copy(&lifted);
+                lifted
+            }
             ExprKind::Bool(op, operands) => self.short_circuit(*op, operands),
             ExprKind::Compare(first, links) => {
                 let ops = links.iter().map(|(op, _)| *op).collect();
@@ -132,7 +139,11 @@ impl<'a> Lifter<'a> {
             }
             ExprKind::Tuple(items) => self.node(Head::Tuple, items),
             ExprKind::List(items) => self.node(Head::List, items),
-            ExprKind::Starred(items) => self.node(Head::Starred, [&**items]),
+            ExprKind::Starred(items) => {
+                let lifted = self.node(Head::Starred, [&**items]);
+                self.note_copy(&lifted);
+                lifted
+            }
             ExprKind::Comprehension(Collection::List, items) => {
                 Sym::new(Head::List, [self.each(items)])
             }
@@ -272,8 +283,27 @@ impl<'a> Lifter<'a> {
         lifted
     }
 
+    fn note_copy(&mut self, joined: &Sym) {
+        let is_sequence = |part: &Sym| match part.head {
+            Head::Recur(index) => {
+                self.program.recurrences[index].gives_sequences
+                    || joined.args.iter().any(Sym::is_display)
+            }
+            _ => false,
+        };
+        if matches!(joined.head, Head::Binary(BinaryOp::Add) | Head::Starred)
+            && joined.args.iter().any(is_sequence)
+        {
+            self.copies.push(self.scope.context.clone());
+        }
+    }
+
     /// Notes that something goes through all the items of a collection.
     fn note_pass_over(&mut self, items: &Sym) {
+        // The loops of a generator are on record already.
+        if items.head == Head::Each {
+            return;
+        }
         let mut clauses = self.scope.context.clone();
         clauses.push(Sym::new(Head::For, [Sym::text("_"), items.clone()]));
         self.loops.push(clauses);

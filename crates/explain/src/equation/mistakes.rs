@@ -66,6 +66,15 @@ impl Reading<'_> {
         ))
     }
 
+    /// The parameters that the memo's key leaves out, each in terms of the key, if all of them are.
+    pub fn derived_by_key(&self) -> Option<Vec<(Sym, Sym)>> {
+        let memo = self.memo()?;
+        let state = self.state.iter().filter(|p| *p != memo.table);
+        let (omitted, key): (Vec<&Sym>, Vec<&Sym>) = state.partition(|p| memo.omits(p));
+        let derive = |parameter: &Sym| Some((parameter.clone(), self.determined(parameter, &key)?));
+        omitted.into_iter().map(derive).collect()
+    }
+
     /// The mistakes in the memo, for a reading of the source as written.
     pub fn warnings(&self) -> Vec<Warning> {
         let Some(memo) = self.memo() else {
@@ -144,7 +153,7 @@ impl Reading<'_> {
     }
 
     fn incomplete_key(&self, memo: &Memo) -> Option<Warning> {
-        if memo.keys.iter().any(|key| self.is_obscure(key)) {
+        if memo.keys.iter().any(|key| self.is_obscure(key)) || self.derived_by_key().is_some() {
             return None;
         }
         let missing = self

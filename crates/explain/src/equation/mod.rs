@@ -4,6 +4,7 @@ mod callers;
 mod cases;
 mod changes;
 mod data;
+mod derived;
 mod effects;
 mod endless;
 mod exits;
@@ -19,11 +20,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::HandMadeMemo;
-use subproblem_syntax::{Function, SourceMap, Span};
+use subproblem_syntax::{BinaryOp, ExprKind, Function, Node, Reducer, SourceMap, Span, StmtKind};
 
 pub use callers::{Callers, mentions};
 pub use changes::assigned;
 pub use data::Data;
+pub use derived::without_memo;
 pub use effects::is_pure;
 pub use exits::with_exits;
 pub use lift::{Lifter, parameter_place};
@@ -56,6 +58,10 @@ pub struct Recurrence {
     pub known_memo: Option<HandMadeMemo>,
     /// The slots of the parameters that are no part of the state: `self` and a memo.
     pub hidden: Vec<usize>,
+    /// The parameters that a hand-made memo's key determines, each in terms of the key.
+    pub derived: Vec<(Sym, Sym)>,
+    /// Whether its results are lists or strings.
+    pub gives_sequences: bool,
     /// Whether it has no effects.
     pub pure: bool,
     /// What it could read at its first call, by name: captured variables, globals and arguments.
@@ -118,6 +124,10 @@ pub struct Reading<'a> {
     pub loops: Vec<Vec<Sym>>,
     /// The conditions of the base cases with which its body starts.
     pub exits: Vec<Sym>,
+    /// What those give.
+    pub exit_values: Vec<Sym>,
+    /// The clauses around each `+` that copies the result of a call.
+    pub copies: Vec<Vec<Sym>>,
     /// The places outside it that call it.
     pub callers: Callers<'a>,
     /// Why `sites` may be incomplete.
@@ -130,20 +140,62 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(program: &'a Program<'a>, index: usize) -> Self {
+        Self::of_group(program, index, &[])
+    }
+
+    /// A recurrence and those that call it back, read as one, if they all take as many arguments.
+    pub fn with_partners(program: &'a Program<'a>, index: usize) -> Option<Self> {
+        let all = program.recurrences;
+        let calls =
+            |from: usize, to: usize| mentions(&all[from].function.body, &all[to].function.name) > 0;
+        let reaches = |from: usize, to: usize| {
+            calls(from, to) || (0..all.len()).any(|by| calls(from, by) && calls(by, to))
+        };
+        let is_partner =
+            |&other: &usize| other != index && reaches(index, other) && reaches(other, index);
+        let partners: Vec<usize> = (0..all.len()).filter(is_partner).collect();
+        let is_alike =
+            |&other: &usize| all[other].parameters().len() == all[index].parameters().len();
+        (!partners.is_empty() && partners.iter().all(is_alike))
+            .then(|| Self::of_group(program, index, &partners))
+    }
+
+    fn of_group(program: &'a Program<'a>, index: usize, partners: &[usize]) -> Self {
         let recurrence = &program.recurrences[index];
-        let mut lifter = Lifter::new(program);
-        lifter.enter(&recurrence.function);
-        let mut flow = Flow::new(lifter, true);
-        flow.block(&recurrence.function.body);
-        let (sites, others): (Vec<Site>, Vec<Site>) =
-            (flow.lifter.sites.into_iter()).partition(|site| site.callee == index);
+        let mut flow = Flow::new(Lifter::new(program), true);
+        for &member in partners.iter().chain([&index]) {
+            let function = &program.recurrences[member].function;
+            flow.lifter.scope = Default::default();
+            for (slot, parameter) in recurrence.parameters().into_iter().enumerate() {
+                flow.lifter
+                    .scope
+                    .values
+                    .insert(parameter_place(function, slot), parameter);
+            }
+            flow.block(&function.body);
+        }
+        let is_own = |site: &Site| site.callee == index || partners.contains(&site.callee);
+        let (mut sites, others): (Vec<Site>, Vec<Site>) =
+            flow.lifter.sites.into_iter().partition(is_own);
         let mut uses: Vec<usize> = others.iter().map(|site| site.callee).collect();
         uses.sort_unstable();
         uses.dedup();
-        let indirect = callers::indirection(program, recurrence, &sites);
+        let (indirect, (exits, exit_values)) = match partners {
+            [] => (
+                callers::indirection(program, recurrence, &sites),
+                exits::leading(program, recurrence),
+            ),
+            _ => Default::default(),
+        };
+        // One function may hand its state to another as it is. The run has shown that to be no cycle.
+        sites.retain(|site| partners.is_empty() || site.args != recurrence.parameters());
+        let is_derived =
+            |parameter: &Sym| recurrence.derived.iter().any(|(own, _)| own == parameter);
         let changes = |(slot, parameter): &(usize, Sym)| {
             let passed_on = !sites.is_empty() && sites.iter().all(|s| s.args[*slot] == *parameter);
-            !recurrence.hidden.contains(slot) && (!passed_on || indirect.is_some())
+            !recurrence.hidden.contains(slot)
+                && !is_derived(parameter)
+                && (!passed_on || indirect.is_some())
         };
         let parameters = recurrence.parameters().into_iter().enumerate();
         Self {
@@ -153,7 +205,9 @@ impl<'a> Reading<'a> {
             state: parameters.filter(changes).map(|(_, p)| p).collect(),
             uses,
             loops: flow.lifter.loops,
-            exits: exits::conditions(program, recurrence),
+            exits,
+            exit_values,
+            copies: flow.lifter.copies,
             callers: Callers::new(program, index),
             indirect,
             sites,
@@ -162,6 +216,57 @@ impl<'a> Reading<'a> {
             stored: flow.stored,
             locals: flow.lifter.locals,
         }
+    }
+
+    /// The state, with the parameters that follow from it.
+    pub fn full_state(&self) -> Vec<&Sym> {
+        let derived = self
+            .recurrence
+            .derived
+            .iter()
+            .map(|(parameter, _)| parameter);
+        self.state.iter().chain(derived).collect()
+    }
+
+    /// Whether the results of calls can decide which other calls are made, or a loop can end early.
+    pub fn is_adaptive(&self) -> bool {
+        let mut stops_early = self
+            .returns
+            .iter()
+            .flat_map(|r| &r.clauses)
+            .any(|c| c.head != Head::Filter);
+        Node::Function(&self.recurrence.function).walk(&mut |node| {
+            stops_early |= match node {
+                Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Break),
+                Node::Expr(expr) => match &expr.kind {
+                    ExprKind::Reduce(all) => matches!(all.reducer, Reducer::Any | Reducer::All),
+                    kind => matches!(kind, ExprKind::Generator(..)),
+                },
+                _ => false,
+            };
+            true
+        });
+        stops_early
+            || self
+                .sites
+                .iter()
+                .flat_map(|site| &site.context)
+                .any(Sym::recurs)
+    }
+
+    /// Whether a parameter's own value can be returned.
+    pub fn returns_parameter(&self, parameter: &Sym) -> bool {
+        fn gives(value: &Sym, parameter: &Sym) -> bool {
+            match value.head {
+                Head::Recur(_) | Head::Compare(_) | Head::Index | Head::Filter | Head::Unary(_) => {
+                    false
+                }
+                Head::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) => false,
+                Head::If => value.args[1..].iter().any(|arm| gives(arm, parameter)),
+                _ => value == parameter || value.args.iter().any(|part| gives(part, parameter)),
+            }
+        }
+        self.returns.iter().any(|r| gives(&r.value, parameter))
     }
 
     pub fn name(&self) -> &str {

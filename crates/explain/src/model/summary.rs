@@ -61,6 +61,8 @@ pub struct FunctionSummary {
     pub complexity: Complexity,
     /// An order in which loops can fill the table, if one was found.
     pub order: Option<Order>,
+    /// Why none was found.
+    pub why_unordered: String,
     /// What produced the answer: `interpret`, `memo`, `table` or `jump`.
     pub strategy: String,
     /// What prevents a faster strategy.

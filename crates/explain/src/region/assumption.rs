@@ -15,6 +15,8 @@ pub struct Source {
     path: Vec<Option<i64>>,
     /// Whether the number is the length of what is there.
     length: bool,
+    /// Whether the root is a dict that is used as a list would be.
+    is_dict: bool,
 }
 
 /// What a number is compared with.
@@ -44,7 +46,9 @@ impl Source {
         }
         match sym.head {
             Head::Index => {
-                let source = Self::of(reading, &sym.args[0], context)?;
+                let mut source = Self::of(reading, &sym.args[0], context)?;
+                source.is_dict |= source.path.is_empty()
+                    && matches!(reading.data(&source.root), Some(Data::Mapping(_, true)));
                 match sym.args[1].head {
                     Head::Slice => Some(source),
                     Head::Int(index @ 0..) => Some(source.then(Some(index))),
@@ -61,6 +65,7 @@ impl Source {
                 root: sym.clone(),
                 path: Vec::new(),
                 length: false,
+                is_dict: false,
             }),
         }
     }
@@ -106,6 +111,7 @@ impl Source {
             for data in level {
                 match index {
                     Some(index) => next.push(data.items()?.get(*index as usize)?),
+                    None if self.is_dict => next.extend(data.values()?),
                     None => next.extend(data.items()?),
                 }
             }
@@ -161,7 +167,7 @@ impl Assumption {
     fn holds(&self, reading: &Reading, values: Option<&[i64]>) -> Option<()> {
         let limit = match &self.limit {
             Limit::Value(limit) => Some(reading.evaluate(limit, &[])?),
-            Limit::Index if self.source.path == [None] => None,
+            Limit::Index if self.source.path == [None] && !self.source.is_dict => None,
             Limit::Index => return None,
         };
         let obeys = |(index, value): (usize, &i64)| {
@@ -217,6 +223,12 @@ fn condition(source: &Source, claims: &[&Assumption], fresh: &dyn Fn(&str) -> St
     let position = fresh("at");
     let indexed = claims.iter().any(|claim| claim.limit == Limit::Index);
     let (mut number, mut clauses) = (source.root.to_string(), String::new());
+    let keys = source
+        .is_dict
+        .then(|| format!("set({number}) == set(range(len({number}))) and "));
+    if source.is_dict {
+        number += ".values()";
+    }
     for (depth, index) in source.path.iter().enumerate() {
         if let Some(index) = index {
             number = format!("{number}[{index}]");
@@ -249,7 +261,7 @@ fn condition(source: &Source, claims: &[&Assumption], fresh: &dyn Fn(&str) -> St
         .join(" and ");
     match clauses.is_empty() {
         true => tests,
-        false => format!("all({tests}{clauses})"),
+        false => format!("{}all({tests}{clauses})", keys.unwrap_or_default()),
     }
 }
 

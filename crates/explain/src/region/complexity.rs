@@ -2,16 +2,21 @@
 
 mod brute_force;
 
-use subproblem_syntax::{BinaryOp, ExprKind, Place, StmtKind, Target, TargetKind};
+use subproblem_syntax::{BinaryOp, CompareOp, ExprKind, Place, StmtKind, Target, TargetKind};
 
+use super::census::{self, NODES, VALUES, collection, conjuncts};
 use super::growth::Growth;
 use super::theory::{Theory, counted};
 use super::{Loop, Region};
-use crate::equation::{Data, Head, Reading, Site, Sym};
+use crate::equation::{Data, Head, Reading, Sym};
 use crate::model::{Complexity, Cost};
 
 /// Stands for the length of the longest item of a collection.
 const WIDEST: &str = "widest";
+/// Stands for the sum of the lengths of the items of a collection.
+const EDGES: &str = "edges";
+/// A caller's number up to this is where the recursion starts. A larger one is the size of its input.
+const GREATEST_START: u64 = 2;
 
 /// An expression with the caller's arguments in place of the outermost call's parameters.
 pub fn in_callers_terms(reading: &Reading, sym: &Sym) -> Sym {
@@ -29,7 +34,9 @@ pub fn in_callers_terms(reading: &Reading, sym: &Sym) -> Sym {
             site.args[slot].rewrite(&mut { greatest })
         });
         let own = || Sym::name(&reading.recurrence.parameters()[slot].to_string());
-        Some(passed.unwrap_or_else(own))
+        let is_size =
+            |arg: &Sym| matches!(arg.head, Head::Int(n) if n.unsigned_abs() > GREATEST_START);
+        Some(passed.filter(|arg| !is_size(arg)).unwrap_or_else(own))
     });
     simplified(&given)
 }
@@ -46,43 +53,34 @@ pub fn simplified(sym: &Sym) -> Sym {
 
 /// The cost of a recurrence whose states lie in `region`.
 pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complexity {
-    let failure = |note: String| Complexity {
-        note: Some(note),
-        ..Complexity::default()
+    let fault = match region {
+        Err(reason) => reason.clone(),
+        Ok(region) => match region
+            .loops
+            .iter()
+            .find(|each| each.ends().is_none() || !is_slice_of_one_end(reading, each))
+        {
+            Some(open) => format!("no bounds on `{}` were found", open.axis),
+            None => return Sizes { reading, region }.complexity(),
+        },
     };
-    let region = match region {
-        Ok(region) => region,
-        Err(reason) => return failure(reason.clone()),
-    };
-    if let Some(open) = region.loops.iter().find(|each| each.ends().is_none()) {
-        return failure(format!("no bounds on `{}` were found", open.axis));
+    let is_readable = reading.indirect.is_none() && !reading.sites.is_empty();
+    match is_readable.then(|| census::estimate(reading)).flatten() {
+        Some(region) => Sizes {
+            reading,
+            region: &region,
+        }
+        .complexity(),
+        None => Complexity {
+            note: Some(fault),
+            ..Complexity::default()
+        },
     }
-    if let Some(open) = region
-        .loops
-        .iter()
-        .find(|each| !is_countable(reading, each))
-    {
-        return failure(format!(
-            "the values that `{}` can take were not counted",
-            open.axis
-        ));
-    }
-    Sizes { reading, region }.complexity()
 }
 
 /// Whether an axis tells the values of its parameter apart, as a length does for suffixes.
-fn is_countable(reading: &Reading, each: &Loop) -> bool {
-    let Some(("len", [parameter])) = each.axis.as_call() else {
-        return true;
-    };
-    let keeps_end = |site: &Site, end: usize| {
-        let arg = &site.args[parameter.slot()];
-        let is_slice = arg.head == Head::Index && arg.args[0] == *parameter;
-        arg == parameter || is_slice && arg.args[1].args.get(end) == Some(&Sym::text(""))
-    };
-    [0, 1]
-        .iter()
-        .any(|&end| reading.sites.iter().all(|site| keeps_end(site, end)))
+fn is_slice_of_one_end(reading: &Reading, each: &Loop) -> bool {
+    each.axis.as_call().is_none() || each.kept_end(reading).is_some()
 }
 
 struct Sizes<'a> {
@@ -95,32 +93,68 @@ impl Sizes<'_> {
         let loops = &self.region.loops;
         let extents = || loops.iter().map(|each| self.extent(each));
         let states = Growth::product(extents());
-        let work = self
+        let depth = self.region.bounded.then(|| self.depth()).flatten();
+        // A result that grows by an item in each call is as long as the chain of calls.
+        let result = match self.reading.copies.is_empty() {
+            true => Growth::constant(),
+            false => depth.clone().unwrap_or_else(|| states.clone()),
+        };
+        let passes = self
             .reading
             .loops
             .iter()
             .map(|clauses| self.passes(clauses));
-        let work: Option<Vec<Growth>> = work.collect();
+        let copies =
+            (self.reading.copies.iter()).map(|clauses| Some(self.passes(clauses)?.times(&result)));
+        let work: Option<Vec<Growth>> = passes.chain(copies).collect();
         let work = work.map(|work| Growth::sum(work.into_iter()));
-        let time = work.as_ref().and_then(|work| states.times(work).big_o());
+        let time = work
+            .as_ref()
+            .and_then(|work| self.by_edges(states.times(work)).big_o());
         let kept = match self.region.window {
             Some(_) if !self.region.scattered => Growth::product(extents().skip(1)),
             _ => states.clone(),
         };
-        let depth = self.depth();
+        let slices = loops.iter().filter(|each| each.axis.as_call().is_some());
+        let key = Growth::sum(slices.map(|each| self.extent(each)));
         let brute_force = depth.as_ref().zip(work.as_ref());
         let brute_force = brute_force.and_then(|(depth, work)| self.brute_force(depth, work));
+        let memo = states.times(&key.plus(&result)).big_o();
         let mut notes = Vec::new();
         if work.is_none() {
-            notes.push("the passes of a `while` loop were not counted".to_owned());
+            notes.push(
+                "the passes of a `while` loop, or of a loop over a result, were not counted"
+                    .to_owned(),
+            );
         }
-        if time
-            .as_ref()
-            .is_some_and(|time| time.contains(&format!("{WIDEST}(")))
-        {
-            notes.push(format!(
-                "{WIDEST}(x) is the length of the longest item of x"
-            ));
+        let terms = [
+            (WIDEST, "the length of the longest item of x"),
+            (EDGES, "the sum of the lengths of the items of x"),
+            (NODES, "the number of nodes from x down"),
+            (
+                VALUES,
+                "the number of values that x takes, for which no formula was found",
+            ),
+        ];
+        for (name, meaning) in terms {
+            if time
+                .iter()
+                .chain(&memo)
+                .any(|cost| cost.contains(&format!("{name}(")))
+            {
+                notes.push(format!("{name}(x) is {meaning}"));
+            }
+        }
+        if !self.region.bounded {
+            notes.push(
+                "these sizes are read from the indexes and conditions, and are not proved"
+                    .to_owned(),
+            );
+        }
+        if !result.is_constant() || !key.is_constant() {
+            notes.push(
+                "copying a list or a string takes a step and a place for each item".to_owned(),
+            );
         }
         if self.region.scattered {
             notes.push("the calls skip most values, so these bounds are far from tight".to_owned());
@@ -132,18 +166,44 @@ impl Sizes<'_> {
         Complexity {
             brute_force: Cost {
                 time: brute_force.and_then(|time| time.big_o()),
-                space: depth.and_then(|depth| depth.big_o()),
+                space: depth.and_then(|depth| depth.times(&key).big_o()),
             },
             memoized: Cost {
                 time: time.clone(),
-                space: states.big_o(),
+                space: memo,
             },
             bottom_up: Cost {
                 time,
-                space: kept.big_o(),
+                space: kept.times(&result).plus(&key).big_o(),
             },
             note: (!notes.is_empty()).then(|| notes.join("; ")),
         }
+    }
+
+    /// If each state goes through its own row of a list, all of them together go through it once.
+    fn by_edges(&self, mut time: Growth) -> Growth {
+        let lists = self
+            .reading
+            .loops
+            .iter()
+            .flatten()
+            .filter(|clause| clause.head == Head::For);
+        for row in lists
+            .map(|clause| &clause.args[1])
+            .filter(|row| row.head == Head::Index)
+        {
+            let Some(each) = self
+                .region
+                .loops
+                .iter()
+                .find(|each| each.axis == row.args[1])
+            else {
+                continue;
+            };
+            let [widest, edges] = [WIDEST, EDGES].map(|name| format!("{name}({})", row.args[0]));
+            time = time.merging([&self.extent(each).to_string(), &widest], &edges);
+        }
+        time
     }
 
     /// How many values a loop's axis takes in one pass of the outer loops.
@@ -179,6 +239,9 @@ impl Sizes<'_> {
             _ if term.head == Head::If => self
                 .greatest(&term.args[1])
                 .plus(&self.greatest(&term.args[2])),
+            _ if matches!(self.reading.data(collection(term)), Some(Data::Text(_))) => {
+                Growth::constant()
+            }
             _ if term.head == Head::Index => Growth::factor(format!("max({})", collection(term))),
             _ if matches!(term.head, Head::Local(..) | Head::Param(..)) => {
                 Growth::factor(term.to_string())
@@ -210,7 +273,15 @@ impl Sizes<'_> {
         if matches!(items.head, Head::Tuple | Head::List) {
             return (!items.args.iter().any(Sym::has_loop)).then_some(items.args.len());
         }
-        let is_row = items.head == Head::Index;
+        if let Some(("pairwise" | "zip" | "enumerate", [first, ..])) = items.as_call() {
+            return self.literal_length(first);
+        }
+        if let Head::Text(text) = &items.head {
+            return text
+                .strip_prefix(['"', '\''])
+                .map(|rest| rest.chars().count() - 1);
+        }
+        let is_row = items.head == Head::Index && items.args[1].head != Head::Slice;
         let whole = if is_row { &items.args[0] } else { items };
         let bodies = [self.reading.program.file]
             .into_iter()
@@ -234,7 +305,7 @@ impl Sizes<'_> {
         let data = self.reading.data(whole).filter(|_| is_literal)?;
         let length = |data: &Data| data.length().map(|length| length as usize);
         match is_row {
-            true => data.items()?.iter().map(length).max()?,
+            true => data.values()?.iter().map(length).max()?,
             false => length(data),
         }
     }
@@ -260,7 +331,8 @@ impl Sizes<'_> {
         let mut total = Growth::constant();
         for (depth, clause) in clauses.iter().enumerate() {
             match clause.head {
-                Head::While => return None,
+                Head::While => total = total.times(&self.while_passes(&clause.args[0])?),
+                Head::For if is_made_by_call(&clause.args[1]) => return None,
                 Head::For if self.fixed_passes(clause).is_none() => {
                     total = total.times(&self.clause_passes(clause, &clauses[..depth]));
                 }
@@ -270,11 +342,35 @@ impl Sizes<'_> {
         Some(total)
     }
 
+    /// The passes of a loop that counts up to a limit.
+    fn while_passes(&self, test: &Sym) -> Option<Growth> {
+        let mut facts = Vec::new();
+        conjuncts(test, &mut facts);
+        facts.into_iter().find_map(|(low, op, high)| {
+            let is_limit = !high.recurs() && !high.has(|head| matches!(head, Head::Local(..)));
+            let is_counter = self.reading.is_obscure(&low) && !low.has(|head| *head == Head::Index);
+            (op != CompareOp::Ne && is_limit && is_counter).then(|| self.greatest(&high))
+        })
+    }
+
     fn clause_passes(&self, clause: &Sym, outer: &[Sym]) -> Growth {
         let Some((_, low, high)) = counted(clause) else {
             return self.length(&clause.args[1]);
         };
-        let mut span = Sym::binary(BinaryOp::Sub, high, low);
+        let (highs, lows) = (limits(&high, "min"), limits(&low, "max"));
+        let spans = highs.iter().flat_map(|high| {
+            lows.iter()
+                .map(|low| Sym::binary(BinaryOp::Sub, high.clone(), low.clone()))
+        });
+        Growth::least(
+            spans
+                .map(|span| self.greatest_within(span, outer))
+                .collect(),
+        )
+    }
+
+    /// The greatest value of an expression inside some loops.
+    fn greatest_within(&self, mut span: Sym, outer: &[Sym]) -> Growth {
         for (variable, low, high) in outer.iter().rev().filter_map(counted) {
             let mut theory = Theory::default();
             let rises = theory.linear(&span).coefficient(theory.atom(variable)) >= 0;
@@ -286,25 +382,70 @@ impl Sizes<'_> {
 
     fn length(&self, items: &Sym) -> Growth {
         match (&items.head, items.as_call()) {
-            (_, Some(("zip" | "sorted" | "reversed" | "set" | "enumerate", [first, ..]))) => {
-                self.length(first)
+            (
+                _,
+                Some((
+                    "zip" | "sorted" | "reversed" | "set" | "enumerate" | "pairwise",
+                    [first, ..],
+                )),
+            ) => self.length(first),
+            (Head::Index, _) if items.args[1].head == Head::Slice => {
+                match &items.args[1].args[..] {
+                    [from, to]
+                        if self.reading.is_constant(&simplified(&Sym::binary(
+                            BinaryOp::Sub,
+                            to.clone(),
+                            from.clone(),
+                        ))) && ![from, to].contains(&&Sym::text(""))
+                            && !self.reading.is_constant(from) =>
+                    {
+                        self.greatest(&Sym::binary(BinaryOp::Sub, to.clone(), from.clone()))
+                    }
+                    _ => self.length(&items.args[0]),
+                }
             }
-            (Head::Index, _) if items.args[1].head == Head::Slice => self.length(&items.args[0]),
+            (Head::Attribute(_), _) if self.reading.state.contains(&items.args[0]) => {
+                Growth::constant()
+            }
+            (Head::Call, _)
+                if matches!(items.args[0].head, Head::Attribute(_)) && items.args.len() == 1 =>
+            {
+                self.length(&items.args[0].args[0])
+            }
             (Head::Index, _) if !self.reading.is_constant(items) => {
                 Growth::factor(format!("{WIDEST}({})", items.args[0]))
             }
             // A list that the body builds has been paid for by the loops that built it.
-            (Head::List | Head::Local(..), _) => Growth::constant(),
+            (Head::List | Head::Tuple | Head::Dict | Head::Each | Head::Local(..), _) => {
+                Growth::constant()
+            }
+            _ if items.has(|head| *head == Head::Each) => Growth::constant(),
             (Head::Index, _) => self.size(&Sym::call("len", [items.clone()])),
             _ => self.greatest(&Sym::call("len", [items.clone()])),
         }
     }
 }
 
-/// What an expression such as `grid[r][c]` takes an item of.
-fn collection(item: &Sym) -> &Sym {
-    match item.head {
-        Head::Index => collection(&item.args[0]),
-        _ => item,
+/// The limits in an expression such as `min(n, i + k) - 1`, each with the rest of the expression.
+fn limits(end: &Sym, builtin: &str) -> Vec<Sym> {
+    match (&end.head, end.as_call()) {
+        (_, Some((name, args @ [_, _, ..]))) if name == builtin => args.to_vec(),
+        (Head::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), _) => {
+            let shifted = |limit| Sym::binary(*op, limit, end.args[1].clone());
+            limits(&end.args[0], builtin)
+                .into_iter()
+                .map(shifted)
+                .collect()
+        }
+        _ => vec![end.clone()],
+    }
+}
+
+/// Whether a collection is the result of a call, whose length the source does not show.
+fn is_made_by_call(items: &Sym) -> bool {
+    match items.head {
+        Head::Recur(_) => true,
+        Head::Each | Head::List | Head::Tuple | Head::Dict => false,
+        _ => items.args.iter().any(is_made_by_call),
     }
 }

@@ -33,7 +33,9 @@ impl Growth {
             (Head::Binary(BinaryOp::Add), _) => arg(0).plus(&arg(1)),
             (Head::Binary(BinaryOp::Mul), _) => arg(0).times(&arg(1)),
             (Head::Binary(BinaryOp::Sub | BinaryOp::FloorDiv | BinaryOp::Shr), _) => arg(0),
-            (Head::Binary(BinaryOp::Mod), _) => arg(1),
+            (Head::Binary(BinaryOp::Mod | BinaryOp::BitAnd), _) => arg(1),
+            (Head::Binary(BinaryOp::BitOr | BinaryOp::BitXor), _) => arg(0).plus(&arg(1)),
+            (_, Some(("abs" | "int", [number]))) => Self::of(number),
             (Head::Binary(BinaryOp::Shl), _) => arg(0).times(&Self::power("2", &arg(1))),
             (Head::Binary(BinaryOp::Pow), _) => {
                 Self::power(&sym.args[0].within(Binding::Atom), &arg(1))
@@ -112,6 +114,22 @@ impl Growth {
         }
     }
 
+    /// The same, with `merged` in place of two factors wherever both occur.
+    pub fn merging(&self, pair: [&str; 2], merged: &str) -> Self {
+        let merge = |product: &Vec<String>| {
+            let places = pair.map(|name| product.iter().position(|factor| factor == name));
+            let [Some(first), Some(second)] = places else {
+                return Self(vec![product.clone()]);
+            };
+            let (mut fewer, mut replaced) = (product.clone(), product.clone());
+            fewer.remove(second);
+            replaced[first] = merged.to_owned();
+            replaced.remove(second);
+            Self(vec![fewer, replaced])
+        };
+        Self::sum(self.0.iter().map(merge))
+    }
+
     pub fn big_o(&self) -> Option<String> {
         Some(format!("O({self})"))
     }
@@ -137,6 +155,9 @@ impl fmt::Display for Growth {
             let powers: Vec<String> = firsts
                 .map(|(_, factor)| match count(product, factor) {
                     1 => factor.clone(),
+                    times @ ..16 if factor.starts_with("2^") && times > 1 => {
+                        format!("{}{}", 1 << times, &factor[1..])
+                    }
                     times if factor.contains('^') => format!("({factor})^{times}"),
                     2 => format!("{factor}²"),
                     3 => format!("{factor}³"),

@@ -1,8 +1,9 @@
 //! A proved region, as nested loops.
 
 use num_integer::gcd;
-use subproblem_syntax::{BinaryOp, BoolOp, CompareOp};
+use subproblem_syntax::{BinaryOp, CompareOp};
 
+use super::borders::Borders;
 use super::linear::{Formula, Linear};
 use super::proof::{Chosen, Sweep};
 use super::{Assumption, Attempt, Search};
@@ -28,7 +29,7 @@ pub struct Loop {
 }
 
 /// Where the states of a recurrence lie, and the order in which to solve them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Region {
     /// Outermost first.
     pub loops: Vec<Loop>,
@@ -38,8 +39,7 @@ pub struct Region {
     pub window: Option<u64>,
     /// How many of the leading base cases stay outside the table.
     pub exits: usize,
-    /// For each of those, the part of its condition that can still hold within the loops.
-    pub exits_inside: Vec<Option<Sym>>,
+    pub borders: Borders,
     /// Conditions on the arguments of the outermost call.
     pub demands: Vec<Sym>,
     /// Conditions on the data.
@@ -123,10 +123,16 @@ impl Search<'_> {
             }
         }
         let describe = |(depth, sweep): (usize, &Sweep)| {
-            let [lower, upper] = self
+            let [lower, upper]: [Vec<Sym>; 2] = self
                 .sides(&order, depth, &needed)
                 .map(|side| side.iter().map(|sum| self.theory.expression(sum)).collect());
             let axis = self.axes[sweep.axis].clone();
+            // That a length is not negative goes without saying, so it is not among `needed`.
+            let lower = if lower.is_empty() && axis.as_call().is_some() {
+                vec![Sym::int(0)]
+            } else {
+                lower
+            };
             Loop {
                 natural: self
                     .theory
@@ -139,20 +145,16 @@ impl Search<'_> {
                 upper,
             }
         };
-        let loops = order.iter().enumerate().map(describe).collect();
+        let loops: Vec<Loop> = order.iter().enumerate().map(describe).collect();
         let window = order
             .first()
             .and_then(|outer| prover.window(chosen, *outer));
-        let exits = &self.reading.exits[..attempt.exits];
         Region {
+            borders: self.borders(&loops, chosen, [&all, &at_entry], attempt.exits),
             loops,
             bounded,
             window,
             exits: attempt.exits,
-            exits_inside: exits
-                .iter()
-                .map(|exit| self.possible_part(exit, &all))
-                .collect(),
             demands: self.demands(attempt, chosen),
             assumptions: chosen
                 .assumptions
@@ -177,15 +179,6 @@ impl Search<'_> {
         syms.iter()
             .map(|sym| Formula::NonNegative(self.theory.linear(sym)))
             .collect()
-    }
-
-    fn possible_part(&mut self, condition: &Sym, facts: &[Formula]) -> Option<Sym> {
-        let mut ways = condition.operands(&Head::Bool(BoolOp::Or));
-        ways.retain(|way| {
-            let holds = self.theory.truth(way);
-            self.theory.is_possible(&[facts, &[holds]].concat())
-        });
-        (!ways.is_empty()).then(|| Sym::join(BoolOp::Or, ways.into_iter().cloned().collect()))
     }
 
     fn demands(&self, attempt: &Attempt, chosen: &Chosen) -> Vec<Sym> {
@@ -249,14 +242,35 @@ impl Search<'_> {
     }
 }
 
-/// Tells the argument of the outermost call from the axis of the same name.
-fn given(axis: &Sym, end: &Sym) -> Sym {
-    let is_axis =
-        |part: &Sym| !matches!(part.head, Head::Param(..)) && part.to_string() == axis.to_string();
-    end.rewrite(&mut |part| is_axis(part).then(|| Sym::text(format!("the given {axis}"))))
-}
-
 impl Loop {
+    /// For the length of a parameter whose values are all slices of the first, the end that they
+    /// keep: 0 for prefixes and 1 for suffixes.
+    pub fn kept_end(&self, reading: &Reading) -> Option<usize> {
+        let ("len", [parameter]) = self.axis.as_call()? else {
+            return None;
+        };
+        (0..2).find(|&end| {
+            reading
+                .sites
+                .iter()
+                .map(|site| &site.args[parameter.slot()])
+                .all(|arg| {
+                    let is_slice = arg.head == Head::Index
+                        && arg.args[0] == *parameter
+                        && arg.args[1].args.len() == 2;
+                    arg == parameter
+                        || is_slice
+                            && arg.args[1].head == Head::Slice
+                            && arg.args[1].args[end] == Sym::text("")
+                })
+        })
+    }
+
+    /// The parameter that the axis is, or is the length of.
+    pub fn parameter(&self) -> &Sym {
+        self.axis.args.last().unwrap_or(&self.axis)
+    }
+
     /// The first and the last value, lowest first, where they are known.
     pub fn ends(&self) -> Option<[Sym; 2]> {
         let tightest = |builtin, side: &[Sym]| match side {
@@ -269,13 +283,26 @@ impl Loop {
 }
 
 impl Region {
+    /// A bound, in which an argument of the outermost call is told from the axis of the same name.
+    fn in_words(&self, reading: &Reading, end: &Sym) -> Sym {
+        let is_axis = |part: &Sym| {
+            self.loops
+                .iter()
+                .any(|each| each.axis.to_string() == part.to_string())
+        };
+        super::in_callers_terms(reading, end).rewrite(&mut |part| {
+            let is_given = is_axis(part) && !part.has(|head| matches!(head, Head::Param(..)));
+            is_given.then(|| Sym::text(format!("the given {part}")))
+        })
+    }
+
     /// The order, in words.
     pub fn order(&self, reading: &Reading) -> Order {
         let describe = |each: &Loop| {
             let axis = &each.axis;
             let ends = each
                 .ends()
-                .map(|ends| ends.map(|end| given(axis, &super::in_callers_terms(reading, &end))));
+                .map(|ends| ends.map(|end| self.in_words(reading, &end)));
             match (ends, each.rises, each.forced) {
                 (Some([low, high]), _, false) => {
                     format!("{axis} from {low} to {high} in any order")

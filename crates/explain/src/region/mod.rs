@@ -5,7 +5,9 @@
 //! they hold for any arguments that meet the stated conditions, and not just for this run's.
 
 mod assumption;
+mod borders;
 mod candidates;
+mod census;
 mod complexity;
 mod growth;
 mod linear;
@@ -15,9 +17,11 @@ mod search;
 mod theory;
 
 pub use assumption::Assumption;
+pub use borders::Exits;
 pub use candidates::entry;
 pub use complexity::{complexity, in_callers_terms, simplified};
 pub use loops::{Loop, Region};
+pub use theory::is_flag;
 
 use candidates::{Bound, Origin};
 use linear::{Formula, Linear};
@@ -41,8 +45,8 @@ enum Goal {
     Ordered,
 }
 
-/// The region and the order of a recurrence, or why there is none.
-pub fn derive(reading: &Reading) -> Result<Region, String> {
+/// Says why a recurrence's source does not show all of its calls and base cases, if so.
+pub fn check_readable(reading: &Reading) -> Result<(), String> {
     let name = reading.name();
     if let Some(reason) = &reading.indirect {
         return Err(reason.clone());
@@ -52,9 +56,16 @@ pub fn derive(reading: &Reading) -> Result<Region, String> {
             "some base cases of `{name}` are entries that its caller computes and puts in the memo"
         ));
     }
-    if reading.sites.is_empty() {
-        return Err(format!("`{name}` does not call itself"));
+    match reading.sites.is_empty() {
+        true => Err(format!("`{name}` does not call itself")),
+        false => Ok(()),
     }
+}
+
+/// The region and the order of a recurrence, or why there is none.
+pub fn derive(reading: &Reading) -> Result<Region, String> {
+    let name = reading.name();
+    check_readable(reading)?;
     if reading.state.len() > MOST_AXES || reading.sites.len() > MOST_SITES {
         return Err(format!(
             "`{name}` has more than {MOST_AXES} changing arguments or {MOST_SITES} calls"
@@ -355,7 +366,7 @@ impl Search<'_> {
                 })
         };
         // A table that serves many calls must not depend on the first of them.
-        let is_shared = self.reading.callers.in_loop();
+        let is_shared = self.reading.callers.is_repeated();
         let rank = |&index: &usize| match origin(index) {
             Origin::Cone if is_shared || goal == Goal::Ordered || is_clutter(index) => Some(0),
             Origin::Entry if is_shared && self.varies_between_calls(index) => Some(1),
@@ -373,8 +384,13 @@ impl Search<'_> {
     }
 
     fn varies_between_calls(&self, bound: usize) -> bool {
-        let at = |site: &Site| self.bounds[bound].sym.at(&site.args);
-        let mut args = self.reading.callers.sites.iter().map(at);
-        args.any(|arg| arg.has(|head| matches!(head, Head::Local(..))))
+        let parameters = self.reading.recurrence.parameters();
+        let entries = self.bounds[bound]
+            .sym
+            .parts()
+            .filter(|part| matches!(part.head, Head::Entry(_)));
+        entries
+            .into_iter()
+            .any(|first| self.reading.callers.varies(&parameters[first.slot()]))
     }
 }

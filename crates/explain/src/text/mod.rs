@@ -268,7 +268,7 @@ impl Tutor<'_> {
             vec![
                 name.to_owned(),
                 bound(&cost.time),
-                format!("{} {holds}", bound(&cost.space)),
+                bound(&cost.space.as_ref().map(|space| format!("{space} {holds}"))),
             ]
         };
         let rolls = complexity.bottom_up.space != complexity.memoized.space;
@@ -302,7 +302,9 @@ impl Tutor<'_> {
             "value"
         };
         let Some(kept) = order.window else {
-            return format!("a state may look back any distance along {outer}, so all is kept.");
+            return format!(
+                "no fixed limit was found on how far a state looks back along {outer}, so all is kept."
+            );
         };
         if kept == 1 {
             return format!("a state reads only base cases, so no earlier {layer} need be kept.");
@@ -318,7 +320,7 @@ impl Tutor<'_> {
             lines.push(entry("Order", &format!("{}.", order.description)));
             lines.push(entry("Window", &self.window(order)));
         } else {
-            let reason = function.complexity.note.as_deref().unwrap_or_default();
+            let reason = &function.why_unordered;
             lines.push(entry("Order", &format!("none was found: {reason}.")));
         }
         let how = match function.strategy.as_str() {

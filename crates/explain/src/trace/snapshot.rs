@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::{Frame, Function, Value};
+use subproblem_interpreter::{DictKind, Frame, Function, Value};
 use subproblem_syntax::{self as syntax, Expr, ExprKind, Node, Place, SourceMap, Variable};
 
-use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
+use crate::equation::{
+    Data, Program, Reading, Recurrence, is_pure, mentions, with_exits, without_memo,
+};
 
 /// Of larger collections, only the length is kept.
 const MOST_ITEMS: usize = 2_000_000;
@@ -69,12 +71,19 @@ pub fn recurrence(
         .and_then(|memo| memo.parameter)
         .or(written.memo_parameter());
     let (memo_text, unstored_lines) = written.memo_habits().unzip();
+    let derived = written.derived_by_key().unwrap_or_default();
     let is_fixed = written
         .sites
         .iter()
         .all(|site| site.args.first().is_some_and(|arg| arg.slot() == 0));
     let receiver = (recurrence.is_method() && is_fixed).then_some(0);
     recurrence.hidden = receiver.into_iter().chain(memo).collect();
+    if let Some(memo) = memo_text.as_ref().filter(|_| !derived.is_empty()) {
+        let plain = without_memo(&definition, memo, sources);
+        if mentions(&plain.body, memo) == 0 {
+            (recurrence.function, recurrence.derived) = (with_exits(&plain), derived);
+        }
+    }
     Recurrence {
         pure: is_pure(&definition),
         known_memo: function.hand_made_memo(),
@@ -93,6 +102,8 @@ pub fn as_written(function: &Arc<syntax::Function>) -> Recurrence {
         written: function.clone(),
         hidden: Vec::new(),
         memo: None,
+        derived: Vec::new(),
+        gives_sequences: false,
         memo_text: None,
         unstored_lines: Vec::new(),
         known_memo: None,
@@ -157,8 +168,16 @@ fn copy(value: &Value, depth: usize, budget: &mut usize) -> Data {
                 .table
                 .values()
                 .map(|item| copy(item, depth + 1, budget));
-            Data::Mapping(values.collect())
+            let is_place = |key: &Value| {
+                key.as_int()
+                    .is_some_and(|at| (0..length as i64).contains(&at))
+            };
+            Data::Mapping(
+                values.collect(),
+                matches!(dict.kind, DictKind::Plain) && dict.table.keys().all(is_place),
+            )
         }
+        (Value::Str(_), Some(length)) => Data::Text(length),
         (_, Some(length)) => Data::Sized(length),
         _ => Data::Other,
     }

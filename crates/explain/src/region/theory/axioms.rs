@@ -29,9 +29,26 @@ impl Theory {
             }
             (_, Some(("len", [items]))) => self.length_axioms(items, &own),
             (_, Some(("abs", _))) => vec![natural(&own)],
-            (_, Some(("bisect_left" | "bisect_right" | "bisect", [items, ..]))) => {
+            (_, Some(("bisect_left" | "bisect_right" | "bisect", [items, rest @ ..]))) => {
                 let length = self.linear(&Sym::call("len", [items.clone()]));
-                vec![natural(&own), Formula::at_most(&own, &length)]
+                let named = rest
+                    .iter()
+                    .find(|arg| arg.head == Head::Keyword("lo".into()));
+                let given = rest
+                    .get(1)
+                    .filter(|arg| !matches!(arg.head, Head::Keyword(_)));
+                let start = given
+                    .or(named.map(|arg| &arg.args[0]))
+                    .map_or(zero(), |start| self.linear(start));
+                let within = vec![
+                    Formula::at_most(&own, &length),
+                    Formula::at_most(&own, &start),
+                ];
+                vec![
+                    natural(&own),
+                    Formula::at_most(&start, &own),
+                    Formula::Any(within),
+                ]
             }
             (_, Some((name @ ("min" | "max"), args @ [_, _, ..]))) => {
                 if args.iter().any(|arg| matches!(arg.head, Head::Keyword(_))) {
@@ -66,6 +83,16 @@ impl Theory {
             }
             if *to != Sym::text("") {
                 drops.push(Formula::less(&self.linear(to), &whole));
+            }
+            if let (Head::Int(dropped @ 0..), Head::Text(_))
+            | (Head::Text(_), Head::Int(dropped @ ..0)) = (&from.head, &to.head)
+            {
+                let rest = whole.shifted(-i128::from(dropped.abs()));
+                axioms.push(Formula::at_most(&rest, own));
+                axioms.push(Formula::implies(
+                    vec![natural(&rest)],
+                    vec![Formula::at_most(own, &rest)],
+                ));
             }
             let shorter = vec![Formula::less(own, &whole)];
             axioms.push(Formula::at_most(own, &whole));

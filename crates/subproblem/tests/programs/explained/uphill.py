@@ -1,4 +1,3 @@
-# bottom-up: refused, move one way
 """The order of the states depends on the data.
 
 >>> climb([[9, 9, 4], [6, 6, 8], [2, 1, 1]])
