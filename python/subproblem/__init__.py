@@ -11,13 +11,15 @@
 >>> paths(2000, 2000)
 676801527
 
-`subproblem.classics` has tuned solvers for 18 classic problems.
+`compiled` runs a whole function on the engine, loops included. `subproblem.classics` has tuned
+solvers for the classic problems.
 """
 
 from ._cached import Cached, cache, lru_cache
 from ._errors import FallbackWarning, UnsupportedError
 from ._native import VERSION
 from ._results import CacheInfo, Explanation, Report, Step
+from ._whole import compiled
 
 __version__ = VERSION
 
@@ -30,5 +32,6 @@ __all__ = [
     "Step",
     "UnsupportedError",
     "cache",
+    "compiled",
     "lru_cache",
 ]

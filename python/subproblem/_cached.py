@@ -5,8 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 
-from ._errors import CycleError, UnsupportedError
-from ._keys import Pinned, Pins, join, parts
+from ._keys import Pins, join, parts, subjects_of
 from ._native import Memo
 from ._results import CacheInfo, Report
 
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Generic, TypeVar
 
-    from ._ledger import Ledger
     from ._results import Explanation, Step
 
     T = TypeVar("T")
@@ -68,6 +66,7 @@ class Settings:
         """Whether Python makes the first calls."""
 
 
+DEFAULT_BOUND = 128
 MEMORY_LIMIT = 2 << 30
 DEFAULTS = Settings(False, "auto", None, MEMORY_LIMIT)
 
@@ -76,33 +75,11 @@ class History:
     """A function's dealings with the engine since its cache was last cleared."""
 
     def __init__(self) -> None:
-        self.ledgers: dict[object, list[Ledger]] = {}
-        """By the argument that all of a ledger's states have, or else under `None`."""
-        self.replayed = 0
-        """The entries that came from settled ledgers."""
         self.calls_per_asking: float = CALLS_PER_ASKING
         self.reason: str | None = None
-
-    def all_ledgers(self) -> list[Ledger]:
-        return [ledger for group in list(self.ledgers.values()) for ledger in group]
-
-    def ledgers_beside(self, anchor: object) -> list[Ledger]:
-        """Those that could share a state with a ledger that has this anchor."""
-        if anchor is None:
-            return self.all_ledgers()
-        return [*self.ledgers.get(None, ()), *self.ledgers.get(anchor, ())]
-
-    def ledgers_for(self, key: Any) -> list[Ledger]:
-        """Those that could hold the state of this key."""
-        found = list(self.ledgers.get(None, ()))
-        if len(self.ledgers) > bool(found):
-            for part in parts(key):
-                found += self.ledgers.get(anchor_of(part), ())
-        return found
-
-
-def anchor_of(argument: object) -> object:
-    return argument if type(argument) is Pinned else id(argument)
+        self.strangers: tuple[Any, ...] = ()
+        """The objects in the last key that none of its debts knew."""
+        self.wants_next_miss = False
 
 
 class Cached(Base[T]):
@@ -122,31 +99,30 @@ class Cached(Base[T]):
     def cache_clear(self) -> None:
         """Forget every result."""
         if self._history:
-            for ledger in self._history.all_ledgers():
-                ledger.note_clear(self)
-            self._history.replayed, self._history.reason = 0, None
+            self._meet("clear", ())
+            for debt in self._debts():
+                debt.plan.close_engine(waits=False)
+            self._history.reason, self._history.strangers = None, ()
         self._pins = None
         self._forget(*_budget(self._function, self._settings))
 
     def cache_info(self) -> CacheInfo:
         """The engine counts no hits, and counts a table's cells as misses."""
-        size = len(self._entries)
         hits, misses = self._counts()
-        if self._history:
-            held = sum(ledger.states_held(self) for ledger in self._history.all_ledgers())
-            misses, size = misses + held + self._history.replayed, size + held
-        return CacheInfo(hits, misses, None, size)
+        held = sum(debt.states_held(self) for debt in self._debts())
+        size = min(len(self._entries) + held, self._bound or sys.maxsize)
+        return CacheInfo(hits, misses + held, self._bound, size)
 
     def cache_parameters(self) -> dict[str, Any]:
-        """As for `functools.cache`."""
-        return {"maxsize": None, "typed": False}
+        """As for `functools.lru_cache`."""
+        return {"maxsize": self._bound, "typed": False}
 
     def report(self) -> Report:
         """The strategy that solved the most states, and what kept it from a higher one."""
-        history = self._history or History()
-        reports = [report for ledger in history.all_ledgers() if (report := ledger.report(self))]
-        reason = history.reason or "so few or such small calls are quicker in Python"
-        in_python = Report("python", len(self._entries), reason)
+        reports = [report for debt in self._debts() if (report := debt.report(self))]
+        reason = self._past().reason or "so few or such small calls are quicker in Python"
+        strategy = "interpret" if self._settings.strategy == "interpret" else "python"
+        in_python = Report(strategy, len(self._entries), reason)
         return max(reports, key=lambda report: report.states, default=in_python)
 
     def explain(self, /, *args: Any, **keywords: Any) -> Explanation:
@@ -184,35 +160,31 @@ class Cached(Base[T]):
         return self._pins.pin_all(parts(key))
 
     def _consult(self, key: Any) -> tuple[T] | None:
-        """Before any miss, settle the ledgers whose data has changed, and try one of the rest."""
-        standing = [ledger for ledger in self._past().ledgers_for(key) if ledger.review()]
-        for ledger in reversed(standing):
-            if key in self._entries:
-                break
-            if answer := ledger.serve(self, key, sys._getframe().f_back):
-                return answer
-        value = self._entries.get(key, self)
-        return None if value is self else (value,)
+        history = self._past()
+        if history.wants_next_miss:
+            history.wants_next_miss = False
+            self._want_next_miss(False)
+            return self._overtake(key, None, history.calls_per_asking)
+        if history.strangers and history.strangers == subjects_of(key):
+            return None
+        from ._debt import consult
 
-    def _overtake(self, key: Any, mark: object, calls_per_root: float) -> tuple[T] | None:
-        """Try to have the engine answer a running call, which began at `mark`."""
+        return consult(self, key)
+
+    def _confirm(self, key: Any, value: T) -> None:
+        from ._debt import confirm
+
+        confirm(self, key, value)
+
+    def _overtake(self, key: Any, mark: Any, calls_per_root: float) -> tuple[T] | None:
         is_forced = self._allowance() == 0
         if not is_forced and calls_per_root < self._past().calls_per_asking:
             return None
         try:
-            from ._handover import hand_over, step_aside
+            from ._handover import try_engine
         except RecursionError:
             return None
-        try:
-            return hand_over(self, key, mark, calls_per_root)
-        except CycleError as error:
-            raise RecursionError(*error.args) from None
-        except RecursionError:
-            refusal = UnsupportedError("its code, its data or its caller is too deeply nested")
-        except UnsupportedError as error:
-            refusal = error.with_traceback(None)
-        step_aside(self, refusal)
-        return None
+        return try_engine(self, key, mark)
 
 
 def _budget(function: object, settings: Settings) -> tuple[int, int]:
@@ -224,10 +196,10 @@ def _budget(function: object, settings: Settings) -> tuple[int, int]:
     return BUDGET, DEPTH
 
 
-def _wrap(function: Callable[..., T], settings: Settings) -> Cached[T]:
+def _wrap(function: Callable[..., T], settings: Settings, bound: int | None = None) -> Cached[T]:
     if not callable(function):
         raise TypeError("the first argument must be callable")
-    cached: Cached[T] = Cached(function, *_budget(function, settings))
+    cached: Cached[T] = Cached(function, bound, *_budget(function, settings))
     cached._settings = settings
     cached._history = cached._pins = None
     functools.update_wrapper(cached, function)
@@ -262,7 +234,11 @@ def cache(
 
 
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    """`cache` if `maxsize` is `None` and `typed` is false, and else `functools.lru_cache`."""
+    """`functools.lru_cache`, with the depth and the speed of `cache` unless it is `typed`."""
     if maxsize is None and not typed:
         return cache
+    if callable(maxsize) and typed is False:
+        return _wrap(maxsize, DEFAULTS, DEFAULT_BOUND)
+    if type(maxsize) is int and 0 < maxsize <= sys.maxsize and not typed:
+        return lambda function: _wrap(function, DEFAULTS, maxsize)
     return functools.lru_cache(maxsize, typed)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ._native import EngineError as EngineError
+
 
 class UnsupportedError(Exception):
     """The engine can't be sure of giving Python's answer. It says why, and where."""
@@ -23,8 +25,8 @@ class UnsupportedError(Exception):
         return f"{self.filename}:{self.line}: {self.reason}\n  {source}".rstrip()
 
 
-class CycleError(Exception):
-    """A state depends on itself. The caller sees a `RecursionError`."""
+class NotCompiled(UnsupportedError):
+    """The engine found nothing impure in a function, but has no compiled form for it."""
 
 
 class FallbackWarning(UserWarning):

@@ -1,23 +1,27 @@
-"""Hands a running call to the engine, or says why it stays in Python."""
+"""Hands a call to the engine, or says why it stays in Python."""
 
 from __future__ import annotations
 
 import warnings
+from itertools import islice
 
 from ._cached import BUDGET, MIDDLING, MIDDLING_BUDGET
-from ._errors import CycleError, FallbackWarning, UnsupportedError, locate
-from ._ledger import Ledger
-from ._native import EngineError
+from ._debt import Debt
+from ._errors import EngineError, FallbackWarning, NotCompiled, UnsupportedError, locate
+from ._keys import are_plain, parts, subjects_of
 from ._plan import Plan
-from ._program import takes_list
-from ._replay import reachable, verify
+from ._replay import verify
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from ._cached import Cached
-    from ._replay import Earlier
+    from ._cached import Cached, Settings
+    from ._replay import Entries
+
+    Mark = tuple[int, int]
+    """A running root's place in the order of all roots, and its memo's size when it began."""
 
 # Each refusal multiplies the work that Python does before the engine is tried again.
 BACKOFF = 4
@@ -25,109 +29,155 @@ BACKOFF = 4
 _warned: set[object] = set()
 
 
-def hand_over(
-    cached: Cached[Any], key: Any, mark: object, calls_per_root: float
-) -> tuple[Any] | None:
-    """The engine's answer to a running call, which began at `mark`.
+class CannotRestart(Exception):
+    """What a running call has done so far can't be undone. Its next miss can be handed over."""
 
-    The proof of purity covers the part of the call that has run, so it may be run again. If the
-    call raises, there is no answer, and Python goes on to raise its own exception.
-    """
-    size = len(cached._entries)
-    newer = dict(cached._entries_since(mark))
-    plan = Plan(cached, key)
+
+def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> tuple[Any] | None:
+    """The engine's answer to a call that is about to run, or that has been running since `mark`."""
     try:
-        earlier = _check_earlier_entries(plan, cached, key, newer)
-    except UnsupportedError:
-        # Another thread's entries arrived during the check, so its failure proves nothing.
-        if len(cached._entries) != size:
-            return None
-        raise
-    ledger = Ledger(plan, plan.anchor(key), earlier, calls_per_root)
-    try:
-        value = ledger.ask(cached, key, plan.key)
+        return (_hand_over(cached, key, mark),)
+    except CannotRestart:
+        cached._past().wants_next_miss = True
+        cached._want_next_miss(True)
+        return None
     except EngineError as error:
         kind, message, _ = error.args
-        if kind == "cycle" and not any(earlier.values()):
-            raise CycleError(message) from None
-        if kind in ("raised", "cycle"):
-            return None
-        raise plan.refusal(error) from None
-    ledger.open(cached, newer)
-    code = plan.root.scope.function.original.__code__
-    if ledger.states(cached) < MIDDLING_BUDGET:
+        if kind == "cycle":
+            raise RecursionError(message) from None
+        # Python goes on to raise its own exception, or to find a number beyond 64 bits.
+        cached._past().reason = message
+        cached._refuel(cached._allowance() * BACKOFF or BUDGET)
+        return None
+    except RecursionError:
+        refusal = UnsupportedError("its code, its data or its caller is too deeply nested")
+    except UnsupportedError as error:
+        refusal = error.with_traceback(None)
+    cached._past().reason = step_aside(cached._function, cached._settings, refusal, "is memoised")
+    cached._refuel(min(max(cached._allowance() * BACKOFF, BUDGET), 1 << 60))
+    return None
+
+
+def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
+    plan = Plan(cached, key)
+    if cached._settings.strategy == "interpret":
+        plan.admit({cached: [key]})
+        raise NotCompiled("the strategy is `interpret`")
+    known = cached._debts()
+    trusted = _meet_debts(plan, cached, key)
+    counts = _counts_before(plan, cached, mark)
+    kept = {it: dict(islice(it._entries.copy().items(), counts.get(it))) for it in plan.members}
+    earlier = {member: _within_reach(plan, member, kept[member]) for member in plan.members}
+    plan.admit({member: [*earlier[member], *trusted[member]] for member in plan.members})
+    hits, misses = map(sum, zip(*[member._counts() for member in plan.members]))
+    doubted = {
+        member: {key: value for key, value in entries.items() if key not in trusted[member]}
+        for member, entries in earlier.items()
+    }
+    try:
+        if any(doubted.values()):
+            verify(plan.snapshot, doubted, trusted, 2 * (hits + misses))
+    except UnsupportedError:
+        # The failure proves nothing if another thread's answers have come in the meantime.
+        if any(debt not in known for debt in cached._debts()):
+            raise CannotRestart from None
+        raise
+    try:
+        value = plan.solve(cached, key, is_running=mark is not None)
+    except EngineError as error:
+        raise CannotRestart if error.args[0] == "hidden effect" else error from None
+    if counts == _counts_before(plan, cached, mark):
+        _drop_entries(counts)
+    base = {it: kept[it] if it._bound else trusted[it] | earlier[it] for it in plan.members}
+    debt = Debt(plan, base, (hits + misses + 1) / (misses + 1) if hits else plan.calls_in_text)
+    debt.open(cached, key, value)
+    code = cached._function.__code__
+    report = debt.report(cached)
+    if report and report.states < MIDDLING_BUDGET:
         MIDDLING[id(code)] = code
     else:
         MIDDLING.pop(id(code), None)
-    return (value,)
+    return value
 
 
-def _check_earlier_entries(
-    plan: Plan, root: Cached[Any], key: Any, newer: dict[Any, Any]
-) -> dict[Cached[Any], list[Any]]:
-    """Verify the entries that the call didn't make itself, and return their keys."""
-    doubted: Earlier = {}
-    trusted: Earlier = {}
-    is_anchored = plan.anchor(key) is not None
-    # Admitting the keys of one function may bring another within reach.
-    while pending := [cached for cached in plan.members if cached not in doubted]:
-        for cached in pending:
-            vouched = _review_ledgers(cached, key if is_anchored else None)
-            known = vouched | newer if cached is root else vouched
-            others = {it: value for it, value in cached._entries.copy().items() if it not in known}
-            trusted[cached] = reachable(plan, vouched, is_anchored)
-            doubted[cached] = reachable(plan, others, is_anchored)
-            plan.admit(plan.members[cached], trusted[cached].copies + doubted[cached].copies)
-    earlier = {it: [*doubted[it].entries, *trusted[it].entries] for it in doubted}
-    if any(earlier.values()) or any(map(takes_list, plan.members.values())):
-        if plan.mixes_types():
-            raise UnsupportedError("its cache mixes equal keys of unlike types, such as 1 and True")
-    if plan.mixes_equal_keys():
-        # Another ledger may hold any state.
-        has_ledger = any(it.entries for it in trusted.values())
-        if has_ledger or any(_has_zero(tuple(keys)) for keys in earlier.values()):
-            raise UnsupportedError("its cache may have an entry for `0.0`, which `-0.0` would find")
-    verify(plan, doubted, trusted)
-    return earlier
+def _meet_debts(plan: Plan, root: Cached[Any], key: Any) -> Entries:
+    """Pay the debts that can't stand beside a new one. Return the entries that the rest vouch for."""
+    event = "compile ordered" if any(member._bound for member in plan.members) else "compile"
+    owner = plan.snapshot.only_instance
+    trusted: Entries = {}
+    for member in plan.members:
+        is_method = owner is not None and getattr(type(owner), member.__name__, None) is member
+        subjects = (owner,) if is_method else ()
+        standing = member._meet(event, subjects)
+        if standing:
+            # Two runs know nothing of each other's keys, so none may equal one of another type.
+            plan.admit({root: [key]})
+            if any(member in it.loose for it in (plan, *[debt.plan for debt in standing])):
+                standing = member._meet("read", subjects)
+        trusted[member] = {}
+        for debt in standing:
+            trusted[member] |= _within_reach(plan, member, debt.known_entries(member))
+    return trusted
 
 
-def _has_zero(key: object) -> bool:
-    return (
-        any(map(_has_zero, key)) if isinstance(key, tuple) else isinstance(key, float) and not key
-    )
+def _counts_before(plan: Plan, root: Cached[Any], mark: Mark | None) -> dict[Cached[Any], int]:
+    """How many entries each member had before a running call, which is to be started again.
+
+    Its own entries are dropped from all the members or from none, since a replay stops at any that
+    is kept. Keeping them is harmless, but for the order of a bounded cache.
+    """
+    counts = {}
+    for member in plan.members if mark else ():
+        count = mark and member._entries_before(mark[0], mark[1] if member is root else None)
+        if count is None and any(other._bound for other in plan.members):
+            raise CannotRestart
+        if count is None:
+            return {}
+        counts[member] = count
+    return counts
 
 
-def _review_ledgers(cached: Cached[Any], anchored_key: Any) -> dict[Any, Any]:
-    """Settle the ledgers that can't stand beside a new one. Return the entries of the rest."""
-    history = cached._past()
-    ledgers = history.ledgers_for(anchored_key) if anchored_key else history.all_ledgers()
-    vouched: dict[Any, Any] = {}
-    for ledger in ledgers:
-        if ledger.has_seen_clear:
-            ledger.settle()
-        elif ledger.review():
-            vouched |= ledger.entries_of(cached)
-    return vouched
+def _drop_entries(counts: dict[Cached[Any], int]) -> None:
+    """The debt covers them. Left in a method's memo, they would be searched for each instance."""
+    for member, count in counts.items():
+        member._add_misses(count - len(member._entries))
+        while len(member._entries) > count:
+            member._entries.popitem()
 
 
-def step_aside(cached: Cached[Any], error: UnsupportedError) -> None:
-    """Warn, once for each definition, or raise if the function is strict."""
-    function = cached._function
+def _within_reach(plan: Plan, member: Cached[Any], entries: dict[Any, Any]) -> dict[Any, Any]:
+    """Those that the plan's calls could hit. It refuses if that can't be told."""
+    if are_plain(list(entries)):
+        return entries
+    snapshot = plan.snapshot
+    found = {key: value for key, value in entries.items() if snapshot.knows(subjects_of(key))}
+    if not all(snapshot.has_copy_of(parts(key)) for key in found):
+        raise UnsupportedError(f"the cache of `{member.__name__}` has other kinds of argument")
+    return found
+
+
+def step_aside(
+    function: Callable[..., Any], settings: Settings, error: UnsupportedError, verb: str
+) -> str:
+    """Warn, once for each definition, or raise if the function is strict. Return the reason.
+
+    A pure function that merely has no compiled form is no error. It is told of only if it was left to
+    us to choose the engine, which means that the call is large.
+    """
     code = getattr(function, "__code__", None)
     place = (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 1)
     locate(error, *place)
-    if cached._settings.strict:
+    is_mild = isinstance(error, NotCompiled)
+    if settings.strict and not is_mild:
         raise UnsupportedError(error.reason, error.filename, error.line)
-    cached._past().reason = error.reason
-    cached._refuel(min(max(cached._allowance() * BACKOFF, BUDGET), 1 << 60))
-    name = getattr(cached, "__name__", type(function).__name__)
-    if (*place, name) not in _warned:
+    name = getattr(function, "__name__", type(function).__name__)
+    if (settings.waits or not is_mild) and (*place, name) not in _warned:
         _warned.add((*place, name))
-        message = f"`{name}` is memoised in Python: {error.reason}"
         warnings.warn_explicit(
-            FallbackWarning(message),
+            FallbackWarning(f"`{name}` {verb} in Python: {error.reason}"),
             FallbackWarning,
             error.filename or place[0],
             error.line or place[1],
             module=getattr(function, "__module__", None) or "<unknown>",
         )
+    return f"{error.reason} ({error.filename}:{error.line})" if is_mild else error.reason

@@ -79,7 +79,7 @@ def watch_array(array: Any, guard: Guard) -> tuple[Any, ...]:
     def content() -> tuple[Any, ...]:
         return array.dtype.str, array.shape, array.tobytes()
 
-    guard.watch_reading(content)
+    guard.watch_reading(content, array.nbytes)
     return content()
 
 
@@ -101,14 +101,26 @@ def parts(key: Any) -> tuple[Any, ...]:
     return key if type(key) is tuple else (key,)
 
 
-def split(key: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
+def subjects_of(key: Any) -> tuple[Any, ...]:
+    """The lists in a key, and the objects that equal only themselves."""
+    if type(key) is not tuple:
+        return ()
+    return tuple([part for part in key if type(part) not in SCALARS and _is_subject(part)])
+
+
+def _is_subject(part: Any) -> bool:
+    has_equality = any("__eq__" in vars(base) for base in type(part).__mro__[:-1])
+    return type(part) is Pinned or not has_equality and part is not KEYWORDS
+
+
+def split(key: Any) -> tuple[tuple[Any, ...], list[tuple[str, Any]]]:
     """The positional and the keyword arguments of a key."""
     if type(key) is not tuple:
-        return (key,), {}
+        return (key,), []
     for at, part in enumerate(key):
         if part is KEYWORDS:
-            return key[:at], dict(zip(key[at + 1 :: 2], key[at + 2 :: 2]))
-    return key, {}
+            return key[:at], [*zip(key[at + 1 :: 2], key[at + 2 :: 2])]
+    return key, []
 
 
 def join(args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
@@ -120,7 +132,7 @@ def join(args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
 def call(function: Callable[..., Any], key: Any) -> Any:
     """Make the call that a key stands for."""
     args, keywords = split(tuple([_unpin(part) for part in parts(key)]))
-    return function(*args, **keywords)
+    return function(*args, **dict(keywords))
 
 
 def call_each(function: Callable[..., Any], keys: list[Any]) -> Iterator[Any]:

@@ -1,198 +1,189 @@
-"""Everything that is settled before the engine is given a call: snapshot, proof and program."""
+"""A call made ready for the engine: its snapshot, its program, and the engine that has them."""
 
 from __future__ import annotations
 
-import functools
-import sys
+import gc
+import os
+from _thread import RLock
+from _weakref import ref
 
-from ._cached import anchor_of
-from ._domain import Arguments, scalar_of
-from ._errors import UnsupportedError, locate
-from ._flow import Flow
-from ._keys import SCALARS, Pinned, are_plain, parts, split
-from ._kinds import Constant, Record, Routine, Scalar, boxes, has_numpy, scalars, within
+from ._errors import EngineError, NotCompiled, UnsupportedError, locate
+from ._keys import are_plain, parts, split
+from ._native import Engine
 from ._program import Program
-from ._snapshot import Instance, Snapshot, numpy_kind
+from ._results import Report
+from ._snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from ._cached import Cached
-    from ._kinds import Kinds
-    from ._native import Engine, EngineError
+
+    T = TypeVar("T")
+
+# Each live engine has a thread and its tables. An older one is closed, and reopened if need be.
+MOST_ENGINES = 8
+
+# A nested function refers to itself, so only the collector frees its engine. After the engines have
+# solved this many states, a collection costs little in comparison, and there may be much to free.
+STATES_BETWEEN_COLLECTIONS = 1 << 26
+
+
+class Engines:
+    """The plans whose engines are live, oldest first."""
+
+    def __init__(self) -> None:
+        self._plans: list[ref[Plan]] = []
+        self.states = 0
+
+    def make_room(self, newcomer: Plan, most: int) -> None:
+        if self.states > STATES_BETWEEN_COLLECTIONS:
+            self.states = 0
+            gc.collect()
+        live = self._live()
+        for plan in live[: max(len(live) + 1 - most, 0)]:
+            plan.close_engine(waits=False)
+        self._plans = [ref(plan) for plan in (*live, newcomer)]
+
+    def abandon(self) -> None:
+        """A child process has none of its parent's threads."""
+        for plan in self._live():
+            plan.lock, plan.engine, plan.is_busy = RLock(), None, False
+
+    def _live(self) -> list[Plan]:
+        return [plan for it in self._plans if (plan := it()) and plan.engine]
+
+
+ENGINES = Engines()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=ENGINES.abandon)
 
 
 class Plan:
-    """Raises `UnsupportedError` unless the engine may be given this call."""
+    """Raises `UnsupportedError` unless the call's code and data can be given to the engine."""
 
     def __init__(self, cached: Cached[Any], key: Any) -> None:
-        self.snapshot = Snapshot()
-        self.flow = Flow(self.snapshot)
         self.settings = cached._settings
-        self.members: dict[Cached[Any], Routine] = {}
-        """The cached functions that it reaches."""
-        self._signatures: set[object] = set()
-        (root,) = self.flow.of_value(self.snapshot.freeze(cached))
-        assert isinstance(root, Routine)
-        self.root = root
+        self.snapshot = Snapshot()
+        self.root = self.snapshot.function_of(cached)
         self.key = self.snapshot.freeze(key)
-        self.admit(root, [self.key])
+        self.snapshot.complete()
+        self.members = {it.cached: it for it in self.snapshot.functions.values() if it.cached}
+        """The cached functions that it reaches."""
+        self.program = Program(self.snapshot, self.key)
+        self.loose: set[Cached[Any]] = set()
+        """The members that have had keys with numbers other than ints."""
+        self.lock = RLock()
+        self.engine: Engine | None = None
+        self.is_busy = False
+        self._has_started = False
+        self._reports: dict[Cached[Any], Report] = {}
 
-    def admit(self, routine: Routine, keys: list[Any]) -> None:
-        """Extend the proof to calls with these copied keys."""
-        known = len(self._signatures)
-        if are_plain(keys):
-            keys = [*{tuple(map(type, parts(key))): key for key in keys}.values()]
-        for key in keys:
-            if (signature := (routine, _signature(key))) not in self._signatures:
-                self._signatures.add(signature)
-                self.flow.enter(routine, self._arguments(routine, key))
-        if len(self._signatures) > known:
-            self.flow.run()
-            self.members = {it.cached: it for it in self.flow.routines if it.cached}
+    @property
+    def has_closed_engine(self) -> bool:
+        return self._has_started and self.engine is None
 
-    def covers(self, routine: Routine, key: Any) -> bool:
-        """Whether the proof already holds for a call with this copied key."""
-        signature = routine, _signature(key)
-        if signature in self._signatures:
-            return True
-        args, keywords = split(key)
-        if len(args) > len(routine.positional):
-            return False
-        for name, value in (dict(zip(routine.positional, args)) | keywords).items():
-            if not self._kinds(value) <= routine.parameters.get(name, set()):
-                return False
-        self._signatures.add(signature)
-        return True
+    @property
+    def calls_in_text(self) -> int:
+        """A guess at the calls that each state makes."""
+        return max(self.root.definition.calls, 1)
 
-    def may_share_entry(self, routine: Routine, key: Any) -> bool:
-        """Whether an uncovered key may equal one of the engine's that has other types."""
-        args, keywords = split(key)
-        for name, value in (dict(zip(routine.positional, args)) | keywords).items():
-            known = _numbers(routine.parameters.get(name, set()))
-            given = _numbers(self._kinds(value))
-            if known and given and len(known | given) > 1:
-                return True
-        return self.mixes_equal_keys() or routine.node.args.vararg is not None
+    def admit(self, keys: dict[Cached[Any], list[Any]]) -> None:
+        """Have the engine prove that these calls are pure, and allow for their entries."""
+        for member, own in keys.items():
+            if own:
+                calls = [split(self.snapshot.copy_of(key)) for key in _one_of_each_kind(own)]
+                self._ask(lambda engine, name: engine.prove(self.program, name, calls), member)
 
-    def _arguments(self, routine: Routine, key: Any) -> Arguments:
-        args, keywords = split(key)
-        arguments = Arguments(routine.node, map(self._kinds, args))
-        arguments.keywords = {name: self._kinds(value) for name, value in keywords.items()}
-        return arguments
+    def solve(self, member: Cached[Any], key: Any, is_running: bool = False) -> Any:
+        """Raises `EngineError` if this call has no answer, and `UnsupportedError` if none has."""
+        call = split(self.snapshot.copy_of(key))
+        return self._ask(lambda it, name: it.solve(self.program, name, call, is_running), member)
 
-    def _kinds(self, value: Any) -> Kinds:
-        """The kind of an argument, which other arguments of its signature share."""
-        if type(value) in SCALARS or numpy_kind(type(value)):
-            return {scalar_of(type(value))}
-        if type(value) is tuple:
-            return self.flow.fields(_signature(value), [self._kinds(item) for item in value])
-        return self.flow.of_value(value)
+    def _ask(self, ask: Callable[[Engine, str], T], member: Cached[Any]) -> T:
+        with self.lock:
+            if self.is_busy:
+                raise NotCompiled("it was called by a signal's handler while the engine had it")
+            self.is_busy = True
+            try:
+                engine = self.engine or self._start_engine()
+                answer = ask(engine, self.program.name_of(self.members[member].copy))
+                if loose := engine.loose():
+                    self.loose = self.loose | {it for it in self.members if self._name(it) in loose}
+                return answer
+            except BaseException as error:
+                # A halt ends an engine for good, and a failed copy leaves its twins out of step.
+                if not isinstance(error, EngineError) or error.args[0] in ("memory", "failed"):
+                    self.engine = None
+                raise self.refusal(error) from None
+            finally:
+                self.is_busy = False
 
-    @functools.cached_property
-    def program(self) -> Program:
-        return Program(self.flow)
+    def _name(self, member: Cached[Any]) -> str:
+        return self.program.name_of(self.members[member].copy)
 
-    def solve(
-        self, engine: Engine, routine: Routine, keys: Iterable[Any]
-    ) -> tuple[list[Any], float]:
-        """The engine's values for one copied key, or for many with no keywords, and its time."""
-        args, keywords = split(next(iter(keys)))
-        calls = [(*args, *keywords.values())] if keywords else keys
-        name, translate = self.program.name_of(routine), self.program.translate
-        try:
-            values, seconds = engine.call(name, calls, list(keywords), translate)
-        except ValueError as error:
-            raise UnsupportedError(f"an argument can't be copied: {error}") from None
-        if self._has_numpy_results:
-            values = [_typed(routine.results, value) for value in values]
-        return values, seconds
+    def _start_engine(self) -> Engine:
+        ENGINES.make_room(self, 1 if _has_little_address_space() else MOST_ENGINES)
+        self.engine = Engine(self.program.script(), self.settings, False)
+        self._has_started = True
+        return self.engine
 
-    def mixes_equal_keys(self) -> bool:
-        """Whether equal keys that differ may meet, so that the first decides.
+    def close_engine(self, waits: bool = True) -> None:
+        if self.lock.acquire(blocking=waits):
+            try:
+                if not self.is_busy:
+                    self.reports()
+                    self.engine = None
+            finally:
+                self.lock.release()
 
-        Those are numbers of unlike types, and `0.0` and `-0.0`.
-        """
-        return any(len(types) > 1 or float in types for types in self._number_types())
+    def reports(self) -> dict[Cached[Any], Report]:
+        """For each member, the work of the code that solved most of its states."""
+        with self.lock:
+            if self.engine and not self.is_busy:
+                members = {self._name(member): member for member in self.members}
+                for name, strategy, states, reason, shortcuts in self.engine.reports():
+                    member = members.get(name)
+                    known = self._reports[member].states if member in self._reports else 0
+                    if member and states >= known:
+                        ENGINES.states += states - known
+                        reason = self.program.relocated(reason)
+                        shortcuts = self.program.relocated_shortcuts(shortcuts)
+                        self._reports[member] = Report(strategy, states, reason, shortcuts)
+            return self._reports
 
-    def mixes_types(self) -> bool:
-        """Whether keys such as `(1, 0)` and `(True, 0)` may meet."""
-        return any(len(types) > 1 for types in self._number_types())
-
-    def _number_types(self) -> list[set[type]]:
-        """For each parameter, the types of the numbers in it that are compared in a key."""
-        return [
-            {it.plain for it in _numbers(kinds.difference(boxes(kinds, "list", "array")))}
-            for routine in self.members.values()
-            for kinds in routine.parameters.values()
-        ]
-
-    def anchor(self, key: Any) -> object:
-        """An argument of the first call that every state has, such as `self`, or else `None`."""
-        for part, copy in zip(parts(key), parts(self.key)):
-            if type(part) is Pinned or isinstance(copy, Instance):
-                kinds = self.flow.of_value(copy)
-                is_alone = all(len(it.family.members) == 1 for it in kinds if type(it) is Record)
-                members = self.members.values()
-                if is_alone and all(kinds in it.parameters.values() for it in members):
-                    return anchor_of(part)
-        return None
-
-    @functools.cached_property
-    def _has_numpy_results(self) -> bool:
-        return any(has_numpy(within(it.results)) for it in self.members.values())
-
-    def relocated(self, reason: str | None) -> str | None:
-        """A reason of the engine's, with its place in the user's file and not in the program."""
-        text, found, place = (reason or "").rpartition(" (<cached>:")
-        if not found:
-            return reason
-        origin = self.program.origins.get(int(place.partition(":")[0]))
-        return f"{text} ({origin[0]}:{origin[1]})" if origin else text
-
-    def refusal(self, error: EngineError) -> UnsupportedError:
-        """Why the engine gave up on a call that Python may yet answer."""
+    def refusal(self, error: BaseException) -> BaseException:
+        """What to raise for an error of the engine's."""
+        if isinstance(error, ValueError):
+            return UnsupportedError(f"an argument can't be copied: {error}")
+        if not isinstance(error, EngineError):
+            return error
         kind, message, line = error.args
-        if kind == "cancelled":
-            message = "its int64 arithmetic can't be shown not to wrap around"
-        refusal = UnsupportedError(message)
-        place = self.program.origins.get(line)
-        return locate(
-            refusal, *place or (self.root.scope.definition.filename, self.root.node.lineno)
-        )
+        if kind in ("fault", "cycle", "hidden effect"):
+            return error
+        refusal = NotCompiled(message) if kind == "not compiled" else UnsupportedError(message)
+        definition = self.root.definition
+        place = self.program.origins.get(line, (definition.filename, definition.node.lineno))
+        return locate(refusal, *place)
 
 
-def _signature(value: Any) -> object:
-    """What the kinds of a copied key depend on."""
-    kind = type(value)
-    if kind is tuple:
-        args, keywords = split(value)
-        return (*map(_signature, args), *((it, _signature(keywords[it])) for it in keywords))
-    if kind in SCALARS or isinstance(value, Instance) or numpy_kind(kind):
-        return kind
-    return id(value)
+def _one_of_each_kind(keys: list[Any]) -> list[Any]:
+    """Keys that stand for all these. The engine knows a number by its type alone, but for zero."""
+    if not are_plain(keys):
+        return keys
+
+    def kind(part: Any) -> object:
+        is_general = type(part) in (int, bool) or type(part) is float and part != 0
+        return type(part) if is_general else repr(part)
+
+    return [*{tuple(map(kind, parts(key))): key for key in keys}.values()]
 
 
-def _numbers(kinds: Kinds) -> set[Scalar]:
-    return {it.general for it in scalars(within(kinds)) if it.plain in (bool, int, float)}
+def _has_little_address_space() -> bool:
+    if os.name != "posix":
+        return False
+    import resource
 
-
-def _typed(kinds: Kinds, value: Any) -> Any:
-    """The engine's result, with the NumPy type that Python's would have."""
-    if not has_numpy(within(kinds)):
-        return value
-    if type(value) is tuple:
-        tuples = [it for it in boxes(kinds) if len(it.fields) in (0, len(value))]
-        rows = [box.fields or [box.items] * len(value) for box in tuples]
-        return tuple(_typed(set().union(*column), item) for item, *column in zip(value, *rows))
-    names = {
-        scalar.numpy
-        for scalar in scalars(kinds)
-        if scalar.plain is type(value) and (type(scalar) is not Constant or scalar.value == value)
-    }
-    if len(names) != 1:
-        raise UnsupportedError("its result may or may not be a NumPy number; use `.tolist()`")
-    (name,) = names
-    return getattr(sys.modules["numpy"], name)(value) if name else value
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY

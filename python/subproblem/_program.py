@@ -4,72 +4,121 @@ from __future__ import annotations
 
 import _ast as ast
 import builtins
-import functools
 
 from ._errors import UnsupportedError
-from ._keys import is_array
-from ._kinds import Routine, boxes
+from ._keys import is_pinnable, parts
 from ._native import Script
 from ._rewrite import Rewriter
-from ._snapshot import Instance, Namespace, numpy_kind
+from ._snapshot import Instance, Namespace
 from ._tree import parse, unparse, walk, with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ._flow import Flow
-    from ._snapshot import Family
+    from ._snapshot import Family, Function, Snapshot
 
     Lines = list[tuple[int | None, str]]
     """Each with its number in the user's file, if it has one."""
 
+EQUALITY = "__eq__", "__ne__"
+CONTAINMENT = "__bool__", "__len__", "__getitem__", "__iter__"
+
 
 class Program:
-    """The text, and the globals that must be set once it has run."""
+    """The text, and the globals that must be set once it has run. A `Script` reads its attributes."""
 
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
-        self.routines = [routine for routine in flow.routines if routine.is_outer]
-        self.routines.sort(key=lambda routine: routine.node.lineno)
-        self.globals: dict[str, Any] = {}
+    def __init__(self, snapshot: Snapshot, key: Any) -> None:
+        self.snapshot = snapshot
+        self.has_numpy = snapshot.has_numpy
+        self.takes_lists = any(map(is_pinnable, parts(key)))
+        self.variables: list[tuple[str, Any]] = []
         self.origins: dict[int, tuple[str, int]] = {}
         """The file and the line that each statement of the text came from."""
-        self._footer: list[str] = []
-        self._taken = {"cache", *vars(builtins)}
-        self._names: dict[object, str] = {}
-        definitions = [routine.scope.definition for routine in self.routines]
-        self._bound: set[str] = set().union(*(it.bound for it in definitions))
-        for routine in self.routines:
-            function = routine.scope.function
-            definition = routine.scope.definition
-            self._name(id(function.copy), definition.mangle(definition.node.name))
-        self._trees = [Rewriter(self, routine).function() for routine in self.routines]
-        classes = [self._class(family) for family in flow.snapshot.families.values()]
-        self._footer += classes
+        self.twins: list[Any] = []
+        self.twin_numbers: dict[int, int] = {}
+        """The objects that the newest script's engine has twins of, and their places by address."""
         self._lines: list[str] = []
-        for routine, tree in zip(self.routines, self._trees):
-            self._write(routine, tree)
+        self._footer: list[str] = []
+        self._taken = {"cache", "dataclass", "namedtuple", *vars(builtins)}
+        self._names: dict[object, str] = {}
+        functions = sorted(snapshot.functions.values(), key=lambda it: it.definition.node.lineno)
+        self._bound: set[str] = set().union(*(it.definition.bound for it in functions))
+        self.function_names = [
+            self._name(id(it.copy), it.definition.mangle(it.definition.node.name))
+            for it in functions
+        ]
+        for kind in snapshot.records:
+            name, fields = self._name(id(kind), _identifier(kind)), vars(kind)["_fields"]
+            self._footer.append(f"{name} = namedtuple({kind.__name__!r}, {fields!r})")
+        for function in functions:
+            self._write(function, Rewriter(self, function).function())
+        for value, (module, name) in snapshot.imports.items():
+            if id(value) not in self._names:
+                self._import(module, name, self._name(id(value), name))
+        self.instances = [
+            (self.name_of(copy), class_name, list(vars(copy).items()))
+            for class_name, copies in self._classes()
+            for copy in copies
+        ]
 
     @property
     def text(self) -> str:
         return "\n".join([*self._lines, *self._footer, ""])
 
-    def _write(self, routine: Routine, tree: ast.FunctionDef) -> None:
+    def script(self) -> Script:
+        self.twins, self.twin_numbers = [], {}
+        try:
+            return Script(self)
+        except ValueError as error:
+            raise UnsupportedError(f"its data can't be copied: {error}") from None
+
+    def name_of(self, value: Any) -> str:
+        """The global that holds a function, a class or an instance."""
+        return (
+            f"<{id(value)}>" if isinstance(value, Instance | Namespace) else self._names[id(value)]
+        )
+
+    def name_for(self, value: Any, preferred: str) -> str:
+        """The global for a value that a function reads by the name `preferred`."""
+        if (
+            id(value) in self.snapshot.functions
+            or isinstance(value, type)
+            and value in self.snapshot.records
+        ):
+            return self._names[id(value)]
+        place = self.snapshot.imports.get(value) if _is_routine(value) else None
+        if place in (("builtins", preferred), ("functools", "cache")):
+            return self._names.setdefault(id(value), place[1])
+        # A name that some function binds may serve only where the user wrote it.
+        key = preferred, id(value)
+        if key not in self._names:
+            name = self._name(key, preferred, is_own=True)
+            if place:
+                self._import(*place, name)
+            else:
+                self.variables.append((name, value))
+        return self._names[key]
+
+    def relocated(self, reason: str | None) -> str | None:
+        """A reason of the engine's, with its place in the user's file and not in the program."""
+        text, found, place = (reason or "").rpartition(" (<cached>:")
+        if not found:
+            return reason
+        origin = self.origins.get(int(place.partition(":")[0]))
+        return f"{text} ({origin[0]}:{origin[1]})" if origin else text
+
+    def relocated_shortcuts(self, shortcuts: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        return [(name, self.origins.get(line, ("", line))[1]) for name, line in shortcuts]
+
+    def _write(self, function: Function, tree: ast.FunctionDef) -> None:
         """Put each statement on the line that it has in its file, where there is room."""
-        definition = routine.scope.definition
-        if routine.cached and takes_list(routine) and self._is_method(routine):
-            # The engine's `cache` refuses a list. It memoises a pure recursion without one, but
-            # sees that `self.f` is a recursion only if `f` is defined in a class.
-            holder = parse(f"class {self._name(tree, 'Holder')}: pass").body[0]
-            vars(holder).update(body=[with_fields(tree, decorator_list=[])], lineno=tree.lineno - 1)
-            self._footer.insert(0, f"{tree.name} = {self._names[tree]}.{tree.name}")
-            lines = _printed(holder)
-        elif tree is definition.node and definition.as_typed:
-            lines = [*enumerate(definition.as_typed, tree.lineno)]
+        definition = function.definition
+        if tree is definition.node and definition.as_typed:
+            lines: Lines = [*enumerate(definition.as_typed, tree.lineno)]
         else:
             lines = _printed(with_fields(tree, decorator_list=[]))
-        if routine.cached and not takes_list(routine):
+        if function.cached:
             lines.insert(0, (tree.lineno - 1, "@cache"))
         for number, line in lines:
             if number is not None:
@@ -77,76 +126,10 @@ class Program:
                 self.origins[len(self._lines) + 1] = definition.filename, number
             self._lines.append(line)
 
-    @functools.cached_property
-    def has_modulus(self) -> bool:
-        return any(type(node) is ast.Mod for it in self.routines for node in walk(it.node))
-
-    def _is_method(self, routine: Routine) -> bool:
-        families = self.flow.snapshot.families.values()
-        methods = (method for family in families for method in family.methods.values())
-        return any(getattr(it, "__func__", it) is routine.scope.function.copy for it in methods)
-
-    def script(self) -> Script:
-        instances = [
-            (_instance_name(copy), self._names[family], list(vars(copy).items()))
-            for family in self.flow.snapshot.families.values()
-            for _, copy in family.members
-        ]
-        try:
-            return Script(self.text, list(self.globals.items()), instances, self.translate)
-        except ValueError as error:
-            raise UnsupportedError(f"its data can't be copied: {error}") from None
-
-    def translate(self, value: Any) -> Any:
-        """What the engine is given for a value that isn't plain: a global's name, or data."""
-        if isinstance(value, Instance):
-            return _instance_name(value)
-        if is_array(value) or numpy_kind(type(value)):
-            return value.tolist()
-        if id(value) not in self._names:
-            raise UnsupportedError("its data holds a builtin, a module or an uncalled function")
-        return self._names[id(value)]
-
-    def name_of(self, routine: Routine) -> str:
-        return self._names[id(routine.scope.function.copy)]
-
-    def name_for(self, value: Any, preferred: str, is_own: bool = False) -> str:
-        """The global for a value. `is_own` says that a function already reads it by that name."""
-        if id(value) in self.flow.snapshot.functions:
-            if id(value) not in self._names:
-                raise UnsupportedError(f"it reads the function `{preferred}` but never calls it")
-            return self._names[id(value)]
-        if isinstance(value, Namespace):
-            raise UnsupportedError(f"it passes `{preferred}` around")
-        own = getattr(value, "__name__", None) if callable(value) else None
-        if (
-            own == preferred
-            and value.__module__ == "builtins"
-            and (is_own or own not in self._bound)
-        ):
-            return preferred
-        # A name that some function binds may serve only where the user wrote it.
-        key = preferred, id(value), is_own and preferred in self._bound
-        if key not in self._names:
-            name = self._name(key, preferred, is_own)
-            if callable(value):
-                self._import(value, name)
-            else:
-                self.globals[name] = value
-        return self._names[key]
-
-    def helper(self, text: str, preferred: str) -> str:
-        """The name of a definition, such as one of `_helpers`, which is added to the program."""
-        if text not in self._names:
-            self._footer.append(text.format(name=self._name(text, preferred)))
-        return self._names[text]
-
-    def _import(self, value: Any, name: str) -> None:
-        module, own = value.__module__.lstrip("_"), value.__name__
+    def _import(self, module: str, own: str, name: str) -> None:
         is_builtin = module == "builtins"
-        self._footer.append(
-            f"{name} = {own}" if is_builtin else f"from {module} import {own} as {name}"
-        )
+        line = f"{name} = {own}" if is_builtin else f"from {module} import {own} as {name}"
+        self._footer.append(line)
 
     def _name(self, key: object, preferred: str, is_own: bool = False) -> str:
         name, count = preferred, 1
@@ -157,27 +140,41 @@ class Program:
         self._names[key] = name
         return name
 
+    def _classes(self) -> list[tuple[str, list[Any]]]:
+        """Define a class for each family, and one for modules. Give each with its instances."""
+        families = self.snapshot.families.values()
+        classes: list[tuple[str, list[Any]]]
+        classes = [(self._class(it), [copy for _, copy in it.members]) for it in families]
+        if self.snapshot.namespaces:
+            self._footer.append(f"class {self._name(Namespace, 'module')}: pass")
+            classes.append((self._names[Namespace], list(self.snapshot.namespaces)))
+        return classes
+
     def _class(self, family: Family) -> str:
-        name = family.original.__name__
-        lines = [f"class {self._name(family, name if name.isidentifier() else 'Class')}:"]
+        """Lowering compares no dataclass, and reads only attributes of a class with `__bool__`."""
+        name = self._name(family, _identifier(family.original))
+        lines = ["__bool__ = None"] if family.defines(*CONTAINMENT) else ["pass"]
         for attribute, method in family.methods.items():
-            function = self._names.get(id(getattr(method, "__func__", method)))
-            if function is None:
-                raise UnsupportedError(f"it reads the method `{attribute}` but never calls it")
+            function = self._names[id(getattr(method, "__func__", method))]
             if function != attribute and function in family.methods:
                 # In the class's body, that name may by now mean the method.
-                function = self.helper(f"{{name}} = {function}", function)
+                alias = self._name((family, attribute), function)
+                self._footer.append(f"{alias} = {function}")
+                function = alias
             is_static = isinstance(method, staticmethod)
             lines.append(f"{attribute} = {f'staticmethod({function})' if is_static else function}")
-        return "\n    ".join(lines if family.methods else [*lines, "pass"])
+        if family.defines(*EQUALITY):
+            self._footer.append("from dataclasses import dataclass\n@dataclass")
+        self._footer.append("\n    ".join([f"class {name}:", *lines]))
+        return name
 
 
-def _instance_name(copy: Instance) -> str:
-    return f"<{id(copy)}>"
+def _is_routine(value: Any) -> bool:
+    return callable(value) and not isinstance(value, Namespace)
 
 
-def takes_list(routine: Routine) -> bool:
-    return any(boxes(kinds, "list", "array") for kinds in routine.parameters.values())
+def _identifier(kind: type) -> str:
+    return kind.__name__ if kind.__name__.isidentifier() else "Class"
 
 
 def _printed(tree: ast.stmt) -> Lines:

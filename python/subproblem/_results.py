@@ -6,12 +6,13 @@ from collections import namedtuple
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than importing this package.
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any, NamedTuple
 
     class CacheInfo(NamedTuple):
         hits: int
         misses: int
-        maxsize: None
+        maxsize: int | None
         currsize: int
 
 else:
@@ -32,13 +33,21 @@ class Fields:
 class Report(Fields):
     """How a function has been solved since its cache was last cleared."""
 
-    def __init__(self, strategy: str, states: int, reason: str | None) -> None:
+    def __init__(
+        self,
+        strategy: str,
+        states: int,
+        reason: str | None,
+        shortcuts: Iterable[tuple[str, int]] = (),
+    ) -> None:
         self.strategy = strategy
-        """`python`, or the engine's `interpret`, `memo`, `table` or `jump`."""
+        """The engine's `memo`, `table` or `jump`; else `python`, or `interpret` if that was asked for."""
         self.states = states
         """The states solved. A table counts its cells."""
         self.reason = reason
         """What kept it from a higher strategy."""
+        self.shortcuts = list(shortcuts)
+        """The name and the line of each shortcut that was taken."""
 
 
 class Step(Fields):

@@ -1,14 +1,12 @@
-"""Rewrites a function's tree for the engine."""
+"""Gives a function's tree the program's names, and takes out what the engine has no use for."""
 
 from __future__ import annotations
 
 import _ast as ast
-import functools
 
 from ._errors import UnsupportedError, locate
-from ._helpers import EXACT_IN_FLOAT, INT64, SUM_OF_FLOATS, SUM_OF_NUMBERS
 from ._keys import SCALARS
-from ._kinds import Box, Constant, Module, Routine, boxes, scalars
+from ._source import ANNOTATIONS
 from ._tree import with_fields
 
 TYPE_CHECKING = False
@@ -17,27 +15,20 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._program import Program
+    from ._snapshot import Function
 
 # Python may refuse to print an int of over 640 digits.
 MOST_BITS = 2048
 
-# The engine ignores the first two, so they stay as they are.
-ANNOTATIONS = "annotation", "returns", "type_params"
-
 
 class Rewriter:
-    """Gives a function's tree the program's names, and takes out what the engine lacks.
+    """Whatever needs no change is shared with the original, so no node may be changed in place."""
 
-    Whatever needs no change is shared with the original, up to the whole tree, so no node may be
-    changed in place.
-    """
-
-    def __init__(self, program: Program, routine: Routine) -> None:
+    def __init__(self, program: Program, function: Function) -> None:
         self.program = program
-        self.flow = program.flow
-        self.routine = routine
-        self.definition = routine.scope.definition
-        self.line = routine.node.lineno
+        self.source = function
+        self.definition = function.definition
+        self.line = function.definition.node.lineno
 
     def function(self) -> ast.FunctionDef:
         try:
@@ -46,7 +37,7 @@ class Rewriter:
             raise locate(error, self.definition.filename, self.line) from None
 
     def _function(self) -> ast.FunctionDef:
-        node, body = self.definition.node, self.routine.scope.function.body
+        node, body = self.definition.node, self.source.body
         keywords = body.__kwdefaults__ or {}
         defaults = [_literal(value) for value in body.__defaults__ or ()]
         kw_defaults = [
@@ -55,7 +46,7 @@ class Rewriter:
         ]
         tree: ast.FunctionDef = with_fields(
             node,
-            name=self.program.name_of(self.routine),
+            name=self.program.name_of(self.source.copy),
             args=with_fields(
                 node.args,
                 defaults=_unless_same(defaults, node.args.defaults),
@@ -85,100 +76,32 @@ class Rewriter:
 
     def _statement(self, node: ast.stmt) -> Any:
         match node:
-            case ast.Raise():
+            case ast.Raise() if not self.definition.catches:
                 return ast.Assert(ast.Constant(False))
-            case ast.Assert(test):
-                return (
-                    with_fields(node, test=self._copy(test), msg=None) if __debug__ else ast.Pass()
-                )
-            case ast.AugAssign(ast.Name() as target, operator, value) if self._may_wrap(node):
-                product = ast.BinOp(self._copy(target), operator, self._copy(value))
-                return ast.Assign([self._copy(target)], self._checked(product))
-            case ast.AugAssign() if node in self.flow.int64_quotients:
-                raise UnsupportedError("it uses `/=` on NumPy's integers")
-            case ast.AugAssign() if self._may_wrap(node):
-                raise UnsupportedError("its int64 product may wrap around")
+            case ast.Assert() if not __debug__:
+                return ast.Pass()
+            case ast.Assert(test) if not self.definition.catches:
+                return with_fields(node, test=self._copy(test), msg=None)
+            case ast.Global(names) | ast.Nonlocal(names) if self.definition.is_outer(names):
+                return ast.Global([self._variable(name) for name in names])
         return self._children(node)
 
     def _expression(self, node: ast.AST) -> Any:
         match node:
             case ast.Name(name):
                 return with_fields(node, id=self._variable(name))
-            case ast.Attribute():
-                return self._attribute(node)
-            case ast.Subscript(owner, ast.Tuple(path)) if self._is_of_array(node):
-                return functools.reduce(ast.Subscript, map(self._copy, path), self._copy(owner))
-            case ast.BinOp(left, operator, right) if node in self.flow.int64_quotients:
-                exact = ast.Name(self.program.helper(EXACT_IN_FLOAT, "exact"))
-                left, right = (ast.Call(exact, [self._copy(it)], []) for it in (left, right))
-                return ast.BinOp(left, operator, right)
-            case ast.BinOp() if self._may_wrap(node):
-                return self._checked(self._children(node))
-            case ast.Call() if self._may_wrap(node):
-                raise UnsupportedError("its int64 product may wrap around")
-            case ast.Call() if node in self.flow.float_sums:
-                return self._compensated(node)
+            case ast.Attribute(value, name):
+                return with_fields(node, value=self._copy(value), attr=self.definition.mangle(name))
         return self._children(node)
 
-    def _compensated(self, node: ast.Call) -> ast.expr:
-        name = self.definition.mangle(getattr(node.func, "id", ""))
-        if (
-            self.routine.scope.function.variables.get(name) is not sum
-            or name in self.definition.bound
-        ):
-            raise UnsupportedError("it passes `sum` around, and may `sum` floats")
-        ints = [it for it in scalars(self.flow.float_sums[node]) if it.plain in (int, bool)]
-        has_only_zeros = all(isinstance(it, Constant) and it.value == 0 for it in ints)
-        text = SUM_OF_FLOATS if has_only_zeros else SUM_OF_NUMBERS
-        helper = ast.Name(self.program.helper(text, "compensated_sum"))
-        call: ast.Call = with_fields(self._children(node), func=helper)
-        return call
-
-    def _may_wrap(self, node: ast.AST) -> bool:
-        return node in self.flow.wrapping_products and self.program.has_modulus
-
-    def _checked(self, product: ast.expr) -> ast.expr:
-        return ast.Call(ast.Name(self.program.helper(INT64, "int64")), [product], [])
-
-    def _is_of_array(self, node: ast.AST) -> bool:
-        owners = self.flow.owners.get(node, set())
-        arrays = boxes(owners, "array")
-        if arrays and len(arrays) < len(owners):
-            raise UnsupportedError("it treats arrays and other containers alike")
-        return bool(arrays)
-
     def _variable(self, name: str) -> str:
-        variables = self.routine.scope.function.variables
         spelled = self.definition.mangle(name)
-        if spelled not in variables:
+        if spelled not in self.source.variables:
             return name
-        renamed = self.program.name_for(variables[spelled], spelled, is_own=True)
+        renamed = self.program.name_for(self.source.variables[spelled], spelled)
         if renamed != spelled and spelled in self.definition.bound:
             raise UnsupportedError(f"it uses the name `{name}` for two things")
         return renamed
-
-    def _attribute(self, node: ast.Attribute) -> ast.expr:
-        name = self.definition.mangle(node.attr)
-        owners = self.flow.owners.get(node, set())
-        meanings = {_meaning(owner, name) for owner in owners}
-        if len(meanings) > 1:
-            raise UnsupportedError(f"it reads `{name}` of unlike things")
-        match meanings.pop() if meanings else None:
-            case Module(namespace=namespace) if _is_path(node.value):
-                return ast.Name(self.program.name_for(vars(namespace)[name], name))
-            case ("field", int(position)):
-                return ast.Subscript(self._copy(node.value), ast.Constant(position))
-            case ("shape", int(dimensions)):
-                return self._shape(self._copy(node.value), dimensions)
-        attribute: ast.expr = with_fields(node, value=self._copy(node.value), attr=name)
-        return attribute
-
-    def _shape(self, array: ast.expr, dimensions: int) -> ast.expr:
-        lengths: list[ast.expr] = []
-        for _ in range(dimensions):
-            lengths.append(ast.Call(ast.Name(self.program.name_for(len, "len")), [array], []))
-            array = ast.Subscript(array, ast.Constant(0))
-        return ast.Tuple(lengths)
 
 
 def _without_type_parameters(node: ast.AST) -> dict[str, Any]:
@@ -190,22 +113,6 @@ def _unless_same(literals: Sequence[Any], written: Sequence[Any]) -> Sequence[An
         return [repr(it.value) if type(it) is ast.Constant else it for it in nodes]
 
     return written if shown(literals) == shown(written) else literals
-
-
-def _meaning(owner: object, name: str) -> object:
-    """What an attribute must be written as, if not as itself."""
-    if isinstance(owner, Box) and name in owner.names:
-        return "field", owner.names.index(name)
-    if isinstance(owner, Box) and owner.form == "array":
-        rows = boxes(owner.items)
-        match _meaning(rows[0], name) if rows else ("shape", 0):
-            case (_, int(inner)):
-                return "shape", inner + 1
-    return owner if isinstance(owner, Module) else None
-
-
-def _is_path(node: ast.expr) -> bool:
-    return isinstance(node, ast.Name) or isinstance(node, ast.Attribute) and _is_path(node.value)
 
 
 def _literal(value: Any) -> ast.expr:

@@ -1,33 +1,42 @@
-"""A private copy of the functions and the data that a recurrence reaches.
+"""A private copy of the functions and the data that a call can reach.
 
-The copy is itself a Python program, so calls can be replayed on it after the data has changed.
-Names and attributes are copied when they are first asked for, and a guard watches each original.
+The copy is itself a Python program, so calls can be replayed on it after the data has changed. It
+has every variable that the code reads and every attribute that it mentions, and a guard watches each
+original. It takes only what the engine can hold faithfully; whether the code is pure is for lowering.
 """
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections import Counter, defaultdict
 from types import BuiltinFunctionType, CellType, FunctionType, MemberDescriptorType, ModuleType
 
-from ._cached import Cached
-from ._errors import UnsupportedError
-from ._keys import SCALARS, Pinned, Pins, are_plain, is_array, watch_array
-from ._native import KEYWORDS, Guard, Memo
+from ._cached import Cached, cache, lru_cache
+from ._errors import UnsupportedError, locate
+from ._keys import SCALARS, Pinned, Pins, is_array, watch_array
+from ._native import KEYWORDS, Guard, Memo, copy_data, knows
 from ._source import definition_of
+from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import Any
 
-DEEPEST = 100
 HEAP_TYPE = 1 << 9
 ABSENT = object()
-NEVER = sys.maxsize
 
-# From here on, NumPy's comparisons and divisions round an integer first, and Python's don't.
-EXACT_IN_FLOAT = 1 << 53
+# These can tell an object from a copy that has only the attributes that the code mentions.
+PROBES = {"callable", "copy", "deepcopy", "getattr", "hasattr", "id", "isinstance", "type"}
+
+# What the engine calls these, since they are not what their names say.
+ALIASES: dict[object, tuple[str, str]] = {
+    cache: ("functools", "cache"),
+    functools.cache: ("functools", "cache"),
+    lru_cache: ("functools", "lru_cache"),
+    functools.lru_cache: ("functools", "lru_cache"),
+}
 
 
 class Replica(Memo):
@@ -35,7 +44,19 @@ class Replica(Memo):
 
     def __init__(self, *_: object) -> None:
         self._pin = Pins().pin_all
-        self._consult: Callable[[Any], None] | None = None
+
+
+class Relay:
+    """Stands for a cached function in the copy, and passes calls to its replica of the moment."""
+
+    def __init__(self) -> None:
+        self.replica: Any = None
+
+    def __get__(self, instance: object, owner: object = None) -> Any:
+        return self.replica.__get__(instance, owner)
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.replica(*args, **keywords)
 
 
 class Function:
@@ -44,16 +65,18 @@ class Function:
     def __init__(self, original: FunctionType, cached: Cached[Any] | None) -> None:
         self.original = original
         self.cached = cached
+        self.definition = definition_of(original)
         cells = tuple(CellType() for _ in original.__closure__ or ())
-        self.body = FunctionType(original.__code__, {}, closure=cells)
-        self.copy: Callable[..., Any] = Replica(self.body, NEVER, NEVER) if cached else self.body
+        names = {"__builtins__": _builtins(original)}
+        self.body = FunctionType(original.__code__, names, closure=cells)
+        self.copy: Callable[..., Any] = Relay() if cached else self.body
         self.variables: dict[str, Any] = {}
 
 
 class Namespace:
     """A module or a class, of which only attributes are read.
 
-    The proof skips annotations and what is raised, but the copied code evaluates them.
+    The engine skips annotations and what is raised, but the copied code evaluates them.
     """
 
     __slots__ = ("__dict__", "__original")
@@ -87,31 +110,11 @@ class Family:
         self.original = original
         self.copy = type(original.__name__, (Instance,), {})
         self.members: list[tuple[Any, Instance]] = []
-        self.values: dict[str, list[Any]] = {}
-        """For each attribute that is read, the copies of its values."""
+        self.attributes: list[str] = []
         self.methods: dict[str, Any] = {}
 
     def defines(self, *names: str) -> bool:
         return any(name in vars(base) for base in self.original.__mro__[:-1] for name in names)
-
-
-class FrozenSet(frozenset[object]):
-    """Keeps the order of the set that it copies, which a plain copy might not."""
-
-    def __init__(self, items: list[Any]) -> None:
-        self._order = items
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._order)
-
-
-class Set(FrozenSet):
-    """Copies a `set`, which has no hash, and whose own copies may change."""
-
-    __hash__ = None  # type: ignore[assignment]
-
-    def copy(self) -> Any:
-        return set(self)
 
 
 class Snapshot:
@@ -120,29 +123,92 @@ class Snapshot:
         self.functions: dict[int, Function] = {}
         """By the address of the copy."""
         self.families: dict[type, Family] = {}
-        """By the class of the copies."""
+        """By the original class."""
+        self.namespaces: list[Namespace] = []
+        self.imports: dict[Any, tuple[str, str]] = {}
+        """The module and the name of each function or class of the standard library."""
+        self.records: set[type] = set()
+        """The classes of named tuples."""
         self.pinned: dict[Pinned, Any] = {}
-        self._copies: dict[int, Any] = {}
-        self._originals: dict[int, Any] = {}
-        self._families: dict[type, Family] = {}
+        self.has_numpy = False
+        self.copies: dict[int, Any] = {}
+        self.originals: dict[int, Any] = {}
+        """Each by the address of the other."""
+        self._mentions: set[str] = set()
+        self._paths: set[tuple[str, str]] = set()
+        self._named: dict[tuple[str, int], Namespace] = {}
+        """The namespaces, by a name that holds them."""
+        self._unopened: list[Function] = []
         self._pending: list[tuple[Family, Any, Instance, str]] = []
 
     def freeze(self, value: Any) -> Any:
-        """The copy of a value."""
-        copy = self._freeze(value, 0)
-        self._copy_pending()
-        return copy
+        """The copy of a value. What it reaches is copied by `complete`."""
+        return copy_data(self, value)
+
+    def function_of(self, callable: Any) -> Function:
+        function = self.functions.get(id(self.freeze(callable)))
+        if function is None:
+            raise UnsupportedError(f"it is a `{type(callable).__name__}`")
+        return function
+
+    def complete(self) -> None:
+        """Copy all that the code can reach. This is a loop, since a linked list may be any length."""
+        while self._unopened or self._pending or self._follow_mentions():
+            while self._unopened:
+                self._open(self._unopened.pop())
+            while self._pending:
+                self._copy_attribute(*self._pending.pop())
+
+    @property
+    def only_instance(self) -> Any:
+        """The original of its instance, if it has just one."""
+        members = [family.members for family in self.families.values()]
+        return members[0][0][0] if sum(map(len, members)) == 1 else None
+
+    def require_plain_objects(self) -> None:
+        """Refuse what only lowering would notice to be a mere copy. The interpreter needs this."""
+        for family in self.families.values():
+            for base in family.original.__mro__[:-1]:
+                for name, value in vars(base).items():
+                    if name.endswith("__") and name != "__init__" and type(value) is FunctionType:
+                        raise UnsupportedError(f"the class `{base.__name__}` defines `{name}`")
+        catches = any(function.definition.catches for function in self.functions.values())
+        probes = {name for _, name in self.imports.values()} & PROBES
+        if (self.families or self.namespaces or self.records) and (catches or probes):
+            raise UnsupportedError(f"it uses `{min(probes, default='try')}` beside an object")
+
+    def knows(self, subjects: tuple[Any, ...]) -> bool:
+        """Whether it has copies of these objects of a key."""
+        return all(
+            it in self.pinned if type(it) is Pinned else id(it) in self.copies for it in subjects
+        )
+
+    def has_copy_of(self, key: Any) -> bool:
+        try:
+            self.copy_of(key)
+        except (KeyError, UnsupportedError):
+            return False
+        return True
 
     def copy_of(self, value: Any) -> Any:
         """The copy of an argument, without taking in anything new. Raises `KeyError`."""
         kind = type(value)
-        if kind in SCALARS or value is KEYWORDS:
-            return value
-        if numpy_kind(kind) and not _is_inexact(value):
-            return value
+        if kind in SCALARS or self.has_numpy and is_numpy_number(kind):
+            return check_scalar(value)
+        if id(value) in self.copies or value is KEYWORDS:
+            return self.copies.get(id(value), value)
         if kind is tuple:
-            return tuple([self.copy_of(item) for item in value])
-        return self.pinned[value] if kind is Pinned else self._copies[id(value)]
+            items = [self.copy_of(item) for item in value]
+            return value if all(new is old for new, old in zip(items, value)) else tuple(items)
+        if kind is not Pinned:
+            raise KeyError(kind)
+        return self.pinned[value]
+
+    def replica_key(self, key: Any) -> Any:
+        """The key under which a replica has a live key's entry. One that it can't hit stays as it is."""
+        if type(key) is not tuple or not self.has_copy_of(key):
+            return key
+        return Pins().pin_all(self.copy_of(key))
 
     def original_of(self, value: Any) -> Any:
         """The key, or part of one, that a replica's stands for."""
@@ -150,60 +216,83 @@ class Snapshot:
             return type(value)([self.original_of(item) for item in value])
         if type(value) is Pinned and self.families:
             return Pinned(self.original_of(value.copy), Guard())
-        return self._originals.get(id(value), value)
+        return self.originals.get(id(value), value)
 
-    def open(self, function: Function) -> None:
-        """Copy what a function needs before it can be called."""
-        original, body = function.original, function.body
+    def replicate(self, calls: int, keeps_bounds: bool) -> dict[Cached[Any], Replica]:
+        """Give each cached function of the copy an empty memo, which may make so many calls."""
+        replicas = {}
+        for function in self.functions.values():
+            if function.cached and isinstance(function.copy, Relay):
+                bound = function.cached._bound if keeps_bounds else None
+                replica = function.copy.replica = Replica(function.body, bound, calls, None)
+                replicas[function.cached] = replica
+        # Going through the relay would take twice as long.
+        for function in self.functions.values():
+            for name, value in function.variables.items():
+                if type(value) is Relay:
+                    _write(function.body, name, value.replica)
+        return replicas
+
+    def _open(self, function: Function) -> None:
+        original, body, definition = function.original, function.body, function.definition
         for name in "__code__", "__defaults__", "__kwdefaults__":
             self.guard.watch_attribute(original, name)
         body.__defaults__ = self.freeze(original.__defaults__)
         body.__kwdefaults__ = self.freeze(original.__kwdefaults__)
-        # Names in annotations and in `raise` are evaluated, but never asked for.
-        for name in definition_of(original).free:
+        self._mentions |= definition.attributes
+        self._paths |= definition.paths
+        for name in definition.free:
             if (value := _read(original, name)) is not ABSENT:
                 _write(body, name, value)
+        for name, line in definition.reads.items():
+            try:
+                function.variables[name] = self._copy_variable(original, name)
+            except UnsupportedError as error:
+                raise locate(error, definition.filename, line) from None
+            _write(body, name, function.variables[name])
 
-    def variable(self, function: Function, name: str) -> Any:
-        """The copy of a captured variable, a global or a builtin."""
-        if name not in function.variables:
-            original = function.original
-            if (value := _read(original, name)) is ABSENT:
-                raise UnsupportedError(f"`{name}` is not defined")
-            if cell := _cell(original, name):
-                self.guard.watch_attribute(cell, "cell_contents")
-            else:
-                self.guard.watch_entry(original.__globals__, name)
-                if name not in original.__globals__:
-                    self.guard.watch_entry(_builtins(original), name)
-            function.variables[name] = self._freeze_named(name, value)
-            _write(function.body, name, function.variables[name])
-        return function.variables[name]
+    def _copy_variable(self, function: FunctionType, name: str) -> Any:
+        if (value := _read(function, name)) is ABSENT:
+            raise UnsupportedError(f"`{name}` is not defined")
+        if cell := _cell(function, name):
+            self.guard.watch_attribute(cell, "cell_contents")
+        else:
+            self.guard.watch_entry(function.__globals__, name)
+            if name not in function.__globals__:
+                self.guard.watch_entry(_builtins(function), name)
+        return self._freeze_named(name, value)
 
-    def member(self, namespace: Namespace, name: str) -> Any:
-        """The copy of an attribute of a module or a class."""
-        if name not in vars(namespace):
-            original = self._originals[id(namespace)]
-            if isinstance(original, type):
-                value = self._class_attribute(original, name)
-                value = value.__func__ if type(value) is staticmethod else value
-            else:
-                self.guard.watch_entry(vars(original), name)
-                value = vars(original).get(name, ABSENT)
-            if value is ABSENT or _is_computed(value):
-                raise UnsupportedError(f"`{name}` is not a plain attribute")
-            setattr(namespace, name, self._freeze_named(name, value))
-        return vars(namespace)[name]
+    def _follow_mentions(self) -> bool:
+        """Start on the attributes that are mentioned and not yet copied. Say whether there were any."""
+        before = len(self.copies), len(self._named)
+        for family in list(self.families.values()):
+            for name in sorted(self._mentions.difference(family.attributes)):
+                self._demand(family, name)
+        for (holder, _), namespace in list(self._named.items()):
+            for owner, name in sorted(self._paths):
+                if owner == holder and name not in vars(namespace):
+                    self._copy_member(namespace, name)
+        return bool(self._pending) or before != (len(self.copies), len(self._named))
 
-    def demand(self, family: Family, name: str) -> None:
+    def _copy_member(self, namespace: Namespace, name: str) -> None:
+        original = self.originals[id(namespace)]
+        if isinstance(original, type):
+            value = self._class_attribute(original, name)
+            value = value.__func__ if type(value) is staticmethod else value
+        else:
+            self.guard.watch_entry(vars(original), name)
+            value = vars(original).get(name, ABSENT)
+        if value is ABSENT or _is_computed(value):
+            raise UnsupportedError(f"`{name}` is not a plain attribute")
+        setattr(namespace, name, self._freeze_named(name, value))
+
+    def _demand(self, family: Family, name: str) -> None:
         """Copy an attribute of each instance of a class, including those found later."""
-        if name in family.values:
-            return
         shared = self._class_attribute(family.original, name)
         is_slot = type(shared) is MemberDescriptorType
         if name.endswith("__") or _is_computed(shared) and not is_slot:
             raise UnsupportedError(f"`{name}` is not a plain attribute or method")
-        family.values[name] = []
+        family.attributes.append(name)
         if type(shared) is staticmethod:
             family.methods[name] = staticmethod(self.freeze(shared.__func__))
         elif isinstance(shared, FunctionType | Cached):
@@ -211,7 +300,6 @@ class Snapshot:
         if name in family.methods:
             setattr(family.copy, name, family.methods[name])
         self._pending += [(family, *member, name) for member in family.members]
-        self._copy_pending()
 
     def _class_attribute(self, cls: type, name: str) -> Any:
         if type(cls).__getattribute__ is not type.__getattribute__:
@@ -222,78 +310,86 @@ class Snapshot:
                 return vars(base)[name]
         return ABSENT
 
-    def _copy_pending(self) -> None:
-        """A loop, since a linked list may be any length."""
-        while self._pending:
-            family, original, copy, name = self._pending.pop()
-            own = getattr(original, "__dict__", {})
-            if name in family.methods:
-                self.guard.watch_entry(own, name)
-                if name not in own:
-                    continue
-            if (value := getattr(original, name, ABSENT)) is not ABSENT:
-                self.guard.watch_attribute(original, name)
-                vars(copy)[name] = self._freeze(value, 0)
-                family.values[name].append(vars(copy)[name])
+    def _copy_attribute(self, family: Family, original: Any, copy: Instance, name: str) -> None:
+        own = getattr(original, "__dict__", {})
+        if name in family.methods:
+            self.guard.watch_entry(own, name)
+            if name not in own:
+                return
+        # Code that reads a missing attribute gets no answer from the engine, so none is watched.
+        if (value := getattr(original, name, ABSENT)) is not ABSENT:
+            self.guard.watch_attribute(original, name)
+            vars(copy)[name] = self._freeze_named(name, value)
 
     def _freeze_named(self, name: str, value: Any) -> Any:
         try:
-            return self.freeze(value)
+            copy = self.freeze(value)
         except UnsupportedError as error:
-            raise UnsupportedError(f"{error.reason}, in `{name}`") from None
+            reason = f"{error.reason}, in `{name}`"
+            raise UnsupportedError(reason, error.filename, error.line) from None
+        if type(copy) is Namespace:
+            self._named[name, id(copy)] = copy
+        return copy
 
-    def _freeze(self, value: Any, depth: int) -> Any:
+    def copy_other(self, value: Any) -> Any:
+        """The copy of anything but a scalar, a list, a tuple or a dict. `copy_data` calls this."""
         kind = type(value)
-        if kind in SCALARS or kind is range or numpy_kind(kind):
-            return _checked(value)
+        if kind in (float, range) or is_numpy_number(kind):
+            self.has_numpy |= kind not in (float, range)
+            return check_scalar(value)
         if kind is Pinned:
-            return self.pinned.setdefault(value, self._freeze(value.copy, depth))
-        if id(value) not in self._copies:
-            if depth > DEEPEST:
-                raise UnsupportedError("it reads data that is too deeply nested, or holds itself")
-            copy = self._copy(value, depth + 1)
-            self._copies[id(value)] = copy
-            self._originals[id(copy)] = value
-        return self._copies[id(value)]
+            return self.pinned.setdefault(value, self.freeze(value.copy))
+        copy = self._copy_container(value) if kind not in (FunctionType, Cached) else ABSENT
+        copy = self._copy_object(value) if copy is ABSENT else copy
+        self.copies[id(value)], self.originals[id(copy)] = copy, value
+        return copy
 
-    def _copy(self, value: Any, depth: int) -> Any:
+    def _copy_container(self, value: Any) -> Any:
         kind = type(value)
-        if kind in (list, set):
-            self.guard.watch_items(value)
-        if kind in (list, tuple):
-            items = self._freeze_all(value, depth)
-            return items if kind is list else tuple(items)
         if kind in (set, frozenset):
-            return (Set if kind is set else FrozenSet)(self._freeze_all(value, depth))
-        if kind in (dict, Counter):
-            self.guard.watch_items(value.keys())
+            if kind is set:
+                self.guard.watch_items(value)
+            return (Set if kind is set else FrozenSet)(self.freeze(tuple(value)))
+        if kind is Counter:
+            self.guard.watch_items(value)
             self.guard.watch_items(value.values())
-            keys, values = self._freeze_all(value, depth), self._freeze_all(value.values(), depth)
-            return kind(dict(zip(keys, values)))
+            return Counter(dict(self.freeze(tuple(value.items()))))
         if is_named_tuple(kind):
-            return tuple.__new__(kind, self._freeze_all(value, depth))
+            self.records.add(kind)
+            return tuple.__new__(kind, self.freeze(tuple(value)))
         if is_array(value):
+            self.has_numpy = True
             watch_array(value, self.guard)
-            return _checked_array(value).copy()
-        return self._copy_object(value)
-
-    def _freeze_all(self, container: Any, depth: int) -> list[Any]:
-        items = list(container)
-        return items if are_plain(items) else [self._freeze(item, depth) for item in items]
+            return check_array(value).copy()
+        return ABSENT
 
     def _copy_object(self, value: Any) -> Any:
         kind = type(value)
+        if value is KEYWORDS:
+            return value
+        if isinstance(value, type) and is_named_tuple(value):
+            self.records.add(value)
+            return value
+        if kind in (FunctionType, BuiltinFunctionType) or isinstance(value, type):
+            module, name = ALIASES.get(value) or _place_in_library(value)
+            if knows(module, name):
+                self.imports[value] = module, name
+                return value
+            if kind is BuiltinFunctionType or module == "builtins":
+                raise UnsupportedError(f"it uses `{value.__qualname__}`")
+        if kind is FunctionType and vars(value).get("__wrapped__", ABSENT) is vars(value).get(
+            "_compiles"
+        ):
+            return self.freeze(value.__wrapped__)
         if kind is FunctionType or kind is Cached and type(value._function) is FunctionType:
             cached = value if kind is Cached else None
             function = Function(value._function if cached else value, cached)
             self.functions[id(function.copy)] = function
+            self._unopened.append(function)
             return function.copy
-        if kind is BuiltinFunctionType or value is KEYWORDS:
-            return value
-        if isinstance(value, type) and value.__module__ in ("builtins", "itertools", "collections"):
-            return value
         if kind is ModuleType or isinstance(value, type):
-            return Namespace(value)
+            self.namespaces.append(Namespace(value))
+            return self.namespaces[-1]
         if kind is defaultdict:
             raise UnsupportedError("it reads a `defaultdict`, which reading can change")
         if kind.__name__ == "_lru_cache_wrapper":
@@ -304,66 +400,26 @@ class Snapshot:
 
     def _copy_instance(self, value: Any) -> Instance:
         kind = type(value)
-        if kind not in self._families:
-            family = Family(kind)
-            if family.defines("__getattr__", "__getattribute__"):
+        if kind not in self.families:
+            self.families[kind] = Family(kind)
+            if self.families[kind].defines("__getattr__", "__getattribute__"):
                 raise UnsupportedError(f"the class `{kind.__name__}` computes its attributes")
-            self._families[kind] = self.families[family.copy] = family
-        family = self._families[kind]
+        family = self.families[kind]
         copy: Instance = family.copy()
         self.guard.watch_attribute(value, "__class__")
         family.members.append((value, copy))
-        self._pending += [(family, value, copy, name) for name in family.values]
+        self._pending += [(family, value, copy, name) for name in family.attributes]
         return copy
 
 
-def numpy_kind(kind: type) -> str:
-    """For a NumPy scalar type that Python has a twin of, a code such as `i8`. Otherwise empty."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None or kind.__module__ != "numpy" or not issubclass(kind, numpy.generic):
-        return ""
-    dtype = numpy.dtype(kind)
-    code = f"{dtype.kind}{dtype.itemsize}"
-    has_twin = code in ("b1", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4")
-    return code if has_twin and numpy.dtype(code).type is kind else ""
-
-
-def is_named_tuple(kind: type) -> bool:
-    """Whether the class is as `namedtuple` made it: it has fields, and replaces no method of a tuple."""
-    made = {"__new__", "__repr__", "__getnewargs__", "__replace__", "__annotate_func__"}
-    return (
-        kind.__bases__ == (tuple,)
-        and bool(vars(kind).get("_fields"))
-        and {"count", "index"} & vars(kind).keys() <= set(vars(kind)["_fields"])
-        and all(
-            name in made for name, it in vars(kind).items() if callable(it) and name[:2] == "__"
-        )
-    )
-
-
-def _is_inexact(value: Any) -> bool:
-    return numpy_kind(type(value)) == "i8" and abs(int(value)) >= EXACT_IN_FLOAT
-
-
-def _checked(value: Any) -> Any:
-    if value != value:
-        raise UnsupportedError("it reads a NaN, which Python compares by identity in containers")
-    if type(value) is range and max(map(abs, (value.start, value.stop, value.step))) > sys.maxsize:
-        raise UnsupportedError("it reads a `range` beyond 64 bits")
-    if _is_inexact(value):
-        raise UnsupportedError("it reads a NumPy integer beyond 2**53")
-    return value
-
-
-def _checked_array(array: Any) -> Any:
-    if not numpy_kind(array.dtype.type):
-        raise UnsupportedError(f"it reads an array of {array.dtype}, not of int64 or float64")
-    if array.ndim == 0 or 0 in array.shape[:-1]:
-        raise UnsupportedError("it reads an array with no rows")
-    if array.size:
-        _checked(array.min())
-        _checked(array.max())
-    return array
+def _place_in_library(value: Any) -> tuple[str, str]:
+    """The public module and the name of a function or a class, if the standard library has it."""
+    module, name = value.__module__ or "", value.__name__
+    # `bisect` is in `_bisect`, and since 3.15 `math.gcd` is in `math.integer`.
+    public = module.lstrip("_").replace("_", ".").partition(".")[0]
+    is_genuine = getattr(sys.modules.get(module), name, None) is value
+    is_standard = public in sys.stdlib_module_names and public != "sys"
+    return (public, name) if is_genuine and is_standard else ("", name)
 
 
 def _is_computed(attribute: Any) -> bool:

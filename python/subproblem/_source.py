@@ -7,6 +7,7 @@ import __future__
 import _ast as ast
 import functools
 import os
+import sys
 import warnings
 from types import CodeType, FunctionType
 
@@ -16,8 +17,15 @@ from ._tree import parse, walk
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag
+
+# The fields of a node that the engine ignores.
+ANNOTATIONS = "annotation", "returns", "type_params"
+
+# How many of a notebook's latest cells are searched for the body of a magic.
+RECENT_CELLS = 200
 
 
 class Definition:
@@ -36,6 +44,41 @@ class Definition:
         scopes = code.co_qualname.split(".")
         classes = [name for name, after in zip(scopes, scopes[1:]) if "<" not in name + after[:2]]
         self._class = classes[-1].lstrip("_") if classes else ""
+        self.nodes = walk(node)
+        self.catches = any(type(it) in (ast.Try, ast.TryStar) for it in self.nodes)
+        self.reads: dict[str, int] = {}
+        """The names from outside that the engine needs, each with a line that uses it."""
+        self.attributes: set[str] = set()
+        self.paths: set[tuple[str, str]] = set()
+        """Each attribute that is read from a name or from another attribute, after that one."""
+        self.calls = 0
+        for statement in node.body:
+            self._survey(statement)
+
+    def _survey(self, node: ast.AST) -> None:
+        """What is raised is skipped, since Python itself runs a call that raises."""
+        match node:
+            case ast.Raise() if not self.catches:
+                return
+            case ast.Assert(test) if not self.catches:
+                return self._survey(test)
+            case ast.Name(name) if self.mangle(name) in self.free:
+                self.reads.setdefault(self.mangle(name), node.lineno)
+            case ast.Attribute(owner, name):
+                self.attributes.add(self.mangle(name))
+                holder = getattr(owner, "id", None) or getattr(owner, "attr", "")
+                self.paths.add((self.mangle(holder), self.mangle(name)))
+            case ast.Call():
+                self.calls += 1
+        for field in node._fields:
+            children = getattr(node, field, None) if field not in ANNOTATIONS else None
+            for child in children if type(children) is list else [children]:
+                if isinstance(child, ast.AST):
+                    self._survey(child)
+
+    def is_outer(self, names: list[str]) -> bool:
+        """Whether a `global` or `nonlocal` statement names a variable from outside."""
+        return any(self.mangle(name) in self.free for name in names)
 
     def mangle(self, name: str) -> str:
         """The name as Python spells it inside a class."""
@@ -59,7 +102,7 @@ def definition_of(function: FunctionType) -> Definition:
 @functools.lru_cache(maxsize=1024)
 def _find(code: CodeType, filename: str) -> Definition | str:
     """The definition, or what is wrong with the source."""
-    found = statement_of(code)
+    found = _statement_of(code)
     if found is None:
         return "is not the code that is running" if any(_texts(filename)) else "can't be found"
     statement, text = found
@@ -69,7 +112,7 @@ def _find(code: CodeType, filename: str) -> Definition | str:
     return Definition(code, node, text) if node else "can't be told from another on its line"
 
 
-def statement_of(code: CodeType) -> tuple[ast.stmt, str] | None:
+def _statement_of(code: CodeType) -> tuple[ast.stmt, str] | None:
     """The top-level statement that compiles to something with this code in it, and its file."""
     for text in _texts(code.co_filename):
         if statement := _match(code, _parse(text)):
@@ -89,6 +132,16 @@ def _texts(filename: str) -> Iterator[str]:
     import linecache
 
     yield "".join(linecache.getlines(filename))
+    yield from _bodies_of_magics()
+
+
+def _bodies_of_magics() -> Iterator[str]:
+    """A cell magic, such as `%%time`, compiles the rest of its cell and keeps no source for it."""
+    shell: Any = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    cells = getattr(getattr(shell, "history_manager", None), "input_hist_raw", [])
+    for cell in reversed(cells[-RECENT_CELLS:]):
+        if cell.lstrip().startswith("%%"):
+            yield shell.transform_cell(cell.lstrip().partition("\n")[2])
 
 
 def _match(code: CodeType, module: ast.Module) -> ast.stmt | None:
@@ -176,4 +229,4 @@ def _globals_read(code: CodeType, bound: set[str]) -> set[str]:
     import dis
 
     instructions = (it for inner in _nested(code) for it in dis.get_instructions(inner))
-    return {it.argval for it in instructions if it.opname == "LOAD_GLOBAL"}
+    return {it.argval for it in instructions if it.opname.endswith("_GLOBAL")}

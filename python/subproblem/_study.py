@@ -5,10 +5,12 @@ from __future__ import annotations
 import inspect
 import os
 import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
+from ._errors import NotCompiled, UnsupportedError
 from ._keys import SCALARS, call, split
 from ._plan import Plan
 from ._results import Explanation, Step
@@ -29,7 +31,7 @@ def explain(cached: Cached[Any], key: Any) -> Explanation:
     def run(plan: Plan, script: _native.Script, text: str) -> Explanation:
         value, *forms = _native.explain(script, text, plan.settings)
         # The program's lines are numbered as in the function's file, whose name is shown if plain.
-        file = re.sub(r"[^\w.-]", "_", os.path.basename(plan.root.scope.definition.filename))
+        file = re.sub(r"[^\w.-]", "_", os.path.basename(plan.root.definition.filename))
         return Explanation(value, *(re.sub(PROGRAM, file, form) for form in forms))
 
     return _study(cached, key, run)
@@ -47,15 +49,25 @@ def solutions(cached: Cached[Any], key: Any, limit: int) -> list[list[Step]]:
 
 
 def _study(cached: Cached[Any], key: Any, run: Callable[[Plan, _native.Script, str], T]) -> T:
+    """The interpreter runs the call, unless lowering finds that it would do otherwise than Python."""
     _check_arguments(cached, key)
     plan = Plan(cached, key)
-    text = _call_text(plan)
-    script = plan.program.script()
     try:
-        if plan.flow.may_wrap:
-            engine = _native.Engine(script, plan.settings, True)
-            plan.solve(engine, plan.root, [plan.key])
-        return run(plan, script, text)
+        if plan.snapshot.has_numpy:
+            plan.solve(cached, key)
+        else:
+            plan.admit({cached: [key]})
+    except (NotCompiled, _native.EngineError) as error:
+        if plan.snapshot.has_numpy:
+            reason = (
+                "only compiled code knows NumPy's numbers, and it has no answer; use `.tolist()`"
+            )
+            raise UnsupportedError(reason) from error
+        plan.snapshot.require_plain_objects()
+    plan.close_engine()
+    text = _call_text(plan)
+    try:
+        return run(plan, plan.program.script(), text)
     except _native.EngineError as error:
         failure = error
     kind, message, _ = failure.args
@@ -65,7 +77,7 @@ def _study(cached: Cached[Any], key: Any, run: Callable[[Plan, _native.Script, s
         raise MemoryError(message)
     if kind == "raised":
         # The snapshot's copy raises Python's own exception.
-        call(plan.root.scope.function.copy, plan.key)
+        call(plan.snapshot.replicate(sys.maxsize, keeps_bounds=False)[cached], plan.key)
     raise plan.refusal(failure)
 
 
@@ -73,7 +85,7 @@ def _check_arguments(cached: Cached[Any], key: Any) -> None:
     args, keywords = split(key)
     signature = inspect.signature(cached._function, follow_wrapped=False)
     try:
-        signature.bind(*args, **keywords)
+        signature.bind(*args, **dict(keywords))
     except TypeError as error:
         if next(iter(signature.parameters), None) == "self":
             error.add_note("a method's `explain` and `solutions` take the instance first")
@@ -83,16 +95,18 @@ def _check_arguments(cached: Cached[Any], key: Any) -> None:
 def _call_text(plan: Plan) -> str:
     """The call as Python, with a global for each argument that is not a short literal."""
     args, keywords = split(plan.key)
-    names = [*plan.root.positional, *["argument"] * len(args)]
+    parameters = plan.root.definition.node.args
+    names = [it.arg for it in (*parameters.posonlyargs, *parameters.args)]
+    names += ["argument"] * len(args)
     shown = [_show(plan, name, value) for name, value in zip(names, args)]
-    shown += [f"{name}={_show(plan, name, value)}" for name, value in keywords.items()]
-    return f"{plan.program.name_of(plan.root)}({', '.join(shown)})"
+    shown += [f"{name}={_show(plan, name, value)}" for name, value in keywords]
+    return f"{plan.program.name_of(plan.root.copy)}({', '.join(shown)})"
 
 
 def _show(plan: Plan, name: str, value: Any) -> str:
     if _is_literal(value) and len(repr(value)) <= LONGEST_LITERAL:
         return repr(value)
-    return plan.program.name_for(value, name, is_own=True)
+    return plan.program.name_for(value, name)
 
 
 def _is_literal(value: Any) -> bool:

@@ -1,7 +1,9 @@
 """A cache keeps its entries when the data under them changes, exactly as Python's does."""
 
+import contextlib
 import functools
 import random
+import sys
 import types
 
 import pytest
@@ -308,6 +310,51 @@ def test_random_histories(budget, monkeypatch):
     monkeypatch.setattr(_cached, "CALLS_PER_ASKING", 0)
     monkeypatch.setattr(_cached, "MIDDLING_BUDGET", budget)
     monkeypatch.setattr("subproblem._handover.BUDGET", budget)
-    monkeypatch.setattr("subproblem._ledger.ASKINGS_PER_LOOK", 0)
     for seed in range(40):
         assert play(subproblem.cache, seed) == play(functools.cache, seed), seed
+
+
+@matches
+def test_a_call_that_has_changed_its_own_data_is_not_started_again(cache):
+    first, pending = True, [1000]
+
+    @cache
+    def flagged(n):
+        nonlocal first
+        if first:
+            first = False
+            return 100 + flagged(n - 1)
+        return flagged(n - 1) + 1 if n else 0
+
+    @cache
+    def drained(n):
+        extra = 0
+        while pending:
+            extra += pending.pop()
+        return extra + (drained(n - 1) + 1 if n else 0)
+
+    with deep_limit():
+        return flagged(600), flagged(605), drained(600), drained(605)
+
+
+@contextlib.contextmanager
+def deep_limit():
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(5000)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def test_a_branch_that_is_switched_off_does_not_keep_a_call_from_the_engine():
+    verbose = False
+
+    @subproblem.cache
+    def total(n):
+        if verbose:
+            print(n)
+        return (total(n - 1) + n) % 1009 if n else 0
+
+    assert total(10**6) == 10**6 * (10**6 + 1) // 2 % 1009
+    assert total.report().strategy != "python"

@@ -30,7 +30,7 @@ def test_threads_share_a_function():
 
 
 def test_another_thread_may_hand_over_while_earlier_entries_are_checked(monkeypatch):
-    review = _handover._review_ledgers
+    review = _handover._meet_debts
 
     def review_then_yield(*arguments):
         monkeypatch.undo()
@@ -40,7 +40,7 @@ def test_another_thread_may_hand_over_while_earlier_entries_are_checked(monkeypa
         return vouched
 
     paths.cache_clear()
-    monkeypatch.setattr(_handover, "_review_ledgers", review_then_yield)
+    monkeypatch.setattr(_handover, "_meet_debts", review_then_yield)
     assert paths(300, 300) == comb(600, 300) % MODULUS
 
 
@@ -55,7 +55,7 @@ def test_another_threads_entries_outlive_a_hand_over(monkeypatch):
                 return 0
             return self.step + max(self.far(rows - 1, cols), self.far(rows, cols - 1))
 
-    small, hand_over = Grid(), _handover.hand_over
+    small, hand_over = Grid(), _handover.try_engine
 
     def yield_then_hand_over(*arguments):
         monkeypatch.undo()
@@ -63,7 +63,7 @@ def test_another_threads_entries_outlive_a_hand_over(monkeypatch):
             assert pool.submit(small.far, 2, 2).result() == 3
         return hand_over(*arguments)
 
-    monkeypatch.setattr(_handover, "hand_over", yield_then_hand_over)
+    monkeypatch.setattr(_handover, "try_engine", yield_then_hand_over)
     assert Grid().far(200, 200) == 399
     assert Grid.far.report().strategy != "python"
     small.step = 2

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
-from support import eager, matches, run_script, steps_aside, strict
+from support import agrees, eager, matches, run_script, steps_aside, strict
 
 from subproblem import FallbackWarning, UnsupportedError, cache
 
@@ -77,7 +77,7 @@ def test_a_mutable_result(cache):
     return upto(4)
 
 
-@steps_aside("order of a set")
+@agrees
 def test_the_order_of_a_set(cache):
     @cache
     def first(n):
@@ -134,7 +134,7 @@ def test_special_methods(cache):
     return power(5)
 
 
-@steps_aside("called with a `Key`")
+@steps_aside("has an equality of its own")
 def test_keys_with_an_equality_of_their_own(cache):
     @dataclass(frozen=True)
     class Key:
@@ -250,7 +250,7 @@ def test_a_named_tuple_with_a_count_of_its_own(cache):
     return total(5)
 
 
-@steps_aside("sorts sets")
+@matches
 def test_sorting_tuples_of_sets(cache):
     @cache
     def first(n):

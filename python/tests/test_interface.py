@@ -67,7 +67,7 @@ def test_a_scan_that_ends_in_hits_reaches_the_engine():
     assert revenue.report().strategy != "python"
 
 
-def test_lru_cache_is_ours_only_without_a_bound():
+def test_lru_cache_keeps_its_bound_and_its_types():
     assert isinstance(fibonacci(lru_cache(None)), subproblem.Cached)
     assert isinstance(fibonacci(lru_cache(maxsize=None)), subproblem.Cached)
     assert fibonacci(lru_cache(8)).cache_info().maxsize == 8
@@ -154,7 +154,7 @@ def test_a_closed_engine_is_reopened():
 
 
 def test_small_nested_functions_are_never_compiled(monkeypatch):
-    monkeypatch.setattr("subproblem._handover.hand_over", None)
+    monkeypatch.setattr("subproblem._handover.try_engine", None)
     assert {fibonacci(cache)(25) for _ in range(3000)} == {75025}
 
 
@@ -193,9 +193,7 @@ def test_depth_counts_from_a_functions_own_first_call():
         assert deep(900) == {"python"}
 
 
-def test_a_loop_of_costly_calls_stays_on_the_engine(monkeypatch):
-    """Asking is made to look slow, so that only trying a replay shows that Python is slower."""
-    monkeypatch.setattr("subproblem._ledger.SPEED_UP", 0)
+def test_a_loop_of_costly_calls_stays_on_the_engine():
     nums = [n * n * 31 % 10_007 for n in range(3000)]
 
     @cache

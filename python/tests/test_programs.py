@@ -63,13 +63,10 @@ def test_a_workload_runs_on_the_engine(source, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
-def test_random_histories_keep_their_answers(tmp_path):
-    for seed in range(100):
-        source = confirm_histories.History(seed).source()
-        path = tmp_path / f"history_{seed}.py"
-        path.write_text(source.replace("@cache", "@ours"))
-        names = runpy.run_path(str(path), {"ours": subproblem.cache(strategy="table")})
-        assert repr(names["seen"]) == confirm_histories.in_cpython(source), seed
+def test_random_histories_keep_their_answers():
+    for seed in range(150):
+        source, answers = confirm_histories.in_package(seed)
+        assert answers == confirm_histories.in_cpython(source), seed
 
 
 def test_handing_over_spares_the_slow_imports(tmp_path):

@@ -70,19 +70,3 @@ def test_a_chance_gets_a_table(zero):
     assert chance(200_000) == expected[-1]
     assert chance.report().strategy == "table"
     assert chance.explain(9).value == expected[14]
-
-
-def test_the_compensation_on_any_python(monkeypatch):
-    """Each function is as typed but for its `sum`, and the second shares the first's tree."""
-    monkeypatch.setattr("subproblem._library.IS_SUM_COMPENSATED", True)
-    tenths, mixed = [0.1] * 10, [2, 0.5, 1e16, 0.25, -1e16]
-
-    @strict
-    def whole(n):
-        return sum(tenths)
-
-    @strict
-    def rest(n):
-        return sum(mixed)
-
-    assert (whole(0), rest(0)) == (1.0, 2.75)

@@ -70,6 +70,16 @@ impl Function {
         &self.code.syntax.name
     }
 
+    /// The dialect that it is written in.
+    pub fn dialect(&self) -> crate::Dialect {
+        self.code.dialect
+    }
+
+    /// The same function under the invisible memo of a recursion, which tells lists apart too.
+    pub fn memoised_invisibly(&self) -> Self {
+        self.with(Recurrence::automatic())
+    }
+
     /// Its code as it was written.
     pub fn written(&self) -> &Arc<syntax::Function> {
         &self.code.syntax

@@ -13,7 +13,7 @@ use crate::eval::{Code, Prepared, Translator};
 use crate::function::{Binding, Function};
 use crate::memo::Recurrences;
 use crate::seam::{Compiler, Eagerness};
-use crate::{Class, Error, ExceptionKind, Result, Root, Tracked, Value, builtins, language, stack};
+use crate::{Class, Error, ExceptionKind, Result, Tracked, Value, builtins, language, stack};
 
 /// Runs one Python module.
 pub struct Interpreter {
@@ -27,6 +27,7 @@ pub struct Interpreter {
     pub(crate) handling: Vec<Error>,
     pub(crate) imports: crate::imports::Imports,
     pub(crate) prepared: Prepared,
+    pub(crate) dialect: crate::Dialect,
     pub(crate) recurrences: Recurrences,
     pub(crate) loops: crate::loops::Loops,
     pub(crate) observer: Option<Rc<dyn crate::Observer>>,
@@ -56,6 +57,7 @@ impl Interpreter {
             handling: Vec::new(),
             imports: Default::default(),
             prepared: Prepared::default(),
+            dialect: crate::Dialect::default(),
             recurrences: Recurrences::default(),
             loops: Default::default(),
             observer: None,
@@ -90,6 +92,11 @@ impl Interpreter {
     /// Offers recurrences to `compiler` from now on.
     pub fn set_compiler(&mut self, compiler: Box<dyn Compiler>, eagerness: Eagerness) {
         self.recurrences.compiler = Some((compiler, eagerness));
+    }
+
+    /// Sets the dialect of the texts that are run from now on.
+    pub fn set_dialect(&mut self, dialect: crate::Dialect) {
+        self.dialect = dialect;
     }
 
     /// Runs the text of a file.
@@ -151,22 +158,17 @@ impl Interpreter {
         Rc::clone(&self.globals[id.0 as usize])
     }
 
+    /// Whether a global of this name has a value before the program gives it one.
+    pub fn has_builtin(name: &str) -> bool {
+        let found = language::lookup(name).or_else(|| builtins::lookup(name));
+        found.is_some() || ExceptionKind::named(name).is_some()
+    }
+
     pub(crate) fn builtin(&mut self, name: &str) -> Option<Value> {
         match ExceptionKind::named(name) {
             Some(kind) => Some(Value::Class(self.exception_class(kind))),
             None => language::lookup(name).or_else(|| builtins::lookup(name)),
         }
-    }
-
-    /// Starts afresh, or stops, keeping [`Interpreter::roots`].
-    pub fn keep_roots(&mut self, keep: bool) {
-        self.recurrences.kept_roots = keep.then(Vec::new);
-    }
-
-    /// The calls into recurrences from outside them, in order. Each keeps its function, and so
-    /// its memo, alive: [`Interpreter::solve`] gives the value of any state afterwards.
-    pub fn roots(&self) -> &[Root] {
-        self.recurrences.kept_roots.as_deref().unwrap_or_default()
     }
 
     /// Whether the program could notice that two calls gave it one object, not two equal ones.

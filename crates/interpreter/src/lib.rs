@@ -6,6 +6,7 @@
 mod analysis;
 pub mod builtins;
 mod call;
+mod dialect;
 mod error;
 mod eval;
 mod exception;
@@ -13,6 +14,7 @@ mod function;
 mod imports;
 mod interpreter;
 pub mod language;
+pub mod life;
 pub mod loops;
 mod memo;
 mod observer;
@@ -22,6 +24,7 @@ pub mod seam;
 mod stack;
 mod value;
 
+pub use dialect::{Dialect, Summation};
 pub use error::{Error, ErrorKind, Exception, Result};
 pub use eval::{Flow, Frame};
 pub use exception::ExceptionKind;
@@ -31,10 +34,10 @@ pub use interpreter::Interpreter;
 pub use memo::{HandMadeMemo, Types};
 pub use observer::Observer;
 pub use ops::{Iter, Positions};
-pub use report::{Reason, Report, Root, Strategy};
+pub use report::{CacheDoubt, Cause, MemoDoubt, Reason, Report, Strategy};
 pub use stack::deep;
 pub use value::{
-    Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Instance, Keyword, Lazy,
-    List, Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str, Table,
-    Tracked, Tuple, Value, View, Wrapped, Wrapper,
+    Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Dtype, Instance, Keyword,
+    Lazy, List, Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str,
+    Table, Tracked, Tuple, Value, View, Wrapped, Wrapper,
 };

@@ -4,8 +4,6 @@ use std::rc::Rc;
 
 use subproblem_syntax::{Name, Span};
 
-use crate::{Function, Value};
-
 /// A way of solving a recurrence, from the lowest to the highest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strategy {
@@ -32,28 +30,97 @@ impl Strategy {
 }
 
 /// Why a recurrence did not get a higher strategy.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Reason {
-    /// A clause in lower case, such as "it changes a list".
-    pub message: String,
-    /// The source to blame, if any.
-    pub span: Option<Span>,
+    /// What is in the way.
+    pub cause: Cause,
+    /// The source to blame, which is the definition if no part of it is.
+    pub span: Span,
+}
+
+/// What is in the way of a higher strategy. It shows as a clause in lower case.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Cause {
+    /// The run is too short to pay for compiling.
+    #[error("interpreting so few calls is quicker than compiling")]
+    FewCalls,
+    /// The running call has changed data, or used input or output.
+    #[error("it has side effects")]
+    SideEffects,
+    /// A debt has been paid because its data changed.
+    #[error("its data changed while its cache had entries")]
+    DataChanged,
+    /// It reaches something whose changes can't be watched.
+    #[error("it can reach an iterator or the memo of another function")]
+    Unwatchable,
+    /// A cache that it reaches may disagree with compiled code.
+    #[error("the cache of `{0}` {1}")]
+    Cache(Name, CacheDoubt),
+    /// Its hand-made memo may be more than a cache.
+    #[error("the memo `{0}` {1}")]
+    Memo(Name, MemoDoubt),
+    /// The key of its hand-made memo lacks an argument that matters.
+    #[error("the key of `{0}` leaves out `{1}`")]
+    KeyOmits(Name, Name),
+    /// The compiler's own reason, whose type the interpreter doesn't know.
+    #[error("{0}")]
+    Compiler(Rc<dyn std::error::Error>),
+}
+
+/// Why a cache may disagree with compiled code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum CacheDoubt {
+    #[error(
+        "has entries from before its data changed, or before a cache that it calls was cleared"
+    )]
+    Stale,
+    #[error("has keys with numbers of too many types")]
+    TooManyTypes,
+    #[error("has had an entry for `-0.0`, which `0.0` would find")]
+    MinusZero,
+    #[error("is hand-made, and is filled by another recursion")]
+    FilledByAnother,
+    #[error("would keep traces of the calls made so far")]
+    KeepsTraces,
+}
+
+/// Why a hand-made memo may be more than a cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum MemoDoubt {
+    #[error("has entries from calls that failed")]
+    FailedCalls,
+    #[error("is not the same in every call")]
+    Varies,
+    #[error("is also used outside the function")]
+    UsedOutside,
+    #[error("is not empty but for a few base cases")]
+    NotEmpty,
+    #[error("is also held by something else")]
+    Shared,
+    #[error("is given a negative index, which shares an entry with the far end")]
+    Wraps,
+}
+
+impl Cause {
+    /// The reason that blames `span` for this.
+    pub fn at(self, span: Span) -> Reason {
+        Reason { cause: self, span }
+    }
 }
 
 impl Reason {
-    /// A reason with no place in the source.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            span: None,
-        }
+    /// A reason of the compiler's.
+    pub fn of_compiler(cause: impl std::error::Error + 'static, span: Span) -> Self {
+        Cause::Compiler(Rc::new(cause)).at(span)
     }
 
-    /// A reason that blames a piece of source.
-    pub fn at(message: impl Into<String>, span: Span) -> Self {
-        Self {
-            message: message.into(),
-            span: Some(span),
+    /// The compiler's reason, if this is one and has that type.
+    pub fn downcast<T: std::error::Error + 'static>(&self) -> Option<&T> {
+        match &self.cause {
+            Cause::Compiler(cause) => cause.downcast_ref(),
+            _ => None,
         }
     }
 }
@@ -71,15 +138,4 @@ pub struct Report {
     pub states: u64,
     /// What kept it from a higher strategy.
     pub reason: Option<Reason>,
-}
-
-/// A call into a recurrence from outside every recurrence.
-#[derive(Clone)]
-pub struct Root {
-    /// The function.
-    pub function: Rc<Function>,
-    /// The value of each parameter, in slot order.
-    pub arguments: Vec<Value>,
-    /// What it returned.
-    pub value: Value,
 }

@@ -1,12 +1,13 @@
 //! The builtin functions that map onto the IR. The rest are in the [`prelude`](crate::prelude).
 
-use subproblem_interpreter::{Value, builtins};
+use subproblem_interpreter::{Summation, Value, builtins};
 use subproblem_recurrence::{Builtin, Extremum, Number, Type, UnaryOp};
 
 use crate::calls::Arguments;
 use crate::choice::numbers;
 use crate::data::{Class, items_of};
 use crate::lowerer::{Lower, Lowerer};
+use crate::numpy::Mark;
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::term::{Container, FEW, Kind, Sequence, Source, Stream, Term, number_in};
@@ -31,6 +32,9 @@ impl Lowerer<'_> {
         match name {
             "min" => return self.extreme(Extremum::Min, arguments),
             "max" => return self.extreme(Extremum::Max, arguments),
+            "sum" if self.facts.dialect().summation != Summation::Plain => {
+                return self.compensated_sum(arguments);
+            }
             "next" if !arguments.positional.first().is_some_and(Term::is_iterator) => {
                 return Err(self.refuse(Cause::Call(name.into())));
             }
@@ -52,6 +56,10 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
+        self.call_by_family(name, arguments)
+    }
+
+    pub fn call_by_family(&mut self, name: &str, arguments: Arguments) -> Lower<Term> {
         if arguments.keywords.is_empty() {
             let terms = &arguments.positional;
             let families = [
@@ -77,7 +85,7 @@ impl Lowerer<'_> {
         let Term::Known(value @ (Value::List(_) | Value::Tuple(_))) = term else {
             return None;
         };
-        let items = items_of(value);
+        let items = value.array_dtype().is_none().then(|| items_of(value))?;
         let is_ordered = |number: &Number| !matches!(number, Number::Float(x) if x.is_nan());
         let number = |item| number_in(item).filter(is_ordered).map(Scalar::from);
         items.iter().map(number).collect()
@@ -156,14 +164,17 @@ impl Lowerer<'_> {
     fn conversion(&mut self, name: &str, terms: &[Term]) -> Lower<Option<Term>> {
         let [term] = terms else { return Ok(None) };
         if name == "bool" {
-            return Ok(Some(
-                self.truth(term.clone())?.unary(UnaryOp::ToBool).into(),
-            ));
+            let truth = self.truth(term.clone())?;
+            let truth = self.mark(Mark::Plain, truth);
+            return Ok(Some(truth.unary(UnaryOp::ToBool).into()));
         }
         if !["int", "float", "ord", "chr", "str"].contains(&name) {
             return Ok(None);
         }
-        let term = self.present(term.clone())?;
+        let term = match self.present(term.clone())? {
+            Term::Number(number) => self.mark(Mark::Plain, number).into(),
+            term => term,
+        };
         let is_text = self.kind(&term) == Some(Kind::Str);
         Ok(Some(match (name, &term, term.code_point()) {
             ("int", Term::Number(number), _) => number.clone().unary(UnaryOp::ToInt).into(),
@@ -247,7 +258,7 @@ impl Lowerer<'_> {
                 };
                 zip(vec![counts, items]).into()
             }
-            ("reversed", [items]) if self.kind(items).is_some() => {
+            ("reversed", [items]) if self.kind(items).is_some() || self.is_array(items) => {
                 let items = self.sequence(items.clone())?;
                 items.reversed().with_kind(Kind::Iterator).into()
             }

@@ -263,8 +263,13 @@ impl Lowerer<'_> {
     }
 
     fn inline(&mut self, closure: &Closure, mut arguments: Arguments) -> Lower<Term> {
+        if let Home::Prelude = closure.home
+            && let Some(answer) = self.type_question(&closure.syntax.name, &arguments)
+        {
+            return answer;
+        }
         if closure.syntax.is_generator {
-            return Err(self.refuse(Cause::Construct("a generator function")));
+            return Err(self.refuse(Cause::Statement("a generator function")));
         }
         // The callee's first statements could otherwise come between two arguments.
         for argument in &mut arguments.positional {

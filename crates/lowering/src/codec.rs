@@ -4,6 +4,7 @@ use subproblem_interpreter::Value;
 use subproblem_recurrence::{Number, Sequences, Type};
 
 use crate::data::{Data, items_of};
+use crate::numpy::plain;
 use crate::shape::Shape;
 use crate::term::{Kind, char_in, kind_of, number_in, value_of};
 
@@ -27,7 +28,9 @@ impl Data {
         match shape {
             Shape::Never | Shape::Object(..) => return None,
             Shape::Known(known) => return known.is(value).then_some(()),
-            Shape::Number(of) => words.push(number_in(value).filter(|n| n.type_of().within(*of))?),
+            Shape::Number(of) => {
+                words.push(number_in(plain(value)).filter(|number| number.type_of().within(*of))?);
+            }
             Shape::Char => words.push(Number::Int(char_in(value)?)),
             Shape::Entry(column) => {
                 let position = self.identity(value)?;

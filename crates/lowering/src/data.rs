@@ -11,6 +11,7 @@ use subproblem_interpreter::{DictKind, Value};
 use subproblem_recurrence::Type;
 use subproblem_syntax::Name;
 
+use crate::numpy::{Dtypes, plain};
 use crate::refusal::Cause;
 use crate::term::{Kind, char_in, kind_of, number_in};
 
@@ -84,6 +85,8 @@ struct Column {
     /// A gap is a position that is never read.
     values: Rc<[Option<Value>]>,
     class: Class,
+    /// The types of its numbers, which are kept as plain ones.
+    dtypes: Dtypes,
 }
 
 /// What tells frozen values apart.
@@ -112,13 +115,25 @@ pub struct Data {
 
 impl Data {
     pub fn add(&mut self, values: impl IntoIterator<Item = Option<Value>>) -> ColumnId {
-        let values: Rc<[_]> = values.into_iter().collect();
+        let mut dtypes = Dtypes::default();
+        let mut unwrapped = |value: Value| {
+            let dtype = value.as_numpy_number().map(|(dtype, _)| dtype);
+            let is_plain = number_in(&value).map(|_| Dtypes::PLAIN);
+            dtypes = dtypes | dtype.map(Dtypes::only).or(is_plain).unwrap_or_default();
+            dtype.map(|_| plain(&value).clone()).unwrap_or(value)
+        };
+        let values = values.into_iter().map(|value| value.map(&mut unwrapped));
+        let values: Rc<[_]> = values.collect();
         let class = values
             .iter()
             .flatten()
             .map(class_of)
             .fold(Class::Empty, mix);
-        self.columns.push(Column { values, class });
+        self.columns.push(Column {
+            values,
+            class,
+            dtypes,
+        });
         ColumnId(self.columns.len() - 1)
     }
 
@@ -128,6 +143,10 @@ impl Data {
 
     pub fn class(&self, column: ColumnId) -> Class {
         self.columns[column.0].class
+    }
+
+    pub fn dtypes(&self, column: ColumnId) -> Dtypes {
+        self.columns[column.0].dtypes
     }
 
     /// The column of one value.
@@ -160,6 +179,9 @@ impl Data {
             let answer = |value: &Option<Value>| self.answer(value.as_ref()?, &key.1);
             let answers: Vec<_> = values.iter().map(answer).collect();
             let answers = self.add(answers);
+            if key.1 == Question::Present {
+                self.columns[answers.0].dtypes = self.dtypes(column);
+            }
             self.answers.insert(key, answers);
             answers
         })
@@ -220,6 +242,10 @@ impl Data {
             Rows::Ragged(self.add(starts))
         };
         let items = self.add(containers.iter().flatten().flat_map(items_of).map(Some));
+        if self.class(column) == Class::Sequences(Kind::Array) {
+            let dtypes = containers.iter().flatten().filter_map(Value::array_dtype);
+            self.columns[items.0].dtypes = dtypes.map(Dtypes::only).sum();
+        }
         self.layouts.insert(column, Layout { items, rows });
         Ok(Layout { items, rows })
     }
@@ -362,7 +388,15 @@ pub fn field(value: &Value, subscript: i64) -> Option<Value> {
     match value {
         Value::Str(text) => Some(text.char_at(position).into()),
         Value::Tuple(items) => Some(items[position].clone()),
-        Value::List(items) => Some(items.borrow()[position].clone()),
+        Value::List(items) => {
+            let item = items.borrow()[position].clone();
+            Some(
+                match value.array_dtype().filter(|_| number_in(&item).is_some()) {
+                    Some(dtype) => Value::numpy_number(dtype, item),
+                    None => item,
+                },
+            )
+        }
         _ => None,
     }
 }
@@ -397,7 +431,8 @@ fn spelling(value: &Value) -> String {
     match value {
         Value::Tuple(_) | Value::List(_) => {
             let items: Vec<_> = items_of(value).iter().map(spelling).collect();
-            format!("{}({})", value.type_name(), items.join(","))
+            let dtype = value.array_dtype();
+            format!("{}{dtype:?}({})", value.type_name(), items.join(","))
         }
         Value::Str(_) => format!("{value:?}"),
         _ => format!("{value:?}@{:?}", value.address()),

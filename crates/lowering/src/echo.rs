@@ -6,8 +6,9 @@
 use rustc_hash::FxHashSet;
 use subproblem_recurrence::{Builtin, Expr, Function, Local, Recurrence, Statement};
 
-/// Whether equal arguments of different types may give different results.
-pub fn echoes_argument_types(recurrence: &Recurrence) -> bool {
+/// Whether equal arguments of different types may give different results, in a function whose
+/// results `can_be_seen`.
+pub fn echoes_argument_types(recurrence: &Recurrence, can_be_seen: impl Fn(usize) -> bool) -> bool {
     let mut echoes = Echoes {
         recurrence,
         locals: FxHashSet::default(),
@@ -27,7 +28,8 @@ pub fn echoes_argument_types(recurrence: &Recurrence) -> bool {
         }
     }
     let mut functions = recurrence.functions.iter().enumerate();
-    echoes.results.contains(&0) || functions.any(|(index, it)| echoes.is_observed(index, it))
+    echoes.results.iter().copied().any(can_be_seen)
+        || functions.any(|(index, it)| echoes.is_observed(index, it))
 }
 
 /// The locals and the results whose type may be that of an argument.

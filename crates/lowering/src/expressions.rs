@@ -82,7 +82,7 @@ impl Lowerer<'_> {
                 Err(self.refuse(Cause::Construct("a slice or a star in this place")))
             }
             ExprKind::Yield(_) | ExprKind::YieldFrom(_) => {
-                Err(self.refuse(Cause::Construct("`yield`")))
+                Err(self.refuse(Cause::Statement("`yield`")))
             }
         }
     }

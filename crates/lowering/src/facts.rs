@@ -58,6 +58,9 @@ pub struct Facts {
     /// For a loop, which containers may be the same.
     pub classes: Classes,
     pub set_histories: FxHashMap<Site, crate::sets::SetHistory>,
+    /// The nodes of the program that have been lowered.
+    pub reached: FxHashSet<Span>,
+    pub result_types: crate::numpy::ResultTypes,
 }
 
 /// The frozen data in the forms that the code reads.

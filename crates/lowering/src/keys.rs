@@ -1,13 +1,15 @@
 //! Equal keys of unlike types, between this code and the other calls of the same caches.
 
+use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Types, Value};
 use subproblem_recurrence::Type;
 
 use crate::data::Data;
 use crate::facts::{Facts, Meeting};
+use crate::numpy::{dtypes_within, plain};
 use crate::refusal::{Cause, Refusal};
 use crate::shape::Shape;
-use crate::term::Kind;
+use crate::term::{Kind, number_in};
 
 const TYPES: [Type; 3] = [Type::BOOL, Type::INT, Type::FLOAT];
 
@@ -21,7 +23,8 @@ pub fn meet_earlier_calls(facts: &mut Facts, data: &mut Data) -> Result<bool, Re
         for (slot, earlier) in owner.numbers_passed() {
             let meeting = Meeting::Parameter { function, slot };
             let shape = facts.shape(meeting);
-            if matches!(earlier, Value::Tuple(_)) {
+            let earlier = plain(&earlier).clone();
+            if number_in(&earlier).is_none() {
                 if may_be_mistaken(&shape, earlier, data) {
                     return Err(facts.refusal(function, Cause::EqualArguments));
                 }
@@ -37,6 +40,16 @@ pub fn meet_earlier_calls(facts: &mut Facts, data: &mut Data) -> Result<bool, Re
 /// Whether a tuple of this shape may equal one that has the types of `earlier`, and differ from it.
 fn may_be_mistaken(shape: &Shape, earlier: Value, data: &mut Data) -> bool {
     let own = TYPES.map(|preferred| sample(shape, preferred, data, DEEPEST));
+    // No shape holds both a record or a set and a value that equals it. NumPy's types are followed.
+    let is_boxed = |value: &Value| {
+        matches!(Types::of(value), Types::Boxed(_)) && !dtypes_within(value).has_numpy()
+    };
+    let is_other = |own: &Value| {
+        number_in(own).is_none() && ![Types::Absent, Types::of(&earlier)].contains(&Types::of(own))
+    };
+    if is_boxed(&earlier) || own.iter().any(is_boxed) {
+        return own.iter().any(is_other);
+    }
     let is_unlike = |own: &Value| {
         matches!(own, Value::Tuple(_))
             && ![Types::Absent, Types::of(&earlier)].contains(&Types::of(own))
@@ -44,6 +57,23 @@ fn may_be_mistaken(shape: &Shape, earlier: Value, data: &mut Data) -> bool {
     own.iter().all(is_unlike)
         && !(data.join(shape, &Shape::Known(earlier)))
             .is_ok_and(|both| both == *shape || !both.is_ambiguous())
+}
+
+/// Whether a key is picked from frozen values of which two may be equal and of unlike types. The
+/// code knows those by position, and so would give each an entry of its own.
+pub fn picks_unlike_keys(shape: &Shape, data: &Data) -> bool {
+    shape.any(&|part| {
+        let (Shape::Entry(column) | Shape::View(_, column)) = part else {
+            return false;
+        };
+        let values = data.values(*column);
+        let mut first_types = FxHashMap::default();
+        values.iter().flatten().any(|value| {
+            let types = Types::of(value);
+            let hash = (types != Types::Absent).then(|| value.key_hash().ok());
+            (hash.flatten()).is_some_and(|hash| *first_types.entry(hash).or_insert(types) != types)
+        })
+    })
 }
 
 /// Tells each cache the types that this code passes to it, since its entries are owed to the cache.
@@ -78,6 +108,12 @@ fn sample(shape: &Shape, preferred: Type, data: &mut Data, depth: usize) -> Valu
                 .iter()
                 .map(|item| sample(item, preferred, data, depth - 1));
             Value::tuple(items.collect::<Vec<_>>())
+        }
+        Shape::Entry(column) => {
+            let values = data.values(*column);
+            let mut values = values.iter().flatten();
+            let typed = values.find(|value| Types::of(value) != Types::Absent);
+            typed.cloned().unwrap_or_default()
         }
         _ => Value::None,
     }

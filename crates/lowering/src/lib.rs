@@ -24,6 +24,7 @@ mod loops;
 mod lowerer;
 mod methods;
 mod modulus;
+mod numpy;
 mod operators;
 mod passes;
 mod prelude;
@@ -43,9 +44,11 @@ use std::rc::Rc;
 
 use subproblem_interpreter::{Function, Value};
 use subproblem_recurrence::{Number, Recurrence, Sequences};
+use subproblem_syntax::Span;
 
 use facts::{Facts, Meeting, Store};
 pub use loops::{Imported, Lessons, LoopInterface, Unfit, lower_loop};
+pub use numpy::NumPyTrap;
 pub use refusal::{Cause, Refusal};
 use shape::Shape;
 
@@ -107,6 +110,16 @@ impl Interface {
         self.facts.has_open_end
     }
 
+    /// Whether NumPy would wrap an int around where Python's goes on, so that none may leave a word.
+    pub fn may_wrap(&self) -> bool {
+        self.facts.result_types.may_wrap
+    }
+
+    /// Whether lowering reached the node of the program at `span`, and so found no side effect in it.
+    pub fn has_reached(&self, span: Span) -> bool {
+        self.facts.reached.contains(&span)
+    }
+
     /// The arguments of the first function, unless the code was not made for such values.
     pub fn arguments(
         &mut self,
@@ -128,12 +141,14 @@ impl Interface {
     }
 
     fn decode(&self, result: Number, sequences: &Sequences) -> Option<Value> {
+        let types = &self.facts.result_types;
         let words = match self.result {
-            Shape::Number(_) => return Some(term::value_of(result)),
+            Shape::Number(_) => return types.typed(0, term::value_of(result)),
             _ if self.result.words().len() > 1 => sequences.get(result.bits())?,
             _ => &[result],
         };
-        self.store.data.decode(words, &self.result, sequences)
+        let value = self.store.data.decode(words, &self.result, sequences)?;
+        types.retyped(value, &self.result, 0)
     }
 
     /// Gives each `defaultdict` the keys that Python would have added in the calls so far.

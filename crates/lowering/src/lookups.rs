@@ -152,7 +152,10 @@ impl Lowerer<'_> {
     /// The index that can find such a key, and the key's settled words.
     fn probe(&mut self, column: ColumnId, key: Term, op: ScratchOp) -> Lower<(usize, Vec<Scalar>)> {
         let key = match key {
-            Term::Number(number) => Term::Number(number.narrow(Type::BOOL | Type::INT)),
+            Term::Number(number) => {
+                let number = self.mark(crate::numpy::Mark::Plain, number);
+                Term::Number(number.narrow(Type::BOOL | Type::INT))
+            }
             key => key,
         };
         let shape = self.key_shape_of(&key)?;

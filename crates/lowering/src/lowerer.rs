@@ -120,6 +120,7 @@ impl<'a> Lowerer<'a> {
         self.span = span;
         if !self.frame.is_prelude() {
             self.blame = span;
+            self.facts.reached.insert(span);
         }
         self.steps += 1;
         self.depth += 1;

@@ -74,6 +74,7 @@ impl Lowerer<'_> {
         name: &str,
         arguments: &[Term],
     ) -> Lower<Option<Term>> {
+        self.require_plain(receiver);
         let receiver = receiver.clone();
         Ok(Some(match (class, name, arguments) {
             ("int", "bit_count", []) => self.integer(receiver)?.unary(UnaryOp::BitCount).into(),

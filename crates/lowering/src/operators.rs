@@ -28,7 +28,13 @@ impl Lowerer<'_> {
         match self.present(term)? {
             Term::Number(number) => Ok(number),
             Term::Known(Value::Big(_)) => Err(self.refuse(Cause::BigInteger)),
-            _ => Err(self.refuse(Cause::Operands(purpose))),
+            Term::Known(Value::Instance(instance)) => {
+                Err(self.refuse(Cause::Object((*instance.class.name).into())))
+            }
+            other => {
+                self.refuse_array(&other)?;
+                Err(self.refuse(Cause::Operands(purpose)))
+            }
         }
     }
 
@@ -51,7 +57,10 @@ impl Lowerer<'_> {
             (_, Term::Char(_) | Term::Closure(_)) | (Some(Class::Objects | Class::Records), _) => {
                 Ok(true.into())
             }
-            (_, term) => self.length(term),
+            (_, term) => {
+                self.refuse_array(&term)?;
+                self.length(term)
+            }
         }
     }
 
@@ -128,9 +137,13 @@ impl Lowerer<'_> {
             CompareOp::Ge => Comparison::GreaterOrEqual,
         };
         if let Some((left, right)) = comparable(&left, &right) {
-            return Ok(left.compare(comparison, right));
+            return Ok(self.compare_numbers(left, comparison, right));
         }
         let (left, right) = (self.settle(left), self.settle(right));
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+            self.require_plain(&left);
+            self.require_plain(&right);
+        }
         match comparison {
             Comparison::Equal => self.equal(left, right),
             Comparison::NotEqual => self.equal(left, right).map(Scalar::negated),
@@ -145,10 +158,12 @@ impl Lowerer<'_> {
                 Ok(is_none(other))
             }
             (Term::Number(a), Term::Number(b)) if (a.of | b.of) == Type::BOOL => {
+                self.require_plain(&left);
+                self.require_plain(&right);
                 Ok(a.clone().equals(b))
             }
             _ if self.is_object(&left) && self.is_object(&right) => self.equal(left, right),
-            _ => Err(self.refuse(Cause::Operands("`is`"))),
+            _ => Err(self.refuse(Cause::Identity)),
         }
     }
 
@@ -191,6 +206,11 @@ impl Lowerer<'_> {
                 Ok(left.equals(self.disassemble(right, &shape)?.remove(0)))
             }
             _ if self.is_plain(&left) && self.is_plain(&right) => {
+                // NumPy compares one of its numbers with each item of a sequence.
+                if kinds.iter().any(Option::is_some) {
+                    self.require_plain(&left);
+                    self.require_plain(&right);
+                }
                 Ok((left.is_none() && right.is_none()).into())
             }
             _ => Err(self.refuse(Cause::Operands("`==`"))),
@@ -237,7 +257,7 @@ impl Lowerer<'_> {
     ) -> Lower<Scalar> {
         let (left, right) = (self.present(left)?, self.present(right)?);
         if let Some((left, right)) = comparable(&left, &right) {
-            return Ok(left.compare(comparison, right));
+            return Ok(self.compare_numbers(left, comparison, right));
         }
         let kind = self.kind(&left).filter(|&kind| kind != Kind::Range);
         if kind.is_none() || kind != self.kind(&right) {
@@ -245,6 +265,13 @@ impl Lowerer<'_> {
         }
         let holds = match (self.few_items(&left)?, self.few_items(&right)?) {
             (Some(left), Some(right)) => self.order_fields(op, &left, &right)?,
+            // The bool would have the type of the first items that differ.
+            _ if self.facts.dialect().has_numpy
+                && !self.frame.is_prelude()
+                && kind != Some(Kind::Str) =>
+            {
+                return Err(self.refuse(Cause::Operands("ordering")));
+            }
             _ => {
                 let sign = self.call_prelude("order", vec![left, right])?;
                 self.compare(op, sign, Scalar::from(0).into())?.into()
@@ -287,7 +314,8 @@ impl Lowerer<'_> {
             _ if is_text => self.call_prelude("has_text", vec![container, item])?,
             (Term::Number(number), _) if kind == Some(Kind::Range) && number.of.is_integral() => {
                 let range = self.sequence(container)?;
-                let distance = self.steady(number.clone() - &range.start);
+                let number = self.mark(crate::numpy::Mark::Plain, number.clone());
+                let distance = self.steady(number - &range.start);
                 let steps = self.steady(distance.clone().floor_divide(&range.step));
                 let is_on_step = (steps.clone() * &range.step).equals(distance);
                 let is_inside = steps.clone().at_least(0).and(steps.below(range.length));

@@ -10,10 +10,11 @@ use crate::Ending;
 use crate::calls::result_type;
 use crate::echo::echoes_argument_types;
 use crate::facts::{Facts, Meeting, Store};
-use crate::keys::{meet_earlier_calls, note_own_calls};
+use crate::keys::{meet_earlier_calls, note_own_calls, picks_unlike_keys};
 use crate::lowerer::Lowerer;
 use crate::refusal::{Cause, Refusal};
 use crate::shape::Shape;
+use crate::term::Kind;
 
 pub const MAX_PASSES: usize = 400;
 const MAX_FUNCTIONS: usize = 64;
@@ -45,10 +46,12 @@ pub fn lower(
             ending,
             pinned,
             coerced,
+            reached: facts.reached,
             ..Facts::default()
         };
         recurrence = settle(&mut facts, store, roots)?;
     }
+    facts.result_types = crate::numpy::resolve(&mut recurrence, &facts, &store.data)?;
     crate::modulus::reduce_early(&mut recurrence);
     recurrence.arrays = used_arrays(&recurrence, std::mem::take(&mut store.arrays));
     recurrence.sequences = std::mem::take(&mut store.sequences);
@@ -151,15 +154,18 @@ fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Re
         }
         let hides_types = |part: &Shape| matches!(part, Shape::Handle(..)) && part.is_ambiguous();
         for shape in facts.parameters(index) {
-            if function.memoisation() == Memoisation::Cache && !store.data.is_hashable(&shape) {
+            let is_cached = function.memoisation() == Memoisation::Cache;
+            let is_list = matches!(store.data.kind(&shape), Some(Kind::List | Kind::Array));
+            let is_list_key = is_list && facts.dialect().lists_are_keys;
+            if is_cached && !is_list_key && !store.data.is_hashable(&shape) {
                 return Err(facts.refusal(index, Cause::Unhashable));
             }
-            if shape.any(&hides_types) {
+            if shape.any(&hides_types) || is_cached && picks_unlike_keys(&shape, &store.data) {
                 return Err(facts.refusal(index, Cause::EqualArguments));
             }
         }
     }
-    if echoes_argument_types(recurrence) {
+    if echoes_argument_types(recurrence, |index| index == 0 || facts.is_shared(index)) {
         return Err(facts.refusal(0, Cause::EqualArguments));
     }
     Ok(())
@@ -250,6 +256,11 @@ impl Facts {
         slots
             .map(|slot| self.shape(Meeting::Parameter { function, slot }))
             .collect()
+    }
+
+    /// Whether the program, and other compiled code, can meet this function's entries.
+    fn is_shared(&self, function: usize) -> bool {
+        self.functions[function].memoisation() != Memoisation::Automatic
     }
 
     /// An argument of a call from outside, as the code takes it.

@@ -56,6 +56,44 @@ def builtin_sum(items: Iterable, /, start: Any = 0) -> Any:
     return total
 
 
+def compensated_sum(items: Iterable, /, start: Any = 0, *, with_ints: bool) -> Any:
+    """`sum` from 3.12 on. Knuth's two-sum finds each addition's error without a branch.
+
+    CPython keeps no error where an int meets the first float, and may stop keeping any past a C
+    `long`, which may have 32 bits.
+    """
+    if is_int(start):
+        assert not isinstance(start, bool)
+    total, error = start, 0.0
+    for item in items:
+        after = total + item
+        if is_plain_float(after):
+            part = after - total
+            lost = (total - (after - part)) + (item - part)
+            if is_int(total):
+                assert -(2**30) < total < 2**30
+                lost = 0.0
+            if is_int(item):
+                assert -(2**30) < item < 2**30
+                lost = lost if with_ints else 0.0
+            error += lost
+        total = after
+    if not -inf < total < inf:
+        return total
+    assert -inf < error < inf
+    return total + error if error else total
+
+
+def is_int(number: Any) -> bool:
+    """Lowering answers this itself, and may take zero for a float."""
+    return fail()
+
+
+def is_plain_float(number: Any) -> bool:
+    """Lowering answers this itself: whether a float here would be Python's and not NumPy's."""
+    return fail()
+
+
 def builtin_prod(items: Iterable, /, *, start: Any = 1) -> Any:
     product = start
     for item in items:
@@ -161,7 +199,7 @@ def builtin_gcd(*numbers: int) -> int:
 
 def builtin_lcm(a: int, b: int, /) -> int:
     divisor = gcd(a, b)
-    return abs(a // divisor * b) if divisor else 0
+    return abs(int(a) // divisor * int(b)) if divisor else 0
 
 
 def builtin_round(x: float, /) -> int:
@@ -172,7 +210,7 @@ def builtin_round(x: float, /) -> int:
 
 
 def float_power(base: float, exponent: float, /) -> float:
-    return (base * 1.0) ** (exponent * 1.0)
+    return float(base * 1.0) ** float(exponent * 1.0)
 
 
 def builtin_log(x: float, base: float, /) -> float:
@@ -266,7 +304,7 @@ def builtin_bisect(
 
 def search_bounds(a: Sequence, lo: int, hi: int | None) -> tuple[int, int]:
     assert lo >= 0 and (hi is None or hi >= 0)
-    return lo >> 0, len(a) if hi is None else hi >> 0
+    return int(lo >> 0), len(a) if hi is None else int(hi >> 0)
 
 
 def tuple_count(items: Sequence, wanted: Any, /) -> int:

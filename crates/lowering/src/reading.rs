@@ -9,6 +9,7 @@ use subproblem_syntax::Name;
 
 use crate::data::{Class, ColumnId, Question, Rows};
 use crate::lowerer::{Lower, Lowerer};
+use crate::numpy::Mark;
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::term::{Kind, Sequence, Term, char_in, number_in};
@@ -16,6 +17,14 @@ use crate::term::{Kind, Sequence, Term, char_in, number_in};
 impl Lowerer<'_> {
     /// The value at a position in a column.
     pub fn read(&mut self, column: ColumnId, position: Scalar) -> Lower<Term> {
+        let dtypes = self.store.data.dtypes(column);
+        Ok(match self.read_plain(column, position)? {
+            Term::Number(number) if dtypes.has_numpy() => Mark::Data(dtypes).on(number).into(),
+            term => term,
+        })
+    }
+
+    fn read_plain(&mut self, column: ColumnId, position: Scalar) -> Lower<Term> {
         let values = self.store.data.values(column);
         let is_plain = matches!(
             self.store.data.class(column),
@@ -188,7 +197,7 @@ impl Lowerer<'_> {
             _ => None,
         };
         let found = found.as_ref().map(Term::of_value);
-        found.ok_or_else(|| self.refuse(Cause::Operands("this attribute")))
+        found.ok_or_else(|| self.refuse(Cause::Attribute(name.clone())))
     }
 }
 

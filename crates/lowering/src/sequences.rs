@@ -8,6 +8,7 @@ use subproblem_recurrence::{BinaryOp, Builtin, Type, UnaryOp};
 use crate::data::{Class, ColumnId, Question, Rows};
 use crate::loops::is_immutable;
 use crate::lowerer::{Lower, Lowerer};
+use crate::numpy::Mark;
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::term::{Container, FEW, Kind, Sequence, Source, Term, steps_between};
@@ -65,7 +66,7 @@ impl Lowerer<'_> {
         Ok(sequence)
     }
 
-    /// The Python type of a sequence with subscripts.
+    /// The type of one of Python's own sequences with subscripts.
     pub fn kind(&mut self, term: &Term) -> Option<Kind> {
         match (term, self.class(term)) {
             (Term::Sequence(sequence), _) => Some(sequence.kind),
@@ -75,7 +76,7 @@ impl Lowerer<'_> {
             (_, Some(Class::Sequences(kind))) => Some(kind),
             _ => None,
         }
-        .filter(|kind| !matches!(kind, Kind::Collection | Kind::Iterator))
+        .filter(|kind| !matches!(kind, Kind::Collection | Kind::Iterator | Kind::Array))
     }
 
     pub fn length(&mut self, term: Term) -> Lower<Scalar> {
@@ -176,6 +177,7 @@ impl Lowerer<'_> {
         let container = self.with_items(container)?;
         match (&container, self.class(&container)) {
             (&Term::Scratch(scratch), _) => return self.scratch_subscript(scratch, index),
+            _ if self.is_array(&container) => return self.array_subscript(container, index),
             (_, Some(Class::Dicts | Class::Counters | Class::DefaultDicts)) => {
                 return self.look_up(container, index);
             }
@@ -312,6 +314,7 @@ impl Lowerer<'_> {
     /// The number in a term that Python needs to be an int.
     pub fn integer(&mut self, term: Term) -> Lower<Scalar> {
         let number = self.number(term, "this subscript or argument")?;
+        let number = self.mark(Mark::Index, number);
         Ok(number.narrow(Type::BOOL | Type::INT).unary(UnaryOp::ToInt))
     }
 }

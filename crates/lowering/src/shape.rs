@@ -5,6 +5,7 @@ use subproblem_recurrence::Type;
 
 use crate::data::{Class, ColumnId, Data, Question, Rows, items_of};
 use crate::facts::Site;
+use crate::numpy::plain;
 use crate::refusal::Cause;
 use crate::term::{Container, FEW, Kind, char_in, kind_of, number_in};
 
@@ -53,7 +54,7 @@ impl PartialEq for Shape {
 
 impl Shape {
     pub fn of_value(value: &Value) -> Self {
-        match number_in(value) {
+        match number_in(plain(value)) {
             Some(number) => Self::Number(number.type_of()),
             None => Self::Known(value.clone()),
         }
@@ -166,7 +167,7 @@ impl Data {
     fn join_frozen(&mut self, left: &Shape, right: &Shape) -> Option<Shape> {
         let (left, right) = (self.column_of(left)?, self.column_of(right)?);
         let has_identity = match self.class(left) {
-            Class::Sequences(kind) => kind == Kind::List,
+            Class::Sequences(kind) => matches!(kind, Kind::List | Kind::Array),
             Class::Empty | Class::Numbers(_) | Class::Chars | Class::Optional | Class::Mixed => {
                 false
             }

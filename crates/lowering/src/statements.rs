@@ -79,10 +79,10 @@ impl Lowerer<'_> {
                 let holds = self.condition(test)?;
                 self.fault_if(holds.negated())
             }
-            StmtKind::Def { .. } => Err(self.refuse(Cause::Construct("an inner decorator"))),
-            StmtKind::Class(_) => Err(self.refuse(Cause::Construct("an inner class"))),
-            StmtKind::Try(_) => Err(self.refuse(Cause::Construct("`try`"))),
-            StmtKind::Import(_) => Err(self.refuse(Cause::Construct("`import`"))),
+            StmtKind::Def { .. } => Err(self.refuse(Cause::Statement("an inner decorator"))),
+            StmtKind::Class(_) => Err(self.refuse(Cause::Statement("an inner class"))),
+            StmtKind::Try(_) => Err(self.refuse(Cause::Statement("`try`"))),
+            StmtKind::Import(_) => Err(self.refuse(Cause::Statement("`import`"))),
         }
     }
 
@@ -241,6 +241,7 @@ impl Lowerer<'_> {
         let [old] = old;
         match (self.kind(&old), op) {
             (Some(Kind::List), BinaryOp::Add) => {
+                self.refuse_array(&value)?;
                 let list = self.changeable(old)?;
                 self.fill(list, value).map(|()| None)
             }

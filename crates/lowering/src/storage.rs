@@ -115,7 +115,12 @@ impl Lowerer<'_> {
     pub fn disassemble(&mut self, term: Term, shape: &Shape) -> Lower<Vec<Scalar>> {
         let is_frozen = matches!(term, Term::Known(_) | Term::Entry(..)) && !term.is_none();
         self.facts.copies_frozen_list |= is_frozen && shape.has_new_list();
-        if let Term::Known(value) = &term {
+        // Constant words would lose NumPy's types.
+        let keeps_types = !self.facts.dialect().has_numpy
+            || matches!(shape, Shape::Known(_) | Shape::Entry(_) | Shape::View(..));
+        if let Term::Known(value) = &term
+            && (keeps_types || !crate::numpy::dtypes_within(value).has_numpy())
+        {
             let (store, mut words) = (&mut *self.store, Vec::new());
             let encoded = (store.data).encode(value, shape, &mut store.sequences, &mut words);
             if encoded.is_some() {

@@ -13,6 +13,7 @@ use subproblem_syntax as syntax;
 use crate::data::ColumnId;
 use crate::facts::Site;
 use crate::loops::Reference;
+use crate::numpy::marked_number;
 use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::variables::{Frame, Home};
@@ -50,6 +51,8 @@ pub enum Kind {
     Tuple,
     List,
     Range,
+    /// NumPy's, whose operators work on all its items at once.
+    Array,
     /// A set or a view of a dict, which has a length but no subscripts.
     Collection,
     /// It can only be iterated, once.
@@ -136,8 +139,11 @@ impl Term {
     pub const NONE: Self = Self::Known(Value::None);
 
     pub fn of_value(value: &Value) -> Self {
-        match number_in(value) {
-            Some(number) => Self::Number(number.into()),
+        match number_in(value)
+            .map(Scalar::from)
+            .or_else(|| marked_number(value))
+        {
+            Some(number) => Self::Number(number),
             None => Self::Known(value.clone()),
         }
     }
@@ -371,6 +377,7 @@ pub fn kind_of(value: &Value) -> Option<Kind> {
     match value {
         Value::Str(_) => Some(Kind::Str),
         Value::Tuple(_) => Some(Kind::Tuple),
+        Value::List(_) if value.array_dtype().is_some() => Some(Kind::Array),
         Value::List(_) => Some(Kind::List),
         _ => None,
     }

@@ -7,6 +7,6 @@ mod memo;
 mod runner;
 mod table;
 
-pub use memo::{BuildError, Memo, Procedure, State, Stop};
+pub use memo::{BuildError, Memo, Procedure, State, Stop, release_stack};
 pub use runner::{Outcome, Policy, Report, Runner, Strategy};
 pub use subproblem_planner::{BackEnd, Guard, Slicing, Tuning};

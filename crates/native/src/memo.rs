@@ -21,6 +21,7 @@ use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences, Type};
 use code::Code;
 use machine::Machine;
 pub use procedure::Procedure;
+pub use stack::release as release_stack;
 
 /// A function with its arguments.
 #[derive(Clone, Debug, PartialEq)]

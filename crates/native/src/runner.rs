@@ -58,6 +58,8 @@ pub struct Policy {
     pub highest: Strategy,
     /// Whether to use it however small the input.
     pub insists: bool,
+    /// Whether an int that leaves a machine word must fault, even on the way to one that fits.
+    pub keeps_to_words: bool,
     /// Switches for tests.
     pub tuning: Tuning,
 }

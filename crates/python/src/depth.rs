@@ -1,23 +1,33 @@
 //! Lets Python code recurse through a memo at any depth.
 //!
-//! Two things stop CPython: the machine's stack, which is grown here in segments, and its own
-//! counts of nested calls, on which a thread gets credit until its outermost call returns.
+//! Two things stop CPython: the machine's stack, which is grown here in segments, and its own counts
+//! of nested calls, on which a thread gets credit.
+//!
+//! **The invariant.** Up to 3.13, the count of C calls is all that keeps some other runaway recursion
+//! on the stack. So credit never raises the calls left above [`HEADROOM`], which [`RED_ZONE`] holds,
+//! and it is taken back on the way up.
 
 use std::cell::Cell;
 use std::ffi::c_int;
 
-use pyo3::exceptions::PyRecursionError;
+use pyo3::exceptions::{PyMemoryError, PyRecursionError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 
-/// The levels between one top-up of credit and the next.
-const STRIDE: usize = 8;
+/// The levels between one loan of credit and the next.
+const STRIDE: usize = 32;
 
 /// The nested calls that each level may make on its way to the next: helpers, generators, builtins.
 const CALLS_PER_LEVEL: usize = 24;
 
+/// The calls that are left after a loan: a stride's, and Python's usual limit for whatever it calls.
+const HEADROOM: usize = STRIDE * CALLS_PER_LEVEL + 1000;
+
 /// The stack that a level, and whatever it calls besides a memo, may count on.
-const RED_ZONE: usize = 1 << 20;
+const RED_ZONE: usize = 2 << 20;
+
+/// The first levels run wherever their caller does, so that a small call never needs a segment.
+const UNCHECKED_LEVELS: usize = 8;
 
 const SEGMENT: usize = 32 << 20;
 
@@ -27,9 +37,13 @@ const MOST_STACK: usize = 4 << 30;
 #[derive(Default)]
 struct Descent {
     depth: Cell<usize>,
-    /// The strides that credit has been given for.
-    strides: Cell<usize>,
+    /// The loan that the next stride needs, once that has been measured from the running one.
+    next_loan: Cell<Option<usize>>,
+    /// The strides that the limit on Python's own frames has been raised for.
+    framed_strides: Cell<usize>,
     segments: Cell<usize>,
+    /// Where segments can't be used, the lowest address of the thread's own stack that may be.
+    floor: Cell<Option<usize>>,
 }
 
 thread_local! {
@@ -48,76 +62,154 @@ pub fn descend<T>(py: Python<'_>, level: impl FnOnce() -> PyResult<T>) -> PyResu
     DESCENT.with(|descent| {
         let depth = descent.depth.get() + 1;
         descent.depth.set(depth);
-        let result = if depth < STRIDE {
+        let has_room = || stacker::remaining_stack().is_some_and(|bytes| bytes >= RED_ZONE);
+        let result = if depth < UNCHECKED_LEVELS || !depth.is_multiple_of(STRIDE) && has_room() {
             level()
         } else {
             descent.with_room(py, level)
         };
         descent.depth.set(descent.depth.get() - 1);
-        if descent.depth.get() == 0 && descent.strides.get() > 0 {
-            repay(py, descent.strides.take() * STRIDE * CALLS_PER_LEVEL);
+        if descent.depth.get() == 0 {
+            descent.end(py);
         }
         result
     })
 }
 
 impl Descent {
-    #[inline]
+    #[inline(never)]
     fn with_room<T>(&self, py: Python<'_>, level: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-        if self.depth.get() / STRIDE > self.strides.get() {
-            self.strides.set(self.strides.get() + 1);
-            lend(py, STRIDE * CALLS_PER_LEVEL);
+        if !self.depth.get().is_multiple_of(STRIDE) {
+            return self.on_enough_stack(py, level);
         }
+        if self.depth.get() / STRIDE > self.framed_strides.get() {
+            self.framed_strides.set(self.framed_strides.get() + 1);
+            move_frame_limit(py, (STRIDE * CALLS_PER_LEVEL) as i64);
+        }
+        let loan = (self.next_loan.take()).unwrap_or_else(|| HEADROOM - calls_left(py));
+        leave_calls(py, loan);
+        let result = self.on_enough_stack(py, level);
+        enter_calls(py, loan);
+        self.next_loan.set(Some(loan));
+        result
+    }
+
+    #[inline]
+    fn end(&self, py: Python<'_>) {
+        self.next_loan.set(None);
+        if self.framed_strides.get() > 0 {
+            let frames = self.framed_strides.take() * STRIDE * CALLS_PER_LEVEL;
+            move_frame_limit(py, -(frames as i64));
+        }
+    }
+
+    fn on_enough_stack<T>(
+        &self,
+        py: Python<'_>,
+        level: impl FnOnce() -> PyResult<T>,
+    ) -> PyResult<T> {
         if stacker::remaining_stack().is_some_and(|bytes| bytes >= RED_ZONE) {
             return level();
         }
-        self.on_new_segment(level)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn on_new_segment<T>(&self, level: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+        let too_deep = |place: &str| {
+            let depth = self.depth.get();
+            format!("the recursion is {depth} calls deep and has filled {place}")
+        };
+        if self.segments.get() == 0 && may_switch_greenlets(py)? {
+            return match self.has_own_stack_left(py) {
+                true => level(),
+                false => Err(PyRecursionError::new_err(too_deep("a greenlet's stack"))),
+            };
+        }
         if self.segments.get() * SEGMENT >= MOST_STACK {
-            return Err(PyRecursionError::new_err(format!(
-                "the recursion is {} calls deep and has filled {} GB of stack; \
-                 check that every path reaches a base case",
-                self.depth.get(),
-                MOST_STACK >> 30,
-            )));
+            let place = format!("{} GB of stack", MOST_STACK >> 30);
+            let advice = "; check that every path reaches a base case";
+            return Err(PyRecursionError::new_err(too_deep(&place) + advice));
+        }
+        // `stacker` panics if it can't map a segment, so that is tried first.
+        if memmap2::MmapMut::map_anon(SEGMENT + RED_ZONE).is_err() {
+            let place = "the address space that the process is allowed (`ulimit -v`)";
+            return Err(PyMemoryError::new_err(too_deep(place)));
         }
         self.segments.set(self.segments.get() + 1);
         let result = stacker::grow(SEGMENT, level);
         self.segments.set(self.segments.get() - 1);
         result
     }
+
+    fn has_own_stack_left(&self, py: Python<'_>) -> bool {
+        /// A thread's stack may be small, so less is kept back than on a segment.
+        const MARGIN: usize = RED_ZONE / 8;
+        let marker = 0_u8;
+        let here = std::ptr::from_ref(&marker).addr();
+        let floor = self.floor.get().unwrap_or_else(|| {
+            let left = stacker::remaining_stack().unwrap_or(0) + extend_main_stack(py).unwrap_or(0);
+            here.saturating_sub(left) + MARGIN
+        });
+        self.floor.set(Some(floor));
+        here > floor
+    }
+}
+
+/// A greenlet is switched by copying one run of the stack, which must not span two segments.
+fn may_switch_greenlets(py: Python<'_>) -> PyResult<bool> {
+    let modules = py.import("sys")?.getattr("modules")?;
+    let Ok(greenlet) = modules.get_item("greenlet") else {
+        return Ok(false);
+    };
+    let parent = greenlet.call_method0("getcurrent")?.getattr("parent")?;
+    Ok(!parent.is_none() || modules.contains("gevent")? || modules.contains("eventlet")?)
+}
+
+/// Raises the limit on the main thread's stack, and gives the bytes gained. Linux leaves 128 MB free
+/// below that stack, and reads the limit as it grows.
+fn extend_main_stack(py: Python<'_>) -> PyResult<usize> {
+    const LARGEST: i64 = 96 << 20;
+    let thread: u32 = (py.import("_thread")?.call_method0("get_native_id")?).extract()?;
+    if !cfg!(target_os = "linux") || thread != std::process::id() {
+        return Ok(0);
+    }
+    let resource = py.import("resource")?;
+    let stack = resource.getattr("RLIMIT_STACK")?;
+    let (soft, hard): (i64, Bound<'_, PyAny>) =
+        resource.call_method1("getrlimit", (&stack,))?.extract()?;
+    if !(0..LARGEST).contains(&soft) {
+        return Ok(0);
+    }
+    resource.call_method1("setrlimit", (stack, (LARGEST, hard)))?;
+    Ok((LARGEST - soft) as usize)
+}
+
+/// How many more C calls may nest, up to [`HEADROOM`].
+fn calls_left(py: Python<'_>) -> usize {
+    let entered = enter_calls(py, HEADROOM);
+    leave_calls(py, entered);
+    entered
+}
+
+/// Counts up to so many calls as entered, and says how many the limit allowed.
+#[expect(unsafe_code, reason = "PyO3 does not wrap CPython's count of calls")]
+fn enter_calls(py: Python<'_>, calls: usize) -> usize {
+    // SAFETY: the thread is attached, and the argument is a C string that lives for ever.
+    let is_entered = |_: &usize| unsafe { ffi::Py_EnterRecursiveCall(c"".as_ptr()) } == 0;
+    let entered = (0..calls).take_while(is_entered).count();
+    if entered < calls {
+        drop(PyErr::take(py));
+    }
+    entered
 }
 
 #[expect(unsafe_code, reason = "PyO3 does not wrap CPython's count of calls")]
-#[cold]
-fn lend(py: Python<'_>, calls: usize) {
+fn leave_calls(_: Python<'_>, calls: usize) {
     for _ in 0..calls {
         // SAFETY: the thread is attached, and this only raises its count of remaining calls. The
-        // stack that the count would have protected is grown by `with_room`.
+        // stack that the count would have protected is grown by `on_enough_stack`.
         unsafe { ffi::Py_LeaveRecursiveCall() };
     }
-    move_frame_limit(py, calls as i64);
-}
-
-#[expect(unsafe_code, reason = "PyO3 does not wrap CPython's count of calls")]
-#[cold]
-fn repay(py: Python<'_>, calls: usize) {
-    for _ in 0..calls {
-        // SAFETY: the thread is attached, and the argument is a C string that lives for ever.
-        if unsafe { ffi::Py_EnterRecursiveCall(c"".as_ptr()) } != 0 {
-            // The program has lowered the limit meanwhile, so nothing is left to take back.
-            drop(PyErr::take(py));
-            break;
-        }
-    }
-    move_frame_limit(py, -(calls as i64));
 }
 
 /// Since 3.12, Python's frames have a count of their own, which only the shared limit can raise.
+/// They are on the heap, so this credit may be generous, and last until the outermost call returns.
 #[expect(
     unsafe_code,
     reason = "`sys.setrecursionlimit` may raise or be replaced"

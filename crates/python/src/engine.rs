@@ -1,19 +1,19 @@
 //! A live engine, which keeps its compiled code and its tables between calls.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::time::Instant;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::create_exception;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList, PyTuple};
-use subproblem::embedding::Resident;
+use subproblem::embedding::{
+    Rejection, RejectionKind, Resident, Solver, Verdict, has_only_int_keys,
+};
 use subproblem::{Error, ErrorKind, Options, Strategy};
-use subproblem_interpreter::{self as vm, Args, Interpreter};
+use subproblem_interpreter::{self as vm, Args, Interpreter, Keyword, Value};
 
-use crate::datum::{Datum, Reader, global, values};
-use crate::script::{FILE, Script};
+use crate::datum::{Builder, Datum, Export, Import, Reader, global};
+use crate::script::{FILE, Parts, Script, function};
 use crate::signals::Signals;
 
 create_exception!(
@@ -23,17 +23,12 @@ create_exception!(
     "The engine gave no answer. Its arguments are a kind, a message and a line of the script."
 );
 
-/// The calls that cross to the engine together. More would need fresh memory, which is slow.
-const BATCH: usize = 4096;
-
 /// The options of the decorator that concern the engine.
 #[derive(FromPyObject)]
 pub struct Settings {
     strategy: String,
     threads: usize,
     memory_limit: usize,
-    /// Whether Python makes the first calls, so that any that the engine gets are large.
-    waits: bool,
 }
 
 impl Settings {
@@ -68,8 +63,8 @@ pub fn detached<T: Send>(
             ErrorKind::Raised | ErrorKind::Arguments => "raised",
             ErrorKind::Cycle => "cycle",
             ErrorKind::MemoryLimit => "memory",
-            ErrorKind::Cancelled => "cancelled",
-            _ => "unsupported",
+            ErrorKind::Syntax | ErrorKind::Unsupported => "unsupported",
+            _ => "failed",
         };
         let place = error.location().filter(|place| place.file == FILE);
         let line = place.map(|place| place.line);
@@ -77,149 +72,219 @@ pub fn detached<T: Send>(
     })
 }
 
-/// The arguments of some calls, end to end.
-#[derive(Default)]
-struct Batch {
-    arguments: Vec<Datum>,
-    calls: usize,
-}
+/// The positional and the keyword arguments of a call.
+type Arguments<T> = (Vec<T>, Vec<(String, T)>);
 
-impl Batch {
-    fn read<'py>(
-        calls: &mut Bound<'py, PyIterator>,
-        reader: &mut Reader<'_, 'py>,
-    ) -> PyResult<Option<Self>> {
-        let mut batch = Self::default();
-        for call in calls.take(BATCH) {
-            let call = call?;
-            match call.cast_exact::<PyTuple>() {
-                Ok(arguments) => {
-                    for argument in arguments {
-                        batch.arguments.push(reader.read(&argument)?);
-                    }
-                }
-                Err(_) => batch.arguments.push(reader.read(&call)?),
-            }
-            batch.calls += 1;
-        }
-        Ok((batch.calls > 0).then_some(batch))
+/// A call on its way to the engine.
+struct Call(Arguments<Datum>);
+
+impl Call {
+    fn read<'py>(call: Arguments<Bound<'py, PyAny>>, reader: &mut Reader<'py>) -> PyResult<Self> {
+        let positional = call.0.iter().map(|argument| reader.read(argument));
+        let positional = positional.collect::<PyResult<_>>()?;
+        let keywords = (call.1.into_iter()).map(|(name, value)| Ok((name, reader.read(&value)?)));
+        Ok(Self((positional, keywords.collect::<PyResult<_>>()?)))
     }
 
-    fn solve(
-        &self,
-        vm: &mut Interpreter,
-        function: &str,
-        names: &[String],
-    ) -> vm::Result<Vec<Datum>> {
-        let (function, all) = (global(vm, function)?, values(&self.arguments, vm)?);
-        let arity = all.len() / self.calls;
-        let solve = |call: usize| {
-            let (positional, named) = all[call * arity..][..arity].split_at(arity - names.len());
-            let keywords = names.iter().map(|name| name.as_str().into());
-            let args = Args {
-                positional,
-                keywords: &keywords.zip(named.iter().cloned()).collect::<Vec<_>>(),
-            };
-            let quick = (call > 0).then(|| vm.call_unrecorded(&function, args));
-            let value = quick
-                .flatten()
-                .map_or_else(|| vm.call_with(&function, args), Ok)?;
-            Datum::of_result(&value, 0)
-        };
-        (0..self.calls).map(solve).collect()
+    fn import(&self, vm: &mut Interpreter) -> vm::Result<(Vec<Value>, Vec<Keyword>)> {
+        let (Self((positional, keywords)), mut import) = (self, Import::new(vm, true));
+        let positional = import.values(positional)?;
+        let keyword =
+            |(name, value): &(String, _)| Ok((name.as_str().into(), import.value(value)?));
+        Ok((
+            positional,
+            keywords.iter().map(keyword).collect::<vm::Result<_>>()?,
+        ))
     }
 }
 
-/// A script that is ready for calls. Its owner must keep them from overlapping.
+fn as_args((positional, keywords): &(Vec<Value>, Vec<Keyword>)) -> Args<'_> {
+    Args {
+        positional,
+        keywords,
+    }
+}
+
+fn raise(rejection: Rejection) -> PyErr {
+    let kind = match rejection.kind {
+        RejectionKind::Unsupported => "unsupported",
+        RejectionKind::NotCompiled => "not compiled",
+        RejectionKind::Fault => "fault",
+        RejectionKind::Cycle => "cycle",
+        RejectionKind::HiddenEffect => "hidden effect",
+    };
+    EngineError::new_err((kind, rejection.message, rejection.line))
+}
+
+/// A script that is ready for calls. Its owner must keep them from overlapping, and must pass the
+/// `Program` that the script was made from.
 #[pyclass(frozen, module = "subproblem._native")]
 pub struct Engine {
     /// Present until it is dropped.
     resident: Option<Resident>,
+    script: Arc<Parts>,
+    loose: Mutex<Vec<String>>,
     signals: Signals,
     process: u32,
 }
 
 #[pymethods]
 impl Engine {
-    /// With `words_only`, a call is cancelled unless native code solves it within 64 bits.
+    /// An engine is made either to `solve` or to `run`.
     #[new]
-    fn new(
-        py: Python<'_>,
-        script: &Script,
-        settings: Settings,
-        words_only: bool,
-    ) -> PyResult<Self> {
-        let (signals, script) = (Signals::new(), Arc::clone(&script.0));
+    fn new(py: Python<'_>, script: &Script, settings: Settings, runs: bool) -> PyResult<Self> {
+        let (signals, parts) = (Signals::new(), Arc::clone(&script.0));
         let options = settings.options(&signals);
+        let interpreter = match runs {
+            true => options.clone(),
+            false => options.clone().strategy(Strategy::Interpret),
+        };
         let resident = detached(py, &signals, || {
-            let resident = Resident::start(options)?;
-            if words_only {
-                resident.keep_to_words()?;
-            } else if settings.waits {
-                resident.compile_at_once()?;
-            }
-            resident.run(move |vm| {
-                vm.run_file(FILE, &script.text)?;
-                script.install(vm)
+            let resident = Resident::start(options, &interpreter)?;
+            resident.run(move |vm, _| {
+                vm.set_dialect(parts.dialect);
+                vm.run_file(FILE, &parts.text)?;
+                parts.install(&mut Import::new(vm, true))
             })?;
             Ok(resident)
         })?;
         Ok(Self {
             resident: Some(resident),
+            script: Arc::clone(&script.0),
+            loose: Mutex::default(),
             signals,
             process: std::process::id(),
         })
     }
 
-    /// The values of some calls of one function, and the seconds for which the engine worked.
-    ///
-    /// A call is a tuple of arguments, or any other lone argument. All have as many arguments, of
-    /// which the last are the values of the keywords `names`. If there are several, the cache must
-    /// never meet equal keys of unlike types.
-    fn call<'py>(
+    /// Fails unless some calls of a function are pure. Later answers allow for their keys.
+    fn prove<'py>(
         &self,
-        function: &str,
-        calls: &Bound<'py, PyAny>,
-        names: Vec<String>,
-        translate: &Bound<'py, PyAny>,
-    ) -> PyResult<(Bound<'py, PyList>, f64)> {
-        let (py, mut reader) = (translate.py(), Reader::new(translate));
-        let (values, mut seconds) = (PyList::empty(py), 0.0);
-        let mut calls = calls.try_iter()?;
-        let begin = |batch: Batch| {
-            let (function, names) = (function.to_owned(), names.clone());
-            let job = move |vm: &mut Interpreter| {
-                let started = Instant::now();
-                let results = batch.solve(vm, &function, &names)?;
-                Ok((results, started.elapsed().as_secs_f64()))
-            };
-            self.resident().begin(job)
+        program: &Bound<'py, PyAny>,
+        name: String,
+        calls: Vec<Arguments<Bound<'py, PyAny>>>,
+    ) -> PyResult<()> {
+        let mut reader = Reader::new(program)?;
+        let calls = calls.into_iter().map(|call| Call::read(call, &mut reader));
+        let calls = calls.collect::<PyResult<Vec<_>>>()?;
+        self.judge(program.py(), move |vm, solver| {
+            let calls = calls.iter().map(|call| call.import(vm));
+            let calls = calls.collect::<vm::Result<Vec<_>>>()?;
+            let calls: Vec<_> = calls.iter().map(as_args).collect();
+            let function = function(vm, &name)?;
+            Ok(solver.prove(vm, &function, &calls))
+        })
+    }
+
+    /// The value of a call, from compiled code.
+    fn solve<'py>(
+        &self,
+        program: &Bound<'py, PyAny>,
+        name: String,
+        call: Arguments<Bound<'py, PyAny>>,
+        is_running: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, script) = (program.py(), Arc::clone(&self.script));
+        let call = Call::read(call, &mut Reader::new(program)?)?;
+        let value = self.judge(py, move |vm, solver| {
+            let (call, function) = (call.import(vm)?, function(vm, &name)?);
+            let all = is_running.then(|| script.functions(vm)).transpose()?;
+            Ok(
+                match solver.solve(vm, &function, as_args(&call), all.as_deref())? {
+                    Ok(value) => Ok(Export::default().datum(&value)?),
+                    Err(rejection) => Err(rejection),
+                },
+            )
+        })?;
+        let twins = Vec::new();
+        Builder { py, twins }.build(&value)
+    }
+
+    /// The functions that have had keys with numbers other than ints.
+    fn loose(&self) -> Vec<String> {
+        self.loose
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    /// Runs a call in the interpreter. It gives the value, what was printed, what each mutable twin
+    /// now holds, and whether anything was compiled. `originals` gives the objects that the program's twins are copies of.
+    fn run<'py>(
+        &self,
+        program: &Bound<'py, PyAny>,
+        name: String,
+        call: Arguments<Bound<'py, PyAny>>,
+        originals: &Bound<'py, PyAny>,
+    ) -> PyResult<(Bound<'py, PyAny>, String, Vec<[Bound<'py, PyAny>; 2]>, bool)> {
+        let py = program.py();
+        let call = Call::read(call, &mut Reader::new(program)?)?;
+        let (value, contents, has_compiled) = self.work(py, move |vm, _| {
+            let (call, callee) = (call.import(vm)?, global(vm, &name)?);
+            let value = vm.call_with(&callee, as_args(&call))?;
+            let mut export = Export::with_twins(vm);
+            let count = export.twin_count();
+            Ok((
+                export.datum(&value)?,
+                export.contents(count)?,
+                vm.has_compiled(),
+            ))
+        })?;
+        let printed = detached(py, &self.signals, || self.resident().printed())?;
+        let twins = originals.call0()?.extract()?;
+        let mut builder = Builder { py, twins };
+        let value = builder.build(&value)?;
+        let pair = |(number, content): &(usize, Datum)| {
+            Ok([builder.twins[*number].clone(), builder.build(content)?])
         };
-        // While the engine has one batch, the one before is unpacked and the one after is read.
-        let mut running = Batch::read(&mut calls, &mut reader)?.map(begin);
-        while let Some(pending) = running {
-            let next = Batch::read(&mut calls, &mut reader)?;
-            let (results, taken) = detached(py, &self.signals, || self.resident().finish(pending))?;
-            running = next.map(begin);
-            for result in results {
-                values.append(result.to_python(py)?)?;
-            }
-            seconds += taken;
-        }
-        Ok((values, seconds))
+        let contents = contents.iter().map(pair).collect::<PyResult<_>>()?;
+        Ok((value, printed, contents, has_compiled))
     }
 
     /// The name, strategy, states and reason of each recurrence that has run.
     fn reports(&self, py: Python<'_>) -> PyResult<Vec<ReportRow>> {
         let reports = detached(py, &self.signals, || self.resident().reports())?;
-        let row = |it: subproblem::Report| (it.name, it.strategy.to_string(), it.states, it.reason);
+        let row = |report: subproblem::Report| {
+            let strategy = report.strategy.to_string();
+            (
+                report.name,
+                strategy,
+                report.states,
+                report.reason,
+                Vec::new(),
+            )
+        };
         Ok(reports.into_iter().map(row).collect())
     }
 }
 
-type ReportRow = (String, String, u64, Option<String>);
+type ReportRow = (String, String, u64, Option<String>, Vec<(String, usize)>);
 
 impl Engine {
+    fn work<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&mut Interpreter, &mut Solver) -> vm::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        detached(py, &self.signals, || self.resident().run(job))
+    }
+
+    /// Does a job of the solver's, and notes what that has taught the caches about their keys.
+    fn judge<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&mut Interpreter, &mut Solver) -> Verdict<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let script = Arc::clone(&self.script);
+        let (verdict, loose) = self.work(py, move |vm, solver| {
+            let (verdict, all) = (job(vm, solver)?, script.functions(vm)?);
+            let loose = all.iter().filter(|function| !has_only_int_keys(function));
+            Ok((verdict, loose.map(|loose| loose.name().into()).collect()))
+        })?;
+        *self.loose.lock().unwrap_or_else(PoisonError::into_inner) = loose;
+        verdict.map_err(raise)
+    }
+
     fn resident(&self) -> &Resident {
         self.resident.as_ref().expect("only `drop` takes it")
     }

@@ -9,6 +9,7 @@ use pyo3::types::{PyFrozenSet, PyInt, PyList, PyTuple};
 use subproblem::embedding::Setup;
 use subproblem::{Call, Error, Options, Program, Step, Value};
 
+use crate::datum::Import;
 use crate::engine::{EngineError, Settings, detached};
 use crate::script::{FILE, Script};
 use crate::signals::Signals;
@@ -65,10 +66,15 @@ fn study<T: Send>(
     work: impl FnOnce(&Program, &Call, Options) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let (signals, parts) = (Signals::new(), Arc::clone(&script.0));
-    let options = settings.options(&signals);
+    let (options, takes_lists) = (settings.options(&signals), parts.takes_lists);
     detached(py, &signals, || {
         let program = Program::new(FILE, &parts.text)?;
-        let call = Setup::before(Call::expression(call), move |vm| parts.install(vm));
+        let call = Setup::before(Call::expression(call), parts.dialect, move |vm| {
+            if takes_lists {
+                parts.accept_lists(vm)?;
+            }
+            parts.install(&mut Import::new(vm, false))
+        });
         work(&program, &call, options)
     })
 }

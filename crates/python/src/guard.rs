@@ -18,7 +18,26 @@ enum Watch {
 /// A set of observations of live data.
 #[pyclass(module = "subproblem._native")]
 #[derive(Default)]
-pub struct Guard(Vec<Watch>);
+pub struct Guard {
+    watches: Vec<Watch>,
+    /// What a check costs, in items of a list.
+    #[pyo3(get)]
+    cost: usize,
+}
+
+/// What a watch costs, and what an item costs that only an iterator gives, in items of a list.
+const WATCH_COST: usize = 8;
+const ITERATED_COST: usize = 8;
+
+/// The bytes of a reading that cost as much as an item.
+const BYTES_PER_ITEM: usize = 16;
+
+impl Guard {
+    fn add(&mut self, watch: Watch, items: usize) {
+        self.cost += WATCH_COST + items;
+        self.watches.push(watch);
+    }
+}
 
 #[pymethods]
 impl Guard {
@@ -28,37 +47,42 @@ impl Guard {
     }
 
     /// Watches what iterating over a container gives.
-    fn watch_items(&mut self, container: Bound<'_, PyAny>) -> PyResult<()> {
+    pub fn watch_items(&mut self, container: Bound<'_, PyAny>) -> PyResult<()> {
         let items = container.try_iter()?.map(|item| item.map(Bound::unbind));
-        let items = items.collect::<PyResult<_>>()?;
-        self.0.push(match container.cast_exact::<PyList>() {
-            Ok(list) => Watch::List(list.clone().unbind(), items),
-            Err(_) => Watch::Items(container.unbind(), items),
-        });
+        let items: Vec<_> = items.collect::<PyResult<_>>()?;
+        let count = items.len();
+        match container.cast_exact::<PyList>() {
+            Ok(list) => self.add(Watch::List(list.clone().unbind(), items), count),
+            Err(_) => self.add(
+                Watch::Items(container.unbind(), items),
+                ITERATED_COST * count,
+            ),
+        }
         Ok(())
     }
 
     /// Watches the value of a key, or its absence.
     fn watch_entry(&mut self, mapping: Bound<'_, PyAny>, key: Py<PyAny>) {
         let value = mapping.get_item(&key).ok().map(Bound::unbind);
-        self.0.push(Watch::Entry(mapping.unbind(), key, value));
+        self.add(Watch::Entry(mapping.unbind(), key, value), 0);
     }
 
     fn watch_attribute(&mut self, owner: Bound<'_, PyAny>, name: Py<PyString>) -> PyResult<()> {
         let value = owner.getattr(&name)?.unbind();
-        self.0.push(Watch::Attribute(owner.unbind(), name, value));
+        self.add(Watch::Attribute(owner.unbind(), name, value), 0);
         Ok(())
     }
 
-    fn watch_reading(&mut self, read: Bound<'_, PyAny>) -> PyResult<()> {
+    /// Watches what a function gives, which is about so many bytes.
+    fn watch_reading(&mut self, read: Bound<'_, PyAny>, bytes: usize) -> PyResult<()> {
         let value = read.call0()?.unbind();
-        self.0.push(Watch::Reading(read.unbind(), value));
+        self.add(Watch::Reading(read.unbind(), value), bytes / BYTES_PER_ITEM);
         Ok(())
     }
 
     /// Whether everything is as it was when it was first watched.
     fn holds(&self, py: Python<'_>) -> PyResult<bool> {
-        for watch in &self.0 {
+        for watch in &self.watches {
             if !watch.holds(py)? {
                 return Ok(false);
             }
@@ -67,7 +91,7 @@ impl Guard {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        for watch in &self.0 {
+        for watch in &self.watches {
             let (owner, seen) = match watch {
                 Watch::List(list, items) => (list.as_any(), items.as_slice()),
                 Watch::Items(container, items) => (container, items.as_slice()),
@@ -83,7 +107,7 @@ impl Guard {
     }
 
     fn __clear__(&mut self) {
-        self.0.clear();
+        self.watches.clear();
     }
 }
 
@@ -118,7 +142,8 @@ fn has_items(container: &Bound<'_, PyAny>, items: &[Py<PyAny>]) -> bool {
 }
 
 /// Whether no program that avoids `is` and `id` could tell the two apart.
-fn is_same(new: &Bound<'_, PyAny>, old: &Bound<'_, PyAny>) -> bool {
+#[pyfunction]
+pub fn is_same(new: &Bound<'_, PyAny>, old: &Bound<'_, PyAny>) -> bool {
     if new.is(old) || new.get_type_ptr() != old.get_type_ptr() {
         return new.is(old);
     }
@@ -136,26 +161,13 @@ fn is_same(new: &Bound<'_, PyAny>, old: &Bound<'_, PyAny>) -> bool {
     is_plain && new.eq(old).unwrap_or(false)
 }
 
-/// How a list begins in every CPython that loads this module.
-#[repr(C)]
-struct ListHead {
-    header: ffi::PyVarObject,
-    items: *const usize,
-}
-
-/// Compares the list's array of pointers as memory, some twenty times faster than item by item.
-#[expect(unsafe_code, reason = "the stable ABI gives one item at a time")]
+/// Whether a list holds the very objects that it did. It is several times as fast as `has_items`.
+#[expect(unsafe_code, reason = "PyO3 would count a reference to each item")]
 fn has_addresses(list: &Bound<'_, PyList>, items: &[Py<PyAny>]) -> bool {
-    if list.len() != items.len() || items.is_empty() {
-        return list.len() == items.len();
-    }
-    // SAFETY: this is exactly a `list`, whose header is followed by a pointer to `len` pointers.
-    // It is not empty, and nothing can resize it while this thread holds the GIL and runs no Python.
-    let present = unsafe {
-        let head = list.as_ptr().cast::<ListHead>();
-        std::slice::from_raw_parts((*head).items, items.len())
+    let is_in_place = |(index, old): (usize, &Py<PyAny>)| {
+        // SAFETY: the thread is attached and runs no Python, so the index stays in bounds. The
+        // borrowed pointer is only compared.
+        unsafe { ffi::PyList_GetItem(list.as_ptr(), index as isize) == old.as_ptr() }
     };
-    // SAFETY: `Py` is a transparent wrapper of a pointer, which is as large as a `usize`.
-    let past = unsafe { std::slice::from_raw_parts(items.as_ptr().cast::<usize>(), items.len()) };
-    present == past
+    list.len() == items.len() && items.iter().enumerate().all(is_in_place)
 }

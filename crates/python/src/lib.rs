@@ -1,20 +1,22 @@
 //! The native half of subproblem's Python package, `subproblem._native`.
 //!
 //! It holds what must be fast or can't be written in Python: the memo's look-up, recursion at any
-//! depth, the check that data is unchanged, and the way into the engine. What to hand to the
-//! engine, and when, is decided in `python/subproblem`.
+//! depth, the copying and watching of data, and the way into the engine. When to hand a call to the
+//! engine is decided in `python/subproblem`.
 
 mod classics;
+mod copy;
 mod datum;
 mod depth;
 mod engine;
 mod explanation;
 mod guard;
 mod key;
+mod life;
 mod memo;
+mod roots;
 mod script;
 mod signals;
-mod sweep;
 
 use pyo3::prelude::*;
 
@@ -24,12 +26,16 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("KEYWORDS", key::keywords_mark(py)?)?;
     module.add("EngineError", py.get_type::<engine::EngineError>())?;
+    module.add("Overdue", py.get_type::<memo::Overdue>())?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<guard::Guard>()?;
     module.add_class::<memo::Memo>()?;
     module.add_class::<script::Script>()?;
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
-    module.add_function(wrap_pyfunction!(datum::types_in, module)?)?;
+    module.add_function(wrap_pyfunction!(copy::types_in, module)?)?;
+    module.add_function(wrap_pyfunction!(copy::copy_data, module)?)?;
+    module.add_function(wrap_pyfunction!(guard::is_same, module)?)?;
+    module.add_function(wrap_pyfunction!(script::knows, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::explain, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::solutions, module)?)
 }

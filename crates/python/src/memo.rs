@@ -1,46 +1,31 @@
-//! The Python memo: what `functools.cache` does, at any depth, with two ways out to the engine.
+//! The Python memo: what `functools.lru_cache` does, at any depth, with ways out to the engine.
 //!
-//! A subclass in Python supplies them. `_consult(key)` may answer a miss in place of the function.
-//! `_overtake(key, mark, calls_per_root)` is called when the fuel runs out, and may answer a
-//! *root*, the outermost running call of a memo; the calls inside that root are then unwound. Each
-//! returns `None`, or its answer in a tuple.
+//! A subclass in Python supplies them, and each returns `None` or its answer in a tuple.
+//!
+//! - `_overtake(key, mark, calls_per_root)` may answer a running [root](crate::roots).
+//! - `_consult(key)` may answer a miss, while the memo has debts or has asked to be consulted.
+//! - `_confirm(key, value)` is told of a call that began before the newest debt, and ends after it.
 
-use std::cell::RefCell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::{PyBaseException, PyTypeError};
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyInt, PyList, PyTuple, PyType};
+use pyo3::types::{PyDict, PyInt, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, create_exception, intern};
+use subproblem_interpreter::life::Creditor;
 
-use crate::sweep::Sweep;
+use crate::life::{Account, SharedLife, event_named};
+use crate::roots::{self, Overtaken};
 use crate::{depth, key};
 
 create_exception!(
-    subproblem,
-    Overtaken,
-    PyBaseException,
-    "Unwinds calls that the engine has answered."
+    subproblem._native,
+    Overdue,
+    PyException,
+    "A replica has made all the calls that it was allowed."
 );
-
-/// How many of the innermost roots are looked at. A function that defines a new memo at each level
-/// of its own recursion has as many roots as levels.
-const NEAREST_ROOTS: usize = 16;
-
-struct Root {
-    memo: Py<Memo>,
-    key: Py<PyAny>,
-    /// The size of the memo and its era when the call began, unless another root was running.
-    mark: Option<(usize, i64)>,
-    is_offered: bool,
-    answer: Option<Py<PyAny>>,
-}
-
-thread_local! {
-    static ROOTS: RefCell<Vec<Root>> = const { RefCell::new(Vec::new()) };
-}
 
 /// A count that only the holder of the GIL touches, so it needs no atomic addition.
 #[derive(Default)]
@@ -65,10 +50,18 @@ impl Count {
 pub struct Memo {
     #[pyo3(get, name = "_function")]
     function: Py<PyAny>,
+    /// With a bound, an `OrderedDict` whose first entry is the least recently used.
+    #[pyo3(get, name = "_entries")]
     entries: Py<PyDict>,
-    /// More entries. The lock is never held while Python code runs.
-    sweep: Mutex<Option<Arc<Sweep>>>,
-    has_sweep: AtomicBool,
+    #[pyo3(get, name = "_bound")]
+    bound: Option<usize>,
+    /// A replica has no roots, and raises `Overdue` when its fuel runs out.
+    is_replica: bool,
+    life: SharedLife,
+    /// How many debts it has taken on, and whether any stands.
+    debts_taken: Count,
+    is_owed: AtomicBool,
+    wants_next_miss: AtomicBool,
     hits: Count,
     misses: Count,
     /// The calls that may be made before the engine is asked, and how many of them are left.
@@ -82,34 +75,51 @@ pub struct Memo {
     roots: Count,
     /// The address of the last root's first argument, if that is an object such as `self`.
     subject: AtomicUsize,
-    consults: AtomicBool,
     /// The roots that are running, on all threads.
     running: Count,
-    /// Moves on whenever entries may have come from anywhere but the one running root.
-    era: Count,
+    /// The first root since it was cleared, and the one that has made all the entries since it began,
+    /// by their places in the order of all roots. Zero is none, and -1 is one before any.
+    first_root: Count,
+    sole_root: Count,
 }
 
 #[pymethods]
 impl Memo {
+    /// Without `levels`, it is a replica.
     #[new]
-    fn new(py: Python<'_>, function: Py<PyAny>, allowance: i64, levels: usize) -> Self {
-        Self {
+    fn new(
+        py: Python<'_>,
+        function: Py<PyAny>,
+        bound: Option<usize>,
+        allowance: i64,
+        levels: Option<usize>,
+    ) -> PyResult<Self> {
+        static ORDERED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let entries = match bound {
+            Some(_) => (ORDERED.import(py, "collections", "OrderedDict")?.call0()?).cast_into()?,
+            None => PyDict::new(py),
+        };
+        Ok(Self {
             function,
-            entries: PyDict::new(py).unbind(),
-            sweep: Mutex::default(),
-            has_sweep: false.into(),
+            entries: entries.unbind(),
+            bound,
+            is_replica: levels.is_none(),
+            life: SharedLife::default(),
+            debts_taken: Count::default(),
+            is_owed: false.into(),
+            wants_next_miss: false.into(),
             hits: Count::default(),
             misses: Count::default(),
             allowance: Count(allowance.into()),
             fuel: Count(allowance.into()),
-            levels: levels.into(),
+            levels: levels.unwrap_or(usize::MAX).into(),
             deepest: usize::MAX.into(),
             roots: Count::default(),
             subject: 0.into(),
-            consults: false.into(),
             running: Count::default(),
-            era: Count::default(),
-        }
+            first_root: Count::default(),
+            sole_root: Count::default(),
+        })
     }
 
     #[pyo3(signature = (*args, **keywords))]
@@ -119,38 +129,28 @@ impl Memo {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, memo) = (this.py(), this.get());
-        if memo.has_sweep.load(Relaxed) {
-            let sweep = memo.sweep().clone();
-            if let Some(value) = sweep.and_then(|sweep| sweep.next(py)) {
-                memo.hits.add(1);
-                return Ok(value);
-            }
-        }
         let entries = memo.entries.bind(py);
         let mut key = key::of(args, keywords)?;
-        let mut found = match entries.get_item(&key) {
+        let found = match entries.get_item(&key) {
             Err(error) if error.is_instance_of::<PyTypeError>(py) => {
                 key = this.call_method1(intern!(py, "_pin"), (&key,))?;
                 entries.get_item(&key)?
             }
             found => found?,
         };
-        if found.is_none() && memo.has_sweep.load(Relaxed) {
-            found = memo._entries(py)?.get_item(&key)?;
-        }
         memo.fuel.add(-1);
         if let Some(value) = found {
-            memo.hits.add(1);
+            memo.note_hit(&key)?;
             // A scan over earlier states makes all its misses on the way down, and then only hits.
             if memo.fuel.get() < 0 {
-                offer_roots(py, memo)?;
+                memo.run_dry(py, None)?;
             }
             return Ok(value);
         }
-        let body = || memo.function.bind(py).call(args, keywords);
-        let value = depth::descend(py, || Self::miss(this, &key, args, body))?;
-        entries.set_item(&key, &value)?;
-        Ok(value)
+        if memo.is_owed.load(Relaxed) || memo.wants_next_miss.load(Relaxed) {
+            return Self::consult(this, &key, args, keywords);
+        }
+        Self::miss(this, &key, args, keywords)
     }
 
     fn __get__<'py>(
@@ -169,49 +169,69 @@ impl Memo {
     /// Every cycle through a memo also passes a dict or a function, which the collector can clear.
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.function)?;
-        if let Some(sweep) = &*self.sweep() {
-            sweep.traverse(&visit)?;
+        for debt in self.life.lock().debts() {
+            visit.call(&**debt)?;
         }
         visit.call(&self.entries)
     }
 
-    #[getter]
-    fn _entries<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.follow_sweep(py, None)?;
-        Ok(self.entries.bind(py).clone())
-    }
-
-    /// The entries that have come since a root's mark, if that root has made them all.
-    fn _entries_since<'py>(
-        &self,
-        py: Python<'py>,
-        mark: Option<(usize, i64)>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let items = self._entries(py)?.items();
-        let first = mark
-            .filter(|mark| mark.1 == self.era.get())
-            .map_or(items.len(), |mark| mark.0);
-        Ok(items.iter().skip(first).collect())
-    }
-
-    /// Adds entries, except where one came first, and counts those that are new.
-    fn _adopt(&self, entries: &Bound<'_, PyDict>) -> PyResult<usize> {
-        let (own, mut count) = (self._entries(entries.py())?, 0);
-        for (key, value) in entries {
-            self.era.add(1);
-            count += usize::from(own.set_default(key, value)?);
+    /// Enters a result, as the end of a call does. A bounded cache's debt keeps all its entries.
+    fn _store(&self, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, entries) = (key.py(), self.entries.bind(key.py()));
+        let Some(bound) = self.bound else {
+            return entries.set_item(key, value);
+        };
+        if self.is_owed.load(Relaxed) || entries.contains(key)? {
+            return Ok(());
         }
-        Ok(count)
+        if entries.len() >= bound {
+            entries.call_method1(intern!(py, "popitem"), (false,))?;
+        }
+        entries.as_any().set_item(key, value)
     }
 
-    /// Takes the values of the calls that a loop, running in `frame`, is about to make.
-    fn _expect(
-        &self,
-        keys: Py<PyAny>,
-        values: &Bound<'_, PyList>,
-        frame: Py<PyAny>,
-    ) -> PyResult<()> {
-        self.follow_sweep(values.py(), Some(Sweep::new(keys, values, frame).into()))
+    /// Pays the debts that an event calls in, and gives those that still stand. A debt has no bearing
+    /// on a call if it doesn't know all its `subjects`.
+    fn _meet(&self, event: &str, subjects: &Bound<'_, PyAny>) -> PyResult<Vec<Py<PyAny>>> {
+        let life = &self.life;
+        let standing = Account { life, subjects }.meet(event_named(event)?)?;
+        Ok((standing.iter().map(|debt| debt.clone_ref(subjects.py()))).collect())
+    }
+
+    fn _debts(&self, py: Python<'_>) -> Vec<Py<PyAny>> {
+        let life = self.life.lock();
+        life.debts().iter().map(|debt| debt.clone_ref(py)).collect()
+    }
+
+    fn _generation(&self) -> u64 {
+        self.life.lock().generation()
+    }
+
+    fn _owe(&self, debt: Py<PyAny>) {
+        self.life.lock().owe(Arc::new(debt));
+        self.debts_taken.add(1);
+        self.is_owed.store(true, Relaxed);
+        self.sole_root.set(0);
+    }
+
+    /// Strikes off a debt that is being paid, so that entries may come from anywhere.
+    fn _strike(&self, debt: &Bound<'_, PyAny>) {
+        let struck = self.life.lock().strike(|other| other.is(debt));
+        (self.is_owed).store(!self.life.lock().debts().is_empty(), Relaxed);
+        self.sole_root.set(0);
+        self.first_root.set(-1);
+        drop(struck);
+    }
+
+    /// How many of the entries were there before a root began, if that is known and they come first.
+    /// `size` is the root's own mark, if it is this memo's.
+    fn _entries_before(&self, py: Python<'_>, start: i64, size: Option<usize>) -> Option<usize> {
+        let is_alone = self.sole_root.get() == start;
+        let is_younger = self.size(py) == 0 || self.first_root.get() >= start;
+        match size {
+            Some(size) => (is_alone && (size == 0 || self.bound.is_none())).then_some(size),
+            None => (is_younger && !self.is_owed.load(Relaxed)).then_some(0),
+        }
     }
 
     /// The hits and the misses.
@@ -219,18 +239,24 @@ impl Memo {
         (self.hits.get(), self.misses.get())
     }
 
+    fn _add_misses(&self, count: i64) {
+        self.misses.add(count);
+    }
+
     fn _allowance(&self) -> i64 {
         self.allowance.get()
     }
 
-    fn _forget(&self, py: Python<'_>, allowance: i64, levels: usize) {
+    fn _forget(&self, py: Python<'_>, allowance: i64, levels: usize) -> PyResult<()> {
+        let cancelled = self.life.lock().clear();
+        self.is_owed.store(false, Relaxed);
         self._refuel(allowance);
         self.levels.store(levels, Relaxed);
-        self.hits.set(0);
-        self.misses.set(0);
-        self.replace_sweep(None);
-        self.era.add(1);
-        self.entries.bind(py).clear();
+        for count in [&self.hits, &self.misses, &self.first_root, &self.sole_root] {
+            count.set(0);
+        }
+        drop(cancelled);
+        (self.entries.call_method0(py, intern!(py, "clear"))).map(drop)
     }
 
     fn _refuel(&self, allowance: i64) {
@@ -241,28 +267,46 @@ impl Memo {
         self.roots.set(0);
     }
 
-    fn _set_consults(&self, consults: bool) {
-        self.consults.store(consults, Relaxed);
+    fn _want_next_miss(&self, wants: bool) {
+        self.wants_next_miss.store(wants, Relaxed);
     }
 }
 
 impl Memo {
-    fn sweep(&self) -> MutexGuard<'_, Option<Arc<Sweep>>> {
-        self.sweep.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn size(&self, py: Python<'_>) -> usize {
+        self.entries.bind(py).len()
     }
 
-    fn replace_sweep(&self, sweep: Option<Arc<Sweep>>) -> Option<Arc<Sweep>> {
-        self.has_sweep.store(sweep.is_some(), Relaxed);
-        std::mem::replace(&mut self.sweep(), sweep)
-    }
-
-    /// Enters the answers of the last sweep, if there is one.
-    fn follow_sweep(&self, py: Python<'_>, next: Option<Arc<Sweep>>) -> PyResult<()> {
-        if let Some(sweep) = self.replace_sweep(next) {
-            self.misses.add(sweep.enter(self.entries.bind(py))?);
-            self.era.add(1);
+    #[inline]
+    fn note_hit(&self, key: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.hits.add(1);
+        if self.bound.is_some() {
+            let py = key.py();
+            (self.entries).call_method1(py, intern!(py, "move_to_end"), (key,))?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn consult<'py>(
+        this: &Bound<'py, Self>,
+        key: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, memo) = (this.py(), this.get());
+        let answer = depth::descend(py, || this.call_method1(intern!(py, "_consult"), (key,)))?;
+        if !answer.is_none() {
+            let value = answer.get_item(0)?;
+            memo.misses.add(1);
+            memo.sole_root.set(0);
+            return memo._store(key, &value).map(|()| value);
+        }
+        // A debt may have been paid.
+        match memo.entries.bind(py).get_item(key)? {
+            Some(value) => memo.note_hit(key).map(|()| value),
+            None => Self::miss(this, key, args, keywords),
+        }
     }
 
     #[inline]
@@ -270,67 +314,48 @@ impl Memo {
         this: &Bound<'py, Self>,
         key: &Bound<'py, PyAny>,
         args: &Bound<'py, PyTuple>,
-        body: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
+        keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, memo) = (this.py(), this.get());
         memo.misses.add(1);
-        if memo.consults.load(Relaxed) {
-            let answer = this.call_method1(intern!(py, "_consult"), (key,))?;
-            if !answer.is_none() {
-                memo.era.add(1);
-                return answer.get_item(0);
+        let root = (!memo.is_replica).then(|| roots::begin(this, key));
+        let (root, debts_before) = (root.flatten(), memo.debts_taken.get());
+        if let Some(start) = root {
+            memo.begin_root(start, args);
+        }
+        let result = depth::descend(py, || {
+            if memo.fuel.get() < 0 || depth::current() > memo.deepest.load(Relaxed) {
+                memo.run_dry(py, root)?;
             }
-        }
-        let is_root = Self::begin_if_root(this, key, args);
-        if depth::current() >= memo.deepest.load(Relaxed) {
-            memo.fuel.set(-1);
-        }
-        let result = if memo.fuel.get() < 0 {
-            offer_roots(py, memo).and_then(|()| body())
-        } else {
-            body()
-        };
-        let root = is_root.then(|| ROOTS.with_borrow_mut(Vec::pop)).flatten();
-        memo.running.add(-i64::from(is_root));
-        result.or_else(|error| {
-            if !error.is_instance_of::<Overtaken>(py) {
+            memo.function.bind(py).call(args, keywords)
+        });
+        let answer = root.and_then(roots::end);
+        memo.running.add(-i64::from(root.is_some()));
+        let value = match (result, answer) {
+            (Ok(value), _) if memo.debts_taken.get() == debts_before => value,
+            (Ok(value), _) => {
+                this.call_method1(intern!(py, "_confirm"), (key, &value))?;
+                value
+            }
+            (Err(error), Some(answer)) if error.is_instance_of::<Overtaken>(py) => {
+                answer.into_bound(py)
+            }
+            (Err(error), _) => {
+                // The engine counts the calls that it overtook.
+                (memo.misses).add(-i64::from(error.is_instance_of::<Overtaken>(py)));
                 return Err(error);
             }
-            let answer = root.and_then(|root| root.answer);
-            // The engine counts the calls that it overtook.
-            memo.misses.add(-i64::from(answer.is_none()));
-            answer.map(|answer| answer.into_bound(py)).ok_or(error)
-        })
-    }
-
-    fn begin_if_root(
-        this: &Bound<'_, Self>,
-        key: &Bound<'_, PyAny>,
-        args: &Bound<'_, PyTuple>,
-    ) -> bool {
-        ROOTS.with_borrow_mut(|roots| {
-            let mut nearest = roots.iter().rev().take(NEAREST_ROOTS);
-            if nearest.any(|root| root.memo.is(this)) {
-                return false;
-            }
-            let memo = this.get();
-            memo.refuel_for(args);
-            memo.running.add(1);
-            memo.era.add(1);
-            roots.push(Root {
-                memo: this.clone().unbind(),
-                key: key.clone().unbind(),
-                mark: (memo.running.get() == 1)
-                    .then(|| (memo.entries.bind(this.py()).len(), memo.era.get())),
-                is_offered: false,
-                answer: None,
-            });
-            true
-        })
+        };
+        memo._store(key, &value).map(|()| value)
     }
 
     /// Small calls add up, as in a driver's loop, unless each is about another object.
-    fn refuel_for(&self, args: &Bound<'_, PyTuple>) {
+    fn begin_root(&self, start: i64, args: &Bound<'_, PyTuple>) {
+        self.running.add(1);
+        (self.sole_root).set(if self.running.get() == 1 { start } else { 0 });
+        if self.first_root.get() == 0 {
+            (self.first_root).set(if self.size(args.py()) == 0 { start } else { -1 });
+        }
         let first = args.iter_borrowed().next();
         let subject = first.filter(|first| !first.is_instance_of::<PyInt>());
         let subject = subject.map_or(0, |subject| subject.as_ptr().addr());
@@ -344,34 +369,17 @@ impl Memo {
         let deepest = depth::current().saturating_add(self.levels.load(Relaxed));
         self.deepest.store(deepest, Relaxed);
     }
-}
 
-/// Offers each running root, outermost first, and unwinds to the first that is answered.
-#[cold]
-#[inline(never)]
-fn offer_roots(py: Python<'_>, exhausted: &Memo) -> PyResult<()> {
-    let calls = exhausted
-        .allowance
-        .get()
-        .saturating_sub(exhausted.fuel.get());
-    let calls_per_root = calls / exhausted.roots.get().max(1);
-    exhausted._refuel(exhausted.allowance.get());
-    let count = ROOTS.with_borrow(Vec::len);
-    for position in count.saturating_sub(NEAREST_ROOTS)..count {
-        let offer = ROOTS.with_borrow_mut(|roots| {
-            let root = roots.get_mut(position).filter(|root| !root.is_offered)?;
-            // A root that has only just begun, among many small ones, may yet turn out large.
-            root.is_offered = calls_per_root == calls;
-            let call = (root.key.clone_ref(py), root.mark, calls_per_root);
-            Some((root.memo.clone_ref(py), call))
-        });
-        let Some((memo, call)) = offer else { continue };
-        let answer = memo.bind(py).call_method1(intern!(py, "_overtake"), call)?;
-        if !answer.is_none() {
-            let answer = answer.get_item(0)?.unbind();
-            ROOTS.with_borrow_mut(|roots| roots[position].answer = Some(answer));
-            return Err(Overtaken::new_err(()));
+    /// Offers the running roots. `fresh` is the one that has not yet run, if any.
+    #[cold]
+    #[inline(never)]
+    fn run_dry(&self, py: Python<'_>, fresh: Option<i64>) -> PyResult<()> {
+        if self.is_replica {
+            return Err(Overdue::new_err(()));
         }
+        let (calls, roots) = (self.allowance.get() + 1, self.roots.get().max(1));
+        self._refuel(self.allowance.get());
+        // A root that has only just begun, among many small ones, may yet turn out large.
+        roots::offer(py, fresh, calls / roots, roots == 1)
     }
-    Ok(())
 }

@@ -4,9 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use subproblem_interpreter::{self as vm, Instance, Interpreter, Value};
+use subproblem_interpreter::{
+    self as vm, Dialect, Function, Instance, Interpreter, Memoisation, Summation, Value, builtins,
+};
 
-use crate::datum::{Datum, Reader, global};
+use crate::datum::{Datum, Import, Reader, global};
 
 /// What messages call the text.
 pub const FILE: &str = "<cached>";
@@ -19,8 +21,13 @@ pub struct Script(pub Arc<Parts>);
 
 pub struct Parts {
     pub text: String,
-    instances: Vec<Record>,
+    pub dialect: Dialect,
+    /// Whether a list or an array is among the arguments.
+    pub takes_lists: bool,
+    /// The globals that hold its functions.
+    functions: Vec<String>,
     globals: Vec<(String, Datum)>,
+    instances: Vec<Record>,
 }
 
 /// An instance, which is kept in a global of its own.
@@ -30,61 +37,125 @@ struct Record {
     attributes: Vec<(String, Datum)>,
 }
 
+/// What a script is made from.
+#[derive(FromPyObject)]
+struct Program<'py> {
+    text: String,
+    function_names: Vec<String>,
+    variables: Named<'py>,
+    /// The name of each one's global, the name of its class, and its attributes.
+    instances: Vec<(String, String, Named<'py>)>,
+    has_numpy: bool,
+    takes_lists: bool,
+}
+
 #[pymethods]
 impl Script {
-    /// Each of `instances` is the name of its global, the name of its class, and its attributes.
     #[new]
-    fn new<'py>(
-        text: String,
-        globals: Named<'py>,
-        instances: Vec<(String, String, Named<'py>)>,
-        translate: &Bound<'py, PyAny>,
-    ) -> PyResult<Self> {
-        let mut reader = Reader::new(translate);
+    fn new<'py>(program: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let (parts, mut reader): (Program<'py>, _) = (program.extract()?, Reader::new(program)?);
         let mut read = |named: Named<'py>| -> PyResult<Vec<_>> {
             let read = |(name, value)| Ok((name, reader.read(&value)?));
             named.into_iter().map(read).collect()
         };
-        let globals = read(globals)?;
-        let instances = instances.into_iter().map(|(name, class, attributes)| {
+        let globals = read(parts.variables)?;
+        let instances = (parts.instances.into_iter()).map(|(name, class, attributes)| {
             Ok(Record {
                 name,
                 class,
                 attributes: read(attributes)?,
             })
         });
+        let summation = match program.py().version_info() {
+            version if version >= (3, 14) => Summation::CompensatedWithInts,
+            version if version >= (3, 12) => Summation::Compensated,
+            _ => Summation::Plain,
+        };
         Ok(Self(Arc::new(Parts {
-            text,
             instances: instances.collect::<PyResult<_>>()?,
+            text: parts.text,
+            dialect: Dialect {
+                summation,
+                lists_are_keys: true,
+                has_numpy: parts.has_numpy,
+            },
+            takes_lists: parts.takes_lists,
+            functions: parts.function_names,
             globals,
         })))
     }
 }
 
 impl Parts {
-    /// Gives the data to an interpreter that has run the text.
-    pub fn install(&self, vm: &mut Interpreter) -> vm::Result<()> {
+    /// Gives the data to an interpreter that has run the text. Twins get their numbers in the order
+    /// in which they were read.
+    pub fn install(&self, import: &mut Import<'_>) -> vm::Result<()> {
         // Instances may refer to each other, so all exist before any has attributes.
         let mut made = Vec::with_capacity(self.instances.len());
         for record in &self.instances {
-            let Value::Class(class) = global(vm, &record.class)? else {
+            let Value::Class(class) = global(import.vm, &record.class)? else {
                 return Err(vm::Error::unsupported("an instance with no class"));
             };
             let instance = Rc::new(Instance::new(class));
-            vm.set_global(&record.name, Value::Instance(Rc::clone(&instance)));
+            (import.vm).set_global(&record.name, Value::Instance(Rc::clone(&instance)));
             made.push(instance);
+        }
+        for (name, datum) in &self.globals {
+            let value = import.value(datum)?;
+            import.vm.set_global(name, value);
         }
         for (record, instance) in self.instances.iter().zip(made) {
             for (name, datum) in &record.attributes {
-                let value = datum.to_value(vm)?;
+                let value = import.value(datum)?;
                 let mut attributes = instance.attributes.borrow_mut();
                 attributes.set(&name.as_str().into(), value);
             }
         }
-        for (name, datum) in &self.globals {
-            let value = datum.to_value(vm)?;
-            vm.set_global(name, value);
+        Ok(())
+    }
+
+    pub fn functions(&self, vm: &mut Interpreter) -> vm::Result<Vec<Rc<Function>>> {
+        self.functions
+            .iter()
+            .map(|name| function(vm, name))
+            .collect()
+    }
+
+    /// The interpreter's `cache` refuses a list, as CPython's does. This puts each cached function
+    /// under the memo of a plain recursion instead, which takes one.
+    pub fn accept_lists(&self, vm: &mut Interpreter) -> vm::Result<()> {
+        for (name, cached) in self.functions.iter().zip(self.functions(vm)?) {
+            if cached.memoisation() != Memoisation::Cache {
+                continue;
+            }
+            let memoised = Value::Function(Rc::new(cached.memoised_invisibly()));
+            vm.set_global(name, memoised.clone());
+            for record in &self.instances {
+                if let Value::Class(class) = global(vm, &record.class)? {
+                    let old = class.attributes.borrow().clone();
+                    let is_it = |method: &Value| method.is(&Value::Function(Rc::clone(&cached)));
+                    for (name, _) in old.iter().filter(|(_, method)| is_it(method)) {
+                        class.attributes.borrow_mut().set(name, memoised.clone());
+                    }
+                }
+            }
         }
         Ok(())
+    }
+}
+
+pub fn function(vm: &mut Interpreter, name: &str) -> vm::Result<Rc<Function>> {
+    match global(vm, name)? {
+        Value::Function(function) => Ok(function),
+        _ => Err(vm::Error::unsupported(format!("calling `{name}`"))),
+    }
+}
+
+/// Whether the engine has this member of this module of the standard library.
+#[pyfunction]
+pub fn knows(module: &str, name: &str) -> bool {
+    match module {
+        "builtins" => Interpreter::has_builtin(name),
+        _ => builtins::import(module).is_ok_and(|module| module.member(name).is_some()),
     }
 }

@@ -9,6 +9,9 @@ pub enum Builtin {
     Is(Type),
     /// The operand, which faults unless it has this type.
     Narrow(Type),
+    /// A note that lowering leaves on the operand for its own analysis, and the type that it gives.
+    /// A finished recurrence has none.
+    Mark(u16, Type),
     /// `x.bit_length()`
     BitLength,
     /// `math.gcd(a, b)`

@@ -33,13 +33,12 @@ impl NativeCompiler {
                 _ => native::Strategy::Jump,
             },
             insists: options.strategy.is_some(),
+            keeps_to_words: false,
             tuning: options.tuning,
         })
     }
-}
 
-impl Compiler for NativeCompiler {
-    fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {
+    pub fn compile_native(&self, offer: &Offer<'_>) -> Result<Native, Reason> {
         let request = Request {
             function: Rc::clone(offer.function),
             roots: vec![offer.arguments.to_vec()],
@@ -47,12 +46,37 @@ impl Compiler for NativeCompiler {
             policy: self.0,
             limits: offer.limits.clone(),
         };
-        Ok(Box::new(Native {
+        Ok(Native {
             code: request.compile()?,
             request,
             earlier: Vec::new(),
-        }))
+        })
     }
+}
+
+impl Compiler for NativeCompiler {
+    fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {
+        Ok(Box::new(self.compile_native(offer)?))
+    }
+}
+
+/// Why code that was compiled gives no answer, or has no table.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Setback {
+    #[error("it is given too many kinds of argument")]
+    TooManyKinds,
+    #[error("its strings or tuples take too much memory")]
+    SequencesTooLarge,
+    #[error("a state depends on itself")]
+    Cycle,
+    #[error("its memo outgrew the memory limit")]
+    MemoTooLarge,
+    #[error("a number outgrew 64 bits, or a step failed")]
+    Fault,
+    #[error("its data has no compiled form")]
+    NoForm,
+    #[error("{0}")]
+    NoTable(String),
 }
 
 /// What is to be compiled.
@@ -70,7 +94,7 @@ struct Code {
     interface: Interface,
 }
 
-struct Native {
+pub(crate) struct Native {
     request: Request,
     code: Code,
     /// The work of code that has been replaced.
@@ -81,11 +105,20 @@ impl Request {
     fn compile(&self) -> Result<Code, Reason> {
         deep(|| {
             let (recurrence, interface) = lower(&self.function, &self.roots, self.ending)
-                .map_err(|refusal| Reason::at(refusal.to_string(), refusal.span))?;
-            let runner = Runner::new(recurrence, self.policy, &self.limits)
-                .map_err(|error| Reason::new(error.to_string()))?;
+                .map_err(|refusal| Reason::of_compiler(refusal.clone(), refusal.span))?;
+            let policy = Policy {
+                keeps_to_words: interface.may_wrap(),
+                ..self.policy
+            };
+            let runner =
+                Runner::new(recurrence, policy, &self.limits).map_err(|error| self.blame(error))?;
             Ok(Code { runner, interface })
         })
+    }
+
+    /// A reason that blames the function as a whole.
+    fn blame(&self, cause: impl std::error::Error + 'static) -> Reason {
+        Reason::of_compiler(cause, self.function.written().span)
     }
 
     /// Whether each argument is one that was offered, or can't change.
@@ -96,13 +129,21 @@ impl Request {
 }
 
 impl Native {
+    pub fn function(&self) -> &Rc<Function> {
+        &self.request.function
+    }
+
+    pub fn interface(&self) -> &Interface {
+        &self.code.interface
+    }
+
     /// Solves a call that the code does not take, with new code that takes the earlier ones too.
     fn widen(&mut self, arguments: &[Value]) -> Outcome {
         if !self.request.is_frozen(arguments) {
             return Outcome::Unfit;
         }
         if self.request.roots.len() > MAX_WIDENINGS {
-            return Outcome::Declined(Reason::new("it is given too many kinds of argument"));
+            return Outcome::Declined(self.request.blame(Setback::TooManyKinds));
         }
         self.request.roots.push(arguments.to_vec());
         self.call_new_code(arguments)
@@ -133,9 +174,7 @@ impl Compiled for Native {
             native::Outcome::Big(result) => Some(result.into()),
             // Only dropping the code gives their memory to the interpreter.
             native::Outcome::Fault if runner.sequences().bytes() > plenty => {
-                return Outcome::Declined(Reason::new(
-                    "its strings or tuples take too much memory",
-                ));
+                return Outcome::Declined(self.request.blame(Setback::SequencesTooLarge));
             }
             native::Outcome::Fault if interface.has_open_end() => {
                 self.request.ending = Ending::None;
@@ -143,16 +182,16 @@ impl Compiled for Native {
             }
             native::Outcome::Fault => None,
             native::Outcome::Cycle(_) => {
-                return Outcome::Interpret(Reason::new("a state depends on itself"));
+                return Outcome::Interpret(self.request.blame(Setback::Cycle));
             }
             // The program asked for no memo, so it may well run within the limit without one.
             native::Outcome::Halt(Halt::Memory) if is_undecorated => {
-                return Outcome::Declined(Reason::new("its memo outgrew the memory limit"));
+                return Outcome::Declined(self.request.blame(Setback::MemoTooLarge));
             }
             native::Outcome::Halt(halt) => return Outcome::Halted(halt),
         };
         let Some(value) = value else {
-            return Outcome::Interpret(Reason::new("a number outgrew 64 bits, or a step failed"));
+            return Outcome::Interpret(self.request.blame(Setback::Fault));
         };
         interface.add_missing_keys(runner.sequences());
         Outcome::Value(value)
@@ -171,7 +210,9 @@ impl Compiled for Native {
                     native::Strategy::Jump => Strategy::Jump,
                 },
                 states: report.states + earlier.map_or(0, |it| it.states),
-                reason: report.reason.map(Reason::new),
+                reason: (report.reason).map(|reason| {
+                    Reason::of_compiler(Setback::NoTable(reason), function.written().span)
+                }),
             }
         };
         let functions = self.code.interface.functions().iter();
@@ -183,6 +224,6 @@ fn is_immutable(value: &Value) -> bool {
     match value {
         Value::Tuple(items) => deep(|| items.iter().all(is_immutable)),
         Value::Str(_) | Value::Big(_) => true,
-        _ => value.address().is_none(),
+        _ => value.address().is_none() || value.as_numpy_number().is_some(),
     }
 }

@@ -2,16 +2,18 @@
 //!
 //! Any of it may change in any release.
 
+mod effects;
+mod solver;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
-use subproblem_interpreter::{self as vm, Interpreter, Reason};
-use subproblem_limits::{Halt, Limits};
+use subproblem_interpreter::{self as vm, Dialect, Interpreter};
+use subproblem_limits::Limits;
 
-use crate::compiler::NativeCompiler;
+pub use self::solver::{Rejection, RejectionKind, Solver, Verdict, has_only_int_keys};
 use crate::session::Session;
 use crate::{Call, Error, Options, Report, worker};
 
@@ -19,25 +21,32 @@ use crate::{Call, Error, Options, Report, worker};
 /// about as long, which would be most of the time of a driver that makes many small calls.
 const SPIN: Duration = Duration::from_micros(40);
 
-type Job = Box<dyn FnOnce(&mut Session) + Send>;
+type Job = Box<dyn FnOnce(&mut Session, &mut Solver) + Send>;
 type Step = dyn Fn(&mut Interpreter) -> vm::Result<()> + Send + Sync;
 
 /// A step between a program's top level and its call.
 #[derive(Clone)]
-pub struct Setup(Arc<Step>);
+pub struct Setup {
+    pub(crate) dialect: Dialect,
+    step: Arc<Step>,
+}
 
 impl Setup {
-    /// Has `call` take `step` before it is evaluated.
+    /// Has `call` read its program in `dialect`, and take `step` before it is evaluated.
     pub fn before(
         mut call: Call,
+        dialect: Dialect,
         step: impl Fn(&mut Interpreter) -> vm::Result<()> + Send + Sync + 'static,
     ) -> Call {
-        call.setup = Some(Self(Arc::new(step)));
+        call.setup = Some(Self {
+            dialect,
+            step: Arc::new(step),
+        });
         call
     }
 
     pub(crate) fn apply(&self, vm: &mut Interpreter) -> vm::Result<()> {
-        self.0(vm)
+        (self.step)(vm)
     }
 }
 
@@ -47,24 +56,30 @@ impl fmt::Debug for Setup {
     }
 }
 
-/// An interpreter that keeps its code and its memos between jobs. A halt ends it for good.
+/// An interpreter that keeps its program and its compiled code between jobs. A halt ends it for good.
 pub struct Resident {
     jobs: Sender<Job>,
     limits: Limits,
     options: Options,
 }
 
-/// A job that has been started.
-#[must_use]
-pub struct Pending<T>(Receiver<Result<T, Error>>);
-
 impl Resident {
-    /// Starts its thread, which ends when this is dropped.
-    pub fn start(options: Options) -> Result<Self, Error> {
+    /// Starts its thread, which ends when this is dropped. `interpreter` has the options of the
+    /// interpreter's own recurrences, and `options` those of the [`Solver`] and of the limits.
+    pub fn start(options: Options, interpreter: &Options) -> Result<Self, Error> {
         let (jobs, queue) = mpsc::channel::<Job>();
-        let limits = worker::spawn(&options, move |session| {
-            while let Some(job) = poll(&queue).or_else(|| queue.recv().ok()) {
-                job(session);
+        let solver_options = options.clone();
+        let limits = worker::spawn(interpreter, move |session| {
+            let mut solver = Solver::new(&solver_options);
+            let next = || {
+                poll(&queue).or_else(|| {
+                    // An idle engine should not keep a stack that may be gigabytes long.
+                    subproblem_native::release_stack();
+                    queue.recv().ok()
+                })
+            };
+            while let Some(job) = next() {
+                job(session, &mut solver);
             }
         })?;
         Ok(Self {
@@ -74,61 +89,34 @@ impl Resident {
         })
     }
 
-    /// Does a job in the interpreter.
+    /// Does a job, within the limits.
     pub fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Interpreter) -> vm::Result<T> + Send + 'static,
+        job: impl FnOnce(&mut Interpreter, &mut Solver) -> vm::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        self.finish(self.begin(job))
+        self.submit(|session, solver| session.attempt(|vm| job(vm, solver)))
     }
 
-    /// Starts a job. Nothing keeps it within the limits until [`Self::finish`] is called.
-    pub fn begin<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&mut Interpreter) -> vm::Result<T> + Send + 'static,
-    ) -> Pending<T> {
-        self.submit(|session| session.attempt(job))
-    }
-
-    /// Waits for a job.
-    pub fn finish<T>(&self, Pending(answer): Pending<T>) -> Result<T, Error> {
-        poll(&answer).unwrap_or_else(|| worker::wait(&answer, &self.limits, &self.options))
+    /// What the jobs have printed since this was last asked.
+    pub fn printed(&self) -> Result<String, Error> {
+        self.submit(|session, _| Ok(session.printed.take_text()))
     }
 
     /// The work of all the jobs so far.
     pub fn reports(&self) -> Result<Vec<Report>, Error> {
-        self.finish(self.submit(|session| Ok(session.reports())))
-    }
-
-    /// From now on, compiles a recurrence at its first call, which is known to be large.
-    pub fn compile_at_once(&self) -> Result<(), Error> {
-        let compiler = NativeCompiler::new(&self.options);
-        self.run(move |vm| {
-            vm.set_compiler(Box::new(compiler), Eagerness::AtOnce);
-            Ok(())
-        })
-    }
-
-    /// From now on, cancels any recurrence that native code can't solve within 64 bits.
-    pub fn keep_to_words(&self) -> Result<(), Error> {
-        let compiler = NativeCompiler::new(&self.options);
-        self.run(move |vm| {
-            let compiler = WordsOnly(compiler, vm.limits().clone());
-            vm.set_compiler(Box::new(compiler), Eagerness::AtOnce);
-            Ok(())
-        })
+        self.submit(|session, solver| Ok([solver.reports(&session.vm), session.reports()].concat()))
     }
 
     fn submit<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Session) -> Result<T, Error> + Send + 'static,
-    ) -> Pending<T> {
+        job: impl FnOnce(&mut Session, &mut Solver) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         let (sender, answer) = mpsc::sync_channel(1);
         // If the worker has gone, so has the sender, and waiting says so.
-        let _ = self.jobs.send(Box::new(move |session| {
-            let _ = sender.send(job(session));
+        let _ = self.jobs.send(Box::new(move |session, solver| {
+            let _ = sender.send(job(session, solver));
         }));
-        Pending(answer)
+        poll(&answer).unwrap_or_else(|| worker::wait(&answer, &self.limits, &self.options))
     }
 }
 
@@ -146,31 +134,4 @@ fn poll<T>(receiver: &Receiver<T>) -> Option<T> {
         }
     }
     None
-}
-
-/// A compiler, or its code, that halts the run where the interpreter would have taken over.
-struct WordsOnly<T>(T, Limits);
-
-impl Compiler for WordsOnly<NativeCompiler> {
-    fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {
-        let code = self.0.compile(offer);
-        let code = code.inspect_err(|_| self.1.halt(Halt::Interrupted))?;
-        Ok(Box::new(WordsOnly(code, self.1.clone())))
-    }
-}
-
-impl Compiled for WordsOnly<Box<dyn Compiled>> {
-    fn call(&mut self, arguments: &[vm::Value]) -> Outcome {
-        match self.0.call(arguments) {
-            Outcome::Value(vm::Value::Big(_)) | Outcome::Interpret(_) | Outcome::Declined(_) => {
-                self.1.halt(Halt::Interrupted);
-                Outcome::Halted(Halt::Interrupted)
-            }
-            outcome => outcome,
-        }
-    }
-
-    fn progress(&self) -> Vec<Progress> {
-        self.0.progress()
-    }
 }

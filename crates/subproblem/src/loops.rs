@@ -7,6 +7,8 @@ use subproblem_interpreter::{Reason, Result};
 use subproblem_lowering::{Lessons, LoopInterface, Refusal, lower_loop};
 use subproblem_native::Procedure;
 
+use crate::compiler::Setback;
+
 /// The interpreted rounds that take about as long as starting a run.
 const START: u64 = 16;
 /// The bytes of a heap that can be copied in and out in the time of one interpreted round.
@@ -74,7 +76,7 @@ impl NativeLoop {
                 }
                 Err(Failure::Unfit) if !is_new => continue,
                 Err(Failure::Unfit | Failure::TooNarrow) => {
-                    Ending::Stopped(Reason::new("its data has no compiled form"))
+                    Ending::Stopped(Reason::of_compiler(Setback::NoForm, running.code.span))
                 }
                 Err(Failure::Fault(round)) => {
                     if round > running.position {
@@ -82,7 +84,7 @@ impl NativeLoop {
                         let _ = code.run(running, round, &mut self.lessons, attempt)?;
                     }
                     let refusal = code.interface.rare_refusal().map(reason);
-                    let fault = || Reason::new("a number outgrew 64 bits, or a step failed");
+                    let fault = || Reason::of_compiler(Setback::Fault, running.code.span);
                     Ending::Stopped(refusal.unwrap_or_else(fault))
                 }
             };
@@ -97,7 +99,7 @@ impl Code {
         let (recurrence, interface) = lower_loop(running, lessons).map_err(|it| reason(&it))?;
         let procedure = Procedure::new(recurrence, running.limits());
         Ok(Self {
-            procedure: procedure.map_err(|error| Reason::new(error.to_string()))?,
+            procedure: procedure.map_err(|error| Reason::of_compiler(error, running.code.span))?,
             interface,
         })
     }
@@ -138,5 +140,5 @@ impl Code {
 }
 
 fn reason(refusal: &Refusal) -> Reason {
-    Reason::at(refusal.to_string(), refusal.span)
+    Reason::of_compiler(refusal.clone(), refusal.span)
 }

@@ -116,10 +116,7 @@ impl LoopReport {
 }
 
 fn located(reason: vm::Reason, sources: &SourceMap) -> String {
-    match reason.span {
-        Some(span) => format!("{} ({})", reason.message, sources.locate(span)),
-        None => reason.message,
-    }
+    format!("{} ({})", reason.cause, sources.locate(reason.span))
 }
 
 impl fmt::Display for Strategy {

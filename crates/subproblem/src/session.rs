@@ -64,6 +64,9 @@ impl Session {
             }
             return self.run_as_main(program).map(|()| vm::Value::None);
         };
+        if let Some(setup) = &call.setup {
+            self.vm.set_dialect(setup.dialect);
+        }
         // A slip in the call should not have to wait for a slow top level.
         let code =
             self.attempt(|vm| Ok(vm.module_mut().parse_expression(CALL_NAME, expression)?))?;

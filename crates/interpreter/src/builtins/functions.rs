@@ -234,6 +234,10 @@ fn sum(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
             "sum() can't sum strings [use ''.join(seq) instead]",
         ));
     }
+    if vm.dialect.summation != crate::Summation::Plain {
+        let items = vm.collect(&args[0])?;
+        return vm.compensated_sum(start, items);
+    }
     fold(vm, BinaryOp::Add, start, &args[0])
 }
 

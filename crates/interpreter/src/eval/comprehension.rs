@@ -12,7 +12,7 @@ use super::iterable::{Items, Iterable};
 use super::spelled_out::{self, Consumer};
 use super::{Closure, Frame, Located, Operand, Store, Test, Translator};
 use crate::loops::Head;
-use crate::{Error, Interpreter, Iter, Members, Result, Table, Value};
+use crate::{Error, Interpreter, Iter, Members, Result, Summation, Table, Value};
 
 struct Clause {
     target: Store,
@@ -215,6 +215,9 @@ impl Translator<'_> {
 
     pub(super) fn reduction(&mut self, reduction: &Reduction, span: Span) -> Operand {
         let reducer = reduction.reducer;
+        if reducer == Reducer::Sum && self.vm.dialect.summation != Summation::Plain {
+            return self.compensated_sum(reduction, span);
+        }
         let loops = self.loops(&reduction.items, Consumer::Reduce(reducer), span);
         let element = self.in_loop(|this| this.operand(&reduction.items.element));
         let initial = reduction.initial.as_ref().map(|it| self.operand(it));
@@ -227,6 +230,24 @@ impl Translator<'_> {
                 fold(vm, reducer, result, item)
             })?;
             result.or(initial).ok_or_else(|| empty(reducer).at(span))
+        })
+    }
+
+    fn compensated_sum(&mut self, reduction: &Reduction, span: Span) -> Operand {
+        let loops = self.loops(&reduction.items, Consumer::Collect(Collection::List), span);
+        let element = self.in_loop(|this| this.operand(&reduction.items.element));
+        let initial = self.optional(reduction.initial.as_ref());
+        let has_initial = reduction.initial.is_some();
+        Operand::new(move |vm, frame| {
+            let (mut items, mut terms) = (loops.start(vm, frame)?, Vec::new());
+            let initial = has_initial.then(|| initial.get(vm, frame)).transpose()?;
+            let start = first_result(Reducer::Sum, initial.as_ref()).at(span)?;
+            loops.each(vm, frame, &mut items, &mut terms, |vm, frame, terms| {
+                let term = element.get(vm, frame)?;
+                vm.push(terms, term).map(Continue)
+            })?;
+            vm.compensated_sum(&start.unwrap_or_default(), terms)
+                .at(span)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The places where a program can see a hand-made memo from outside its function.
 
-use subproblem_syntax::{Call, Expr, Name, Node};
+use subproblem_syntax::{Call, Expr, ExprKind, Name, Node};
 
-use super::{Operand, Translator};
+use super::{Located, Operand, Translator};
 use crate::analysis::{attribute_of, variable_of};
 
 impl Translator<'_> {
@@ -23,10 +23,40 @@ impl Translator<'_> {
         })
     }
 
+    /// The container and the index of a store. One to the function's own memo notes a negative
+    /// index at any depth.
+    pub(super) fn stored_subscript(&mut self, object: &Expr, index: &Expr) -> (Operand, Operand) {
+        if !self.is_in_own_memo(object) {
+            return (self.operand(object), self.operand(index));
+        }
+        let container = match &object.kind {
+            ExprKind::Subscript(outer, row) => {
+                let ((outer, row), span) = (self.stored_subscript(outer, row), object.span);
+                Operand::new(move |vm, frame| {
+                    let (outer, row) = (outer.get(vm, frame)?, row.get(vm, frame)?);
+                    vm.item(&outer, &row).at(span)
+                })
+            }
+            _ => self.operand(object),
+        };
+        let index = self.operand(index);
+        let index = Operand::new(move |vm, frame| {
+            let index = index.get(vm, frame)?;
+            vm.recurrences.memo_has_wrapped |= index.as_int().is_some_and(i64::is_negative);
+            Ok(index)
+        });
+        (container, index)
+    }
+
+    fn is_in_own_memo(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Subscript(outer, _) => self.is_in_own_memo(outer),
+            _ => name_of(expr).is_some_and(|name| self.own_memo.as_ref() == Some(name)),
+        }
+    }
+
     fn names_memo(&self, expr: &Expr) -> bool {
-        let node = Node::Expr(expr);
-        let name = variable_of(node).map(|it| &it.name).or(attribute_of(node));
-        name.is_some_and(|name| self.is_memo_name(name))
+        name_of(expr).is_some_and(|name| self.is_memo_name(name))
     }
 
     /// An argument. The callee is told of a memo that is passed by name, since that holder is safe.
@@ -53,4 +83,10 @@ impl Translator<'_> {
             result
         })
     }
+}
+
+/// The variable or the attribute that an expression reads.
+fn name_of(expr: &Expr) -> Option<&Name> {
+    let node = Node::Expr(expr);
+    (variable_of(node).map(|variable| &variable.name)).or(attribute_of(node))
 }

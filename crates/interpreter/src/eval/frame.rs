@@ -137,11 +137,9 @@ impl Interpreter {
             }
         }
         keep_unreachable(&mut candidates, |_| false);
-        if self.recurrences.kept_roots.is_none() {
-            for (_, function) in &candidates {
-                self.retire(function);
-                self.release_memo(function, cells);
-            }
+        for (_, function) in &candidates {
+            self.retire(function);
+            self.release_memo(function, cells);
         }
         // One reference is the cell's and one is the candidate's.
         keep_unreachable(&mut candidates, |function| Rc::strong_count(function) > 2);

@@ -137,6 +137,7 @@ pub(crate) struct Code {
     /// The number of parameters, if all of them are positional.
     pub(crate) arity: Option<usize>,
     pub(crate) is_recursive: bool,
+    pub(crate) dialect: crate::Dialect,
     pub(crate) pattern: Option<Rc<Pattern>>,
     /// Whether it may read another function's hand-made memo.
     pub(crate) exposes_memo: bool,
@@ -203,6 +204,7 @@ impl<'a> Translator<'a> {
             mentions,
             arity: (slots == syntax.parameters.positional.len()).then_some(slots),
             is_recursive: !syntax.is_generator && self.survey.is_recursive(syntax.id),
+            dialect: self.vm.dialect,
             pattern,
             exposes_memo: self.exposures > exposures,
             compares_identity: Rc::clone(&self.vm.compares_identity),

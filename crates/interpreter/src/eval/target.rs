@@ -21,7 +21,7 @@ impl Translator<'_> {
                 })
             }
             TargetKind::Subscript(object, index) => {
-                let (object, index) = (self.operand(object), self.operand(index));
+                let (object, index) = self.stored_subscript(object, index);
                 Box::new(move |vm, frame, value| {
                     let (object, index) = (object.get(vm, frame)?, index.get(vm, frame)?);
                     vm.set_item(&object, &index, value).at(span)

@@ -139,7 +139,7 @@ impl Interpreter {
 
 #[cold]
 fn forget(it: &Recurrence, watch: &RefCell<Automatic>) {
-    let memo = it.state.borrow_mut().new_life();
+    let memo = it.state.borrow_mut().forget();
     let snapshot = watch.borrow_mut().snapshot.take();
     watch.borrow_mut().stored = 0;
     drop((memo, snapshot));

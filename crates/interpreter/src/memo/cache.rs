@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::store::{KEYWORDS, Slot};
 use super::{Kind, Lookup, Recurrence, Ticket};
 use crate::builtins::record_class;
+use crate::life::Event;
 use crate::ops::Found;
 use crate::value::mix;
 use crate::value::tracked::Moment;
@@ -91,7 +92,7 @@ impl Cache {
         if state.fill(ticket, Slot::Done(value.clone())) {
             return Ok(());
         }
-        if ticket.life != state.life {
+        if ticket.generation != state.life.generation() {
             // It was cleared during the call, so nothing is known of the data under this entry.
             state.born = Some(Moment::default());
         }
@@ -263,9 +264,8 @@ fn cached(value: &Value) -> Result<(&Rc<Function>, &Recurrence, &Cache)> {
 
 fn cache_clear(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let (function, it, cache) = cached(&args[0])?;
-    vm.spare_partners(function, it)?;
+    vm.clear(function, it)?;
     cache.recent.take();
-    vm.clear(function, it);
     Ok(Value::None)
 }
 
@@ -273,7 +273,7 @@ fn cache_info(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let (function, it, cache) = cached(&args[0])?;
     // The counts are no data that a snapshot watches, so reading them is treated as input.
     vm.world.borrow_mut();
-    vm.settle(function, it)?;
+    vm.meet(function, it, Event::Read)?;
     let mut state = it.state.borrow_mut();
     if state.counts_lost {
         let construct = "`cache_info` of a cache whose hits were skipped for speed";

@@ -17,8 +17,9 @@ use super::store::{exact_hash, indistinguishable};
 use super::{Kind, Recurrence};
 use crate::analysis::{Holder, Pattern};
 use crate::function::Binding;
+use crate::life::Event;
 use crate::value::tracked::Moment;
-use crate::{Args, Function, Interpreter, Reason, Result, Value};
+use crate::{Args, Cause, Function, Interpreter, MemoDoubt, Reason, Result, Value};
 
 pub(crate) struct HandMade {
     pub(super) pattern: Rc<Pattern>,
@@ -35,7 +36,7 @@ struct Life {
     is_private: bool,
     is_exposed: bool,
     /// Why the memo may be more than a cache.
-    doubt: Option<&'static str>,
+    doubt: Option<MemoDoubt>,
     was_reused: bool,
     recursion: Option<Arc<syntax::Function>>,
     /// The same with the bounds of a list checked.
@@ -116,11 +117,11 @@ impl HandMade {
             span,
             ..
         } = &*self.pattern;
-        let message = match omitted.first() {
-            Some(omitted) => format!("the key of `{name}` leaves out `{omitted}`"),
-            None => format!("the memo `{name}` {}", self.life.borrow().doubt?),
+        let cause = match omitted.first() {
+            Some(omitted) => Cause::KeyOmits(name.clone(), omitted.clone()),
+            None => Cause::Memo(name.clone(), self.life.borrow().doubt?),
         };
-        Some(Reason::at(message, *span))
+        Some(cause.at(*span))
     }
 
     /// The arguments for compiled code, which has no use for the memo.
@@ -144,7 +145,7 @@ impl HandMade {
 
     pub(super) fn note_failure(&self) {
         if self.pattern.stores_early {
-            self.life.borrow_mut().doubt = Some("has entries from calls that failed");
+            self.life.borrow_mut().doubt = Some(MemoDoubt::FailedCalls);
         }
     }
 
@@ -203,9 +204,9 @@ impl Interpreter {
             return Ok(());
         }
         if !is_lost {
-            self.settle(function, it)?;
+            self.meet(function, it, Event::Read)?;
         }
-        self.clear(function, it);
+        self.clear(function, it)?;
         self.recurrences
             .lent
             .retain(|other| !Rc::ptr_eq(other, function));
@@ -226,7 +227,7 @@ impl Interpreter {
         };
         life.doubt = match memo.as_ref().zip(holders) {
             Some(found) => self.examine(function, it, &mut life, found, &slots)?,
-            None => Some("is not the same in every call"),
+            None => Some(MemoDoubt::Varies),
         };
         life.recursion = recursion
             .filter(|_| life.doubt.is_some())
@@ -245,7 +246,7 @@ impl Interpreter {
         life: &mut Life,
         (memo, holders): (&Value, usize),
         slots: &[Value],
-    ) -> Result<Option<&'static str>> {
+    ) -> Result<Option<MemoDoubt>> {
         let Some(HandMade { pattern, .. }) = function.hand_made() else {
             return Ok(None);
         };
@@ -258,21 +259,21 @@ impl Interpreter {
         self.expose(memo)?;
 
         if !pattern.omitted.is_empty() || self.tally(it).credit < 0 {
-            return Ok(Some("is also used outside the function"));
+            return Ok(Some(MemoDoubt::UsedOutside));
         }
         let mut contents = Contents::default();
         let is_readable = self.read_memo(pattern, memo, &mut contents);
         self.tally(it).credit -= (contents.size / 256) as i64;
         let is_number = |&slot: &usize| slots[slot].as_int().is_some();
         if !is_readable || !pattern.spelled.iter().all(is_number) {
-            return Ok(Some("is not empty but for a few base cases"));
+            return Ok(Some(MemoDoubt::NotEmpty));
         }
         let recursion =
             |shape: &[usize]| pattern.recursion(function.written(), &contents.seeds, shape);
         life.recursion = Some(recursion(&[]));
         life.guarded = (!contents.shape.is_empty()).then(|| recursion(&contents.shape));
         if references(memo) > holders + usize::from(is_named) {
-            return Ok(Some("is also held by something else"));
+            return Ok(Some(MemoDoubt::Shared));
         }
         let is_default = pattern
             .parameter
@@ -283,6 +284,17 @@ impl Interpreter {
             self.recurrences.lent.push(Rc::clone(function));
         }
         Ok(None)
+    }
+
+    /// A list whose ends share entries is no cache, and compiled code would not see what it holds.
+    #[cold]
+    pub(super) fn doubt_wrapped_memo(&mut self, function: &Rc<Function>, recurrence: &Recurrence) {
+        if let Some(hand_made) = function.hand_made() {
+            hand_made.life.borrow_mut().doubt = Some(MemoDoubt::Wraps);
+            if let Some(reason) = hand_made.objection() {
+                self.close(function, recurrence, reason);
+            }
+        }
     }
 
     /// Stops looking out for a memo whose variable, one of `cells`, only its function still has.
@@ -318,13 +330,13 @@ impl Interpreter {
         {
             let mut life = hand_made.life.borrow_mut();
             (life.is_exposed, life.is_private) = (true, false);
-            life.doubt = Some("is also used outside the function");
+            life.doubt = Some(MemoDoubt::UsedOutside);
         }
         if it.is_owed() {
             let reason = hand_made.objection();
             self.tally(it).note_refilled(reason);
         }
-        self.settle(&function, it)
+        self.meet(&function, it, Event::Read)
     }
 }
 

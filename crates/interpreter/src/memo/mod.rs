@@ -27,9 +27,10 @@ pub(crate) use cache::{Cache, cache, cache_attribute, home_made_cache, lru_cache
 pub use hand_made::HandMadeMemo;
 pub use numbers::Types;
 
+use crate::life::Life;
 use crate::seam::{Compiler, Eagerness};
 use crate::value::tracked::Moment;
-use crate::{Args, ErrorKind, Function, Interpreter, Result, Root, Tracked, Value};
+use crate::{Args, ErrorKind, Function, Interpreter, Result, Tracked, Value};
 use automatic::Automatic;
 use store::{Memo, Slot};
 
@@ -37,7 +38,7 @@ use store::{Memo, Slot};
 pub(crate) struct Recurrence {
     pub(crate) kind: Kind,
     state: RefCell<State>,
-    /// Changed when the cache is cleared, which its callers' snapshots must notice.
+    /// Changed when the cache is cleared, which is a change of data for its callers.
     cleared: Rc<Tracked<()>>,
 }
 
@@ -50,22 +51,20 @@ pub(crate) enum Kind {
 #[derive(Default)]
 struct State {
     memo: Memo,
-    /// Counts the times that the memo has been emptied.
-    life: u64,
-    /// The first use in this life. Entries are stale if data has changed since.
+    life: Life<replay::Debt>,
+    /// The count of alarms at which its debts were last found to need no paying for a visit.
+    quiet_at: Option<u64>,
+    /// The first use in this generation. Entries are stale if data has changed since.
     born: Option<Moment>,
     hits: u64,
     misses: u64,
     /// Whether `hits` may differ from Python's.
     counts_lost: bool,
-    /// The first use in any earlier life, whose entries may have gone into those of its callers.
-    first_born: Option<Moment>,
     /// Whether a root is running.
     active: bool,
     /// Its position among the tallies, from its first call on.
     tally: usize,
     offering: offer::Offering,
-    debts: replay::Debts,
 }
 
 impl Recurrence {
@@ -95,6 +94,10 @@ impl Recurrence {
         self.is_bounded() || matches!(&self.kind, Kind::HandMade(it) if it.pattern.stores_early)
     }
 
+    fn is_indexed_by_hand(&self) -> bool {
+        matches!(&self.kind, Kind::HandMade(hand_made) if !hand_made.pattern.probe.is_dict)
+    }
+
     fn is_bounded(&self) -> bool {
         matches!(&self.kind, Kind::Cache(cache) if cache.limit.is_some())
     }
@@ -104,8 +107,6 @@ impl Recurrence {
 #[derive(Default)]
 pub(crate) struct Recurrences {
     pub(crate) compiler: Option<(Box<dyn Compiler>, Eagerness)>,
-    /// The finished outermost roots, if they are being kept.
-    pub(crate) kept_roots: Option<Vec<Root>>,
     /// The running roots, outermost first.
     roots: Vec<root::Running>,
     /// The functions that have compiled code.
@@ -115,6 +116,8 @@ pub(crate) struct Recurrences {
     overtaken: Option<(usize, Value)>,
     cycle: Option<describe::Cycle>,
     replaying: bool,
+    /// Whether a hand-made memo has been stored to at a negative index, since a call last looked.
+    pub(crate) memo_has_wrapped: bool,
     /// The names of all hand-made memos.
     pub(crate) memo_names: FxHashSet<Name>,
     /// The functions whose hand-made memo may be owed entries, and can be named elsewhere.
@@ -132,7 +135,7 @@ enum Lookup {
 /// Where the result of a call is to be stored.
 #[derive(Clone, Copy)]
 struct Ticket {
-    life: u64,
+    generation: u64,
     entry: Option<u32>,
 }
 
@@ -169,7 +172,7 @@ impl Interpreter {
         it: &Recurrence,
         args: Args<'_>,
     ) -> Result<Lookup> {
-        self.settle_due(function, it)?;
+        self.meet_run(function, it)?;
         self.note_numbers(function, it, args)?;
         if self.is_worth_offering(it) {
             self.offer_running_roots()?;
@@ -208,6 +211,9 @@ impl Interpreter {
         ticket: Ticket,
         result: Result<Value>,
     ) -> Result<Value> {
+        if std::mem::take(&mut self.recurrences.memo_has_wrapped) && it.is_indexed_by_hand() {
+            self.doubt_wrapped_memo(function, it);
+        }
         let value = match result {
             Ok(value) => value,
             Err(error) => {
@@ -232,33 +238,34 @@ impl Interpreter {
 
 impl State {
     /// Empties the memo, and returns what it held so that it can be dropped after the borrow.
-    fn new_life(&mut self) -> Memo {
-        self.life += 1;
-        self.first_born = self.first_born.into_iter().chain(self.born).min();
+    fn forget(&mut self) -> (Memo, Vec<replay::Debt>) {
+        self.offering.numbers = numbers::Numbers::default();
         self.born = None;
         (self.hits, self.misses, self.counts_lost) = (0, 0, false);
-        std::mem::take(&mut self.memo)
+        (std::mem::take(&mut self.memo), self.life.clear())
     }
 
     /// Marks an entry as running.
     fn start(&mut self, entry: u32) -> Lookup {
         *self.memo.slot(entry) = Slot::Running(Moment::now());
         Lookup::Miss(Ticket {
-            life: self.life,
+            generation: self.life.generation(),
             entry: Some(entry),
         })
     }
 
     fn unrecorded(&self) -> Lookup {
         Lookup::Miss(Ticket {
-            life: self.life,
+            generation: self.life.generation(),
             entry: None,
         })
     }
 
     /// Sets the ticket's entry, if it still exists.
     fn fill(&mut self, ticket: Ticket, slot: Slot) -> bool {
-        let entry = ticket.entry.filter(|_| ticket.life == self.life);
+        let entry = ticket
+            .entry
+            .filter(|_| ticket.generation == self.life.generation());
         entry.map(|entry| *self.memo.slot(entry) = slot).is_some()
     }
 }

@@ -1,14 +1,18 @@
-//! Numbers that differ and yet are one key: `1`, `True` and `1.0`, or `0.0` and `-0.0`.
+//! Values that differ and yet are one key: `1`, `True` and `1.0`; `0.0` and `-0.0`; a tuple and a
+//! named one; and tuples, sets and records that hold those.
 //!
 //! The first such key decides the entry. Compiled code neither sees the entries nor makes any, so
-//! each cache notes what it is passed, by the interpreter and by compiled code. That outlasts a
-//! clearing, since the entries of its callers may.
+//! each cache notes what it is passed, by the interpreter and by compiled code.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use rustc_hash::FxBuildHasher;
+
 use super::Recurrence;
+use crate::life::Event;
 use crate::value::mix;
-use crate::{Args, Function, Interpreter, Result, Value, deep};
+use crate::{Args, CacheDoubt, Function, Interpreter, Result, Value, deep};
 
 const MOST_SAMPLES: usize = 64;
 
@@ -19,15 +23,17 @@ pub(super) struct Numbers {
     /// The last positional arguments that were noted, with `None` for any that holds no number.
     last: Vec<Value>,
     /// Why the samples don't tell which entries a key could find.
-    pub(super) doubt: Option<&'static str>,
+    doubt: Option<CacheDoubt>,
 }
 
-/// The types of the numbers in a value. Equal values with equal `Types` differ in no type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The types within a value. Equal values with equal `Types` differ in no type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Types {
-    /// It holds no number.
+    /// It equals no value of another type.
     Absent,
-    /// All are bools.
+    /// It is a tuple that holds no number.
+    Words,
+    /// All its numbers are bools.
     Bools,
     /// All are ints.
     Ints,
@@ -35,36 +41,51 @@ pub enum Types {
     Floats,
     /// A hash of which is where.
     Mixed(u64),
+    /// The same, for a value that is or holds a record, a set or one of NumPy's numbers.
+    Boxed(u64),
 }
 
 impl Types {
-    /// Those of a number, or of the numbers at any depth in a tuple.
+    /// Those of a value, at any depth.
     pub fn of(value: &Value) -> Self {
+        let boxed = |outer: u64, inner: Self| Self::Boxed(mix(outer, inner.word()));
         match value {
             Value::Bool(_) => Self::Bools,
             Value::Int(_) | Value::Big(_) => Self::Ints,
             Value::Float(_) => Self::Floats,
-            Value::Tuple(items) => deep(|| Self::of_items(items)),
-            _ => Self::Absent,
+            Value::Tuple(items) if items.is_empty() => Self::Absent,
+            Value::Tuple(items) => deep(|| Self::of_items(items.iter())),
+            Value::FrozenSet(set) => match deep(|| Self::of_items(set.borrow().keys())) {
+                Self::Words => Self::Absent,
+                items => boxed(0, items),
+            },
+            Value::Instance(instance) => instance.fields().map_or(Self::Absent, |fields| {
+                boxed(Rc::as_ptr(&instance.class).addr() as u64, Self::of(&fields))
+            }),
+            _ => (value.as_numpy_number()).map_or(Self::Absent, |(dtype, _)| {
+                boxed(dtype as u64 + 1, Self::Absent)
+            }),
         }
     }
 
-    fn of_items(items: &[Value]) -> Self {
-        let (mut common, mut is_uniform, mut hash) = (Self::Absent, true, 0);
-        for types in items.iter().map(Self::of).filter(|it| *it != Self::Absent) {
-            is_uniform &= common == Self::Absent || common == types;
+    fn of_items<'a>(items: impl Iterator<Item = &'a Value>) -> Self {
+        let (mut common, mut is_uniform, mut is_boxed, mut hash) = (Self::Words, true, false, 0);
+        let typed = items.map(Self::of);
+        for types in typed.filter(|types| !matches!(types, Self::Absent | Self::Words)) {
+            is_uniform &= common == Self::Words || common == types;
+            is_boxed |= matches!(types, Self::Boxed(_));
             common = types;
-            let word = match types {
-                Self::Mixed(inner) => inner,
-                _ => 1 + u64::from(types == Self::Ints) + 2 * u64::from(types == Self::Floats),
-            };
-            hash = mix(hash, word);
+            hash = mix(hash, types.word());
         }
-        if is_uniform {
-            common
-        } else {
-            Self::Mixed(hash)
+        match (is_boxed, is_uniform) {
+            (true, _) => Self::Boxed(hash),
+            (false, true) => common,
+            (false, false) => Self::Mixed(hash),
         }
+    }
+
+    fn word(self) -> u64 {
+        FxBuildHasher.hash_one(self)
     }
 }
 
@@ -72,7 +93,9 @@ fn has_minus_zero(value: &Value) -> bool {
     match value {
         Value::Float(number) => *number == 0.0 && number.is_sign_negative(),
         Value::Tuple(items) => deep(|| items.iter().any(has_minus_zero)),
-        _ => false,
+        Value::FrozenSet(set) => deep(|| set.borrow().keys().any(has_minus_zero)),
+        Value::Instance(instance) => instance.fields().as_ref().is_some_and(has_minus_zero),
+        _ => (value.as_numpy_number()).is_some_and(|(_, number)| has_minus_zero(number)),
     }
 }
 
@@ -83,7 +106,8 @@ fn is_like(new: &Value, old: &Value) -> bool {
         Value::Int(_) | Value::Big(_) => matches!(old, Value::Int(_) | Value::Big(_)),
         Value::Bool(_) => matches!(old, Value::Bool(_)),
         Value::Float(_) => matches!(old, Value::Float(_)) && !has_minus_zero(new),
-        Value::Tuple(_) => new.is(old),
+        Value::Tuple(_) | Value::FrozenSet(_) => new.is(old),
+        Value::Instance(instance) => new.is(old) || !instance.class.is_dataclass(),
         _ => true,
     }
 }
@@ -103,11 +127,11 @@ impl Numbers {
                 let sample = if is_big { Value::Int(0) } else { value.clone() };
                 self.samples.push((slot, types, sample));
             } else if is_new {
-                self.doubt = Some("has keys with numbers of too many types");
+                self.doubt = Some(CacheDoubt::TooManyTypes);
             }
             if !matches!(types, Types::Absent | Types::Bools | Types::Ints) && has_minus_zero(value)
             {
-                self.doubt = Some("has had an entry for `-0.0`, which `0.0` would find");
+                self.doubt = Some(CacheDoubt::MinusZero);
                 is_news = true;
             }
         }
@@ -164,18 +188,24 @@ impl Interpreter {
         numbers.last.extend(args.iter().map(kept));
         drop(state);
         match is_news {
-            true => self.settle(function, it),
+            true => self.meet(function, it, Event::Read),
             false => Ok(()),
         }
     }
 }
 
 impl Function {
-    /// Notes that compiled code may call this function with numbers of these types.
-    pub fn note_passed(&self, slots: &[Value]) {
-        if let Some(it) = &self.recurrence {
-            it.state.borrow_mut().offering.numbers.note(slots);
-        }
+    /// Notes that this function may be called with values of these types. Says whether one may find
+    /// an entry that was made for another type, as none could before.
+    pub fn note_passed(&self, slots: &[Value]) -> bool {
+        let cache = self.recurrence.as_ref();
+        cache.is_some_and(|cache| cache.state.borrow_mut().offering.numbers.note(slots))
+    }
+
+    /// Why [`Function::numbers_passed`] doesn't tell which entries a key could find, if it doesn't.
+    pub fn key_doubt(&self) -> Option<CacheDoubt> {
+        let cache = self.recurrence.as_ref()?;
+        cache.state.borrow().offering.numbers.doubt
     }
 
     /// For each parameter's slot, a number or a tuple for each way in which it has been typed. A

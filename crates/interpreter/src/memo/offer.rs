@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use super::hand_made::HandMade;
 use super::numbers::Numbers;
-use super::replay::Ledger;
+use super::replay::Log;
 use super::snapshot::Snapshot;
 use super::store::{exact_hash, is_plain};
 use super::{Kind, Recurrence};
+use crate::life::Event;
 use crate::seam::{Compiled, Eagerness, Offer, Outcome};
 use crate::value::tracked::Moment;
-use crate::{Args, ErrorKind, Function, Interpreter, Reason, Result, Value};
+use crate::{Args, Cause, ErrorKind, Function, Interpreter, Reason, Result, Value};
 
 /// The interpreted calls that take about as long as one compilation.
 const COMPILATION: u64 = 4096;
@@ -46,7 +47,7 @@ enum Status {
 
 struct Code {
     compiled: Box<dyn Compiled>,
-    ledger: Rc<Ledger>,
+    log: Rc<Log>,
     has_answered: bool,
 }
 
@@ -179,7 +180,7 @@ impl Interpreter {
             snapshot.is_intact() && exact_hash(slots, &|it| snapshot.covers(it)).is_some()
         };
         let is_outdated = match &it.state.borrow().offering.status {
-            Status::Compiled(code) => !stands(&code.ledger.snapshot) || !code.ledger.is_current(),
+            Status::Compiled(code) => !stands(&code.log.snapshot),
             Status::Declined(snapshot) => !stands(snapshot),
             Status::Open | Status::Closed => false,
         };
@@ -233,12 +234,13 @@ impl Interpreter {
         let data: Vec<Value> = data.cloned().collect();
         let mut snapshot = self.snapshot(function, it, data.clone());
         if started.is_some_and(|since| snapshot.changed.max(self.world.changed()) >= since) {
-            self.tally(it).fall_back(Reason::new("it has side effects"));
+            let reason = Cause::SideEffects.at(function.written().span);
+            self.tally(it).fall_back(reason);
             it.state.borrow_mut().offering.status = Status::Declined(snapshot);
             return Ok(false);
         }
         // A replay puts old data back for a moment, which ends every watch on it.
-        while !self.settle_members(&snapshot)? {
+        while !self.pay_members(&snapshot)? {
             snapshot = self.snapshot(function, it, data.clone());
         }
         if let Some(reason) = snapshot.obstacle(function, started.is_some()) {
@@ -258,7 +260,7 @@ impl Interpreter {
             Some(Ok(compiled)) => {
                 let code = Code {
                     compiled,
-                    ledger: Ledger::open(function, snapshot, started.is_some()),
+                    log: Log::open(function, snapshot, started.is_some()),
                     has_answered: false,
                 };
                 it.state.borrow_mut().offering.status = Status::Compiled(code);
@@ -272,11 +274,12 @@ impl Interpreter {
         Ok(false)
     }
 
-    /// Settles the debts whose data has changed, and says whether the snapshot is still intact.
-    fn settle_members(&mut self, snapshot: &Snapshot) -> Result<bool> {
+    /// Pays the debts that new code calls in, and says whether the snapshot is still intact.
+    fn pay_members(&mut self, snapshot: &Snapshot) -> Result<bool> {
+        let is_ordered = snapshot.reaches_bounded_cache();
         for member in snapshot.members() {
-            if let Some(it) = member.recurrence.as_deref() {
-                self.settle_broken(&member, it)?;
+            if let Some(cache) = member.recurrence.as_deref() {
+                self.meet(&member, cache, Event::Compile { is_ordered })?;
             }
         }
         Ok(snapshot.is_intact())
@@ -298,9 +301,9 @@ impl Interpreter {
         match &outcome {
             Outcome::Value(_) => {
                 code.has_answered = true;
-                code.ledger.record(call.args);
+                code.log.record(call.args);
             }
-            Outcome::Interpret(_) => blocked.extend(code.ledger.snapshot.members()),
+            Outcome::Interpret(_) => blocked.extend(code.log.snapshot.members()),
             _ => {}
         }
         it.state.borrow_mut().offering.status = Status::Compiled(code);
@@ -312,27 +315,6 @@ impl Interpreter {
             Outcome::Interpret(reason) => self.note_fault(call, reason, blocked),
         }
         Ok(None)
-    }
-
-    /// The answer of a function's compiled code, if it has any, with no record of the call.
-    ///
-    /// This is for an embedder that keeps the life of the cache itself. It promises that the data
-    /// never changes, and that no two equal keys have unlike types.
-    pub fn call_unrecorded(&mut self, callee: &Value, args: Args<'_>) -> Option<Value> {
-        let Value::Function(function) = callee else {
-            return None;
-        };
-        let (it, _) = function.cache().filter(|_| function.takes_as_given(args))?;
-        let mut status = std::mem::take(&mut it.state.borrow_mut().offering.status);
-        let outcome = match &mut status {
-            Status::Compiled(code) => Some(code.compiled.call(args.positional)),
-            _ => None,
-        };
-        it.state.borrow_mut().offering.status = status;
-        match outcome? {
-            Outcome::Value(value) => Some(value),
-            _ => None,
-        }
     }
 
     fn note_fault(&mut self, call: Call<'_>, reason: Reason, blocked: &[Rc<Function>]) {
@@ -351,7 +333,7 @@ impl Interpreter {
         }
     }
 
-    fn close(&mut self, function: &Rc<Function>, it: &Recurrence, reason: Reason) {
+    pub(super) fn close(&mut self, function: &Rc<Function>, it: &Recurrence, reason: Reason) {
         self.set_status(function, it, Status::Closed);
         self.tally(it).fall_back(reason);
     }

@@ -1,9 +1,6 @@
-//! The life of a cache.
+//! The interpreter's side of [the life of a cache](crate::life).
 //!
-//! Python's cache keeps an entry after the data under it changes, so later answers depend on which
-//! states were reached. Compiled code fills no cache of ours. Instead, each cache that it would
-//! have filled holds a debt: the roots that were answered, and a snapshot. If the difference could
-//! ever show, the data is put back for a moment and those roots are interpreted.
+//! To pay a debt, the data is put back for a moment and the logged roots are interpreted.
 
 use std::cell::{Cell, RefCell};
 use std::mem;
@@ -13,76 +10,87 @@ use super::cache::flatten;
 use super::snapshot::Snapshot;
 use super::store::{KEYWORDS, Memo, Slot, exact_hash, indistinguishable, is_plain};
 use super::{Kind, Recurrence, State};
+use crate::life::{Creditor, Event, Life, Standing};
 use crate::value::tracked::{self, Moment};
-use crate::{Args, Function, Interpreter, Keyword, Reason, Result, Table, Value};
+use crate::{Args, Cause, Error, Function, Interpreter, Keyword, Result, Table, Value};
 
 /// The roots that one piece of compiled code has answered.
-pub(super) struct Ledger {
+pub(super) struct Log {
     pub(super) snapshot: Snapshot,
-    /// Each distinct root, with the number of times that it was called.
+    /// Each distinct root, with the number of times that it was called; or each call, if ordered.
     roots: RefCell<Memo>,
-    /// The caches that it owes entries, and the life that each was in.
+    /// The caches that it owes entries, and the generation that each was in.
     creditors: Vec<(Weak<Function>, u64)>,
-    /// Whether a cache is bounded, so that the order of all calls matters.
     is_ordered: bool,
-    is_settled: Cell<bool>,
+    is_paid: Cell<bool>,
 }
 
-#[derive(Default)]
-pub(super) struct Debts {
-    /// Oldest first, each with the function that was called unless that is the creditor itself.
-    owed: Vec<(Rc<Ledger>, Option<Rc<Function>>)>,
-    /// The count of alarms at which all of them were last seen to be intact.
-    checked: u64,
-    /// Whether any of them involves a bounded cache, in which every call leaves a trace.
-    is_ordered: bool,
+#[derive(Clone)]
+pub(super) struct Debt {
+    log: Rc<Log>,
+    /// The function that was called, unless that is the creditor, which may not keep itself alive.
+    caller: Option<Rc<Function>>,
 }
 
-impl Ledger {
+/// A cache together with the interpreter that can replay for it.
+struct Account<'a> {
+    vm: &'a mut Interpreter,
+    function: &'a Rc<Function>,
+    recurrence: &'a Recurrence,
+}
+
+impl Creditor for Account<'_> {
+    type Debt = Debt;
+    type Error = Error;
+
+    fn with_life<T>(&mut self, act: impl FnOnce(&mut Life<Debt>) -> T) -> T {
+        act(&mut self.recurrence.state.borrow_mut().life)
+    }
+
+    fn standing(&mut self, Debt { log, .. }: &Debt) -> Result<Option<Standing>> {
+        Ok((!log.is_paid.get()).then(|| Standing {
+            is_intact: log.snapshot.is_intact(),
+            is_ordered: log.is_ordered,
+            is_shared: log.unpaid_creditors().nth(1).is_some(),
+        }))
+    }
+
+    fn pay(&mut self, debt: &Debt) -> Result<()> {
+        let function = debt.caller.as_ref().unwrap_or(self.function);
+        self.vm.replay(function, &debt.log)
+    }
+}
+
+impl Log {
+    /// Puts a run of `function` in debt to every visible cache in its snapshot.
     pub(super) fn open(function: &Rc<Function>, snapshot: Snapshot, is_running: bool) -> Rc<Self> {
         let members: Vec<Rc<Function>> = snapshot.members().collect();
         let caches = || {
-            let all = members
-                .iter()
-                .filter_map(|it| Some((it, it.recurrence.as_deref()?)));
-            all.filter(|(_, recurrence)| recurrence.is_visible())
+            let all = members.iter();
+            all.filter_map(|member| Some((member, member.recurrence.as_deref()?)))
+                .filter(|(_, recurrence)| recurrence.is_visible())
         };
         if caches().next().is_some() {
             snapshot.keep_copies();
         }
-        let lives = caches().map(|(member, it)| (Rc::downgrade(member), it.state.borrow().life));
-        let ledger = Rc::new(Self {
+        let creditors = caches().map(|(member, cache)| (Rc::downgrade(member), cache.generation()));
+        let log = Rc::new(Self {
+            is_ordered: snapshot.reaches_bounded_cache(),
             snapshot,
             roots: RefCell::default(),
-            creditors: lives.collect(),
-            is_ordered: caches().any(|(_, it)| it.is_bounded()),
-            is_settled: Cell::new(false),
+            creditors: creditors.collect(),
+            is_paid: Cell::new(false),
         });
-        for (member, it) in caches() {
-            let caller = Some(Rc::clone(function)).filter(|it| !Rc::ptr_eq(it, member));
-            let mut state = it.state.borrow_mut();
+        for (member, cache) in caches() {
+            let caller = (!Rc::ptr_eq(function, member)).then(|| Rc::clone(function));
+            let mut state = cache.state.borrow_mut();
             state.born.get_or_insert_with(Moment::now);
             state.counts_lost |= is_running && caller.is_some();
-            state.debts.is_ordered |= ledger.is_ordered;
-            state.debts.owed.push((Rc::clone(&ledger), caller));
+            state.quiet_at = None;
+            let log = Rc::clone(&log);
+            state.life.owe(Debt { log, caller });
         }
-        ledger
-    }
-
-    /// Whether more roots may be added. Where order matters, no other ledger may have come since.
-    pub(super) fn is_current(self: &Rc<Self>) -> bool {
-        let is_last = |function: Rc<Function>| {
-            function.recurrence.as_ref().is_some_and(|it| {
-                let owed = &it.state.borrow().debts.owed;
-                owed.last().is_some_and(|(last, _)| Rc::ptr_eq(last, self))
-            })
-        };
-        !self.is_ordered
-            || self
-                .creditors
-                .iter()
-                .filter_map(|it| it.0.upgrade())
-                .all(is_last)
+        log
     }
 
     pub(super) fn record(&self, args: Args<'_>) {
@@ -90,33 +98,36 @@ impl Ledger {
             return;
         }
         let (key, mut roots) = (flatten(args), self.roots.borrow_mut());
-        let entry = match self.is_ordered {
-            true => {
-                let unique = crate::value::mix(0, roots.len() as u64);
-                roots.append(unique, &key)
-            }
-            false => roots.entry(
-                exact_hash(&key, &|_| true).unwrap_or(0),
-                &key,
-                indistinguishable,
-            ),
+        let entry = if self.is_ordered {
+            let unique = crate::value::mix(0, roots.len() as u64);
+            roots.append(unique, &key)
+        } else {
+            let hash = exact_hash(&key, &|_| true).unwrap_or(0);
+            roots.entry(hash, &key, indistinguishable)
         };
         match roots.slot(entry) {
             Slot::Done(Value::Int(count)) => *count += 1,
             slot => *slot = Slot::Done(Value::Int(1)),
         }
     }
+
+    /// The caches that have not been cleared since it was opened.
+    fn unpaid_creditors(&self) -> impl Iterator<Item = Rc<Function>> {
+        self.creditors.iter().filter_map(|(creditor, generation)| {
+            let creditor = creditor.upgrade()?;
+            (creditor.recurrence.as_ref()?.generation() == *generation).then_some(creditor)
+        })
+    }
 }
 
 impl Recurrence {
-    fn is_owed_in_order(&self) -> bool {
-        self.state.borrow().debts.is_ordered
+    fn generation(&self) -> u64 {
+        self.state.borrow().life.generation()
     }
 
     pub(super) fn is_owed(&self) -> bool {
-        let owed = &self.state.borrow().debts.owed;
-        owed.iter()
-            .any(|(ledger, _)| ledger.roots.borrow().len() > 0)
+        let state = self.state.borrow();
+        (state.life.debts().iter()).any(|debt| debt.log.roots.borrow().len() > 0)
     }
 
     /// Whether the data of a cache may have changed since it got its oldest entry.
@@ -129,7 +140,7 @@ impl Recurrence {
             return true;
         }
         let keys = state.memo.arguments().iter();
-        let mut data: Vec<Value> = keys.filter(|it| !is_plain(it)).cloned().collect();
+        let mut data: Vec<Value> = keys.filter(|key| !is_plain(key)).cloned().collect();
         if let Kind::Cache(cache) = &self.kind {
             data.extend(cache.recent.borrow().keys().cloned());
         }
@@ -138,139 +149,91 @@ impl Recurrence {
     }
 }
 
-/// What a cache held while a replay used it as scratch.
-struct SetAside(Rc<Function>, State, Table<Value>);
-
 impl Interpreter {
-    /// Settles the debts that an interpreted visit could expose.
-    #[inline]
-    pub(super) fn settle_due(&mut self, function: &Rc<Function>, it: &Recurrence) -> Result<()> {
-        if it.state.borrow().debts.owed.is_empty() {
-            Ok(())
-        } else if it.is_owed_in_order() {
-            self.settle(function, it)
-        } else {
-            self.settle_broken(function, it)
-        }
-    }
-
-    /// Settles a cache's debts if the data under any of them has changed.
-    pub(super) fn settle_broken(&mut self, function: &Rc<Function>, it: &Recurrence) -> Result<()> {
-        // A replay can settle nothing more, so it must leave the news for a later visit.
-        if self.recurrences.replaying {
-            return Ok(());
-        }
-        let is_broken = {
-            let debts = &mut it.state.borrow_mut().debts;
-            let is_news = mem::replace(&mut debts.checked, tracked::alarms()) != tracked::alarms();
-            is_news && (debts.owed.iter()).any(|(ledger, _)| !ledger.snapshot.is_intact())
-        };
-        if is_broken {
-            self.settle(function, it)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Gives a cache every entry that Python's would have.
-    pub(super) fn settle(&mut self, function: &Rc<Function>, it: &Recurrence) -> Result<()> {
-        if self.recurrences.replaying {
-            return Ok(());
-        }
-        let owed = mem::take(&mut it.state.borrow_mut().debts.owed);
-        for (ledger, caller) in owed {
-            self.replay(caller.as_ref().unwrap_or(function), &ledger)?;
-        }
-        Ok(())
-    }
-
-    /// Prepares to clear a cache whose debts other caches share.
-    ///
-    /// A later replay will not find this cache's entries, and so will go on to the states below
-    /// them. The others have those already, unless they have been cleared in the meantime.
-    pub(super) fn spare_partners(
+    /// Pays the debts that an event calls in. A replay has no events of its own.
+    pub(super) fn meet(
         &mut self,
         function: &Rc<Function>,
-        it: &Recurrence,
+        recurrence: &Recurrence,
+        event: Event,
     ) -> Result<()> {
-        let (partners, born, has_other_entries) = {
-            let state = it.state.borrow();
-            let creditors = state.debts.owed.iter().flat_map(|it| &it.0.creditors);
-            let partners: Vec<_> = creditors.cloned().collect();
-            (
-                partners,
-                state.born,
-                state.misses > 0 || state.debts.owed.len() > 1,
-            )
+        if self.recurrences.replaying {
+            return Ok(());
+        }
+        let mut account = Account {
+            vm: self,
+            function,
+            recurrence,
         };
-        let mut must_settle = false;
-        for (partner, life) in partners {
-            if let Some(partner) = partner.upgrade().filter(|it| !Rc::ptr_eq(it, function))
-                && let Some(other) = &partner.recurrence
-                && other.state.borrow().life == life
-            {
-                must_settle |= Some(other.cleared.changed()) >= born || other.is_owed_in_order();
-                other.state.borrow_mut().counts_lost |= has_other_entries && !must_settle;
-            }
+        account.meet(event).map(drop)
+    }
+
+    /// [`Event::Run`], which calls in nothing more until some data changes or a debt is added.
+    #[inline]
+    pub(super) fn meet_run(&mut self, function: &Rc<Function>, cache: &Recurrence) -> Result<()> {
+        let is_quiet = {
+            let state = cache.state.borrow();
+            state.life.debts().is_empty() || state.quiet_at == Some(tracked::alarms())
+        };
+        if is_quiet || self.recurrences.replaying {
+            return Ok(());
         }
-        if must_settle {
-            self.settle(function, it)
-        } else {
-            Ok(())
-        }
+        // A replay rings alarms in its turn, so the count is the one from before it.
+        cache.state.borrow_mut().quiet_at = Some(tracked::alarms());
+        self.meet(function, cache, Event::Run)
     }
 
     /// `cache_clear`, which also cancels what the cache is owed.
-    pub(super) fn clear(&mut self, function: &Rc<Function>, it: &Recurrence) {
-        self.reopen(function, it);
-        let memo = it.state.borrow_mut().new_life();
-        let debts = mem::take(&mut it.state.borrow_mut().debts);
-        drop((memo, debts));
-        it.cleared.borrow_mut();
+    pub(super) fn clear(&mut self, function: &Rc<Function>, cache: &Recurrence) -> Result<()> {
+        self.meet(function, cache, Event::Clear)?;
+        self.reopen(function, cache);
+        let (debts, had_entries) = {
+            let state = cache.state.borrow();
+            (state.life.debts().to_vec(), state.misses > 0)
+        };
+        let forgotten = cache.state.borrow_mut().forget();
+        drop(forgotten);
+        // A replay will miss this cache's other entries, and so make too many calls of its partners.
+        if had_entries || debts.len() > 1 {
+            let partners = debts.iter().flat_map(|debt| debt.log.unpaid_creditors());
+            for partner in partners {
+                if let Some(partner) = &partner.recurrence {
+                    partner.state.borrow_mut().counts_lost = true;
+                }
+            }
+        }
+        cache.cleared.borrow_mut();
+        Ok(())
     }
 
     #[cold]
-    fn replay(&mut self, function: &Rc<Function>, ledger: &Rc<Ledger>) -> Result<()> {
-        if ledger.is_settled.replace(true) {
-            return Ok(());
-        }
+    fn replay(&mut self, function: &Rc<Function>, log: &Rc<Log>) -> Result<()> {
+        log.is_paid.set(true);
         self.retire(function);
         let mut set_aside = Vec::new();
-        let creditors = ledger.creditors.iter();
-        let creditors: Vec<_> = creditors
-            .filter_map(|(it, life)| Some((it.upgrade()?, *life)))
-            .collect();
-        for (member, _) in &creditors {
-            self.replay_older(member, ledger)?;
+        for (creditor, generation) in &log.creditors {
+            if let Some(creditor) = creditor.upgrade()
+                && let Some(cache) = creditor.recurrence.as_deref()
+            {
+                let paid = (cache.state.borrow_mut().life).strike(|debt| debt.log.is_paid.get());
+                drop(paid);
+                if cache.generation() != *generation {
+                    set_aside.extend(SetAside::of(creditor));
+                }
+            }
         }
-        for (member, life) in creditors {
-            set_aside.extend(SetAside::if_cleared_since(member, life));
-        }
-        ledger.snapshot.exchange();
+        let was_intact = log.snapshot.is_intact();
+        log.snapshot.exchange();
         self.recurrences.replaying = true;
-        let result = self.replay_roots(function, &mut ledger.roots.take());
+        let result = self.replay_roots(function, &mut log.roots.take());
         self.recurrences.replaying = false;
-        ledger.snapshot.exchange();
+        log.snapshot.exchange();
         set_aside.into_iter().for_each(SetAside::restore);
-        if !ledger.snapshot.is_intact() {
-            let reason = Reason::new("its data changed while its cache had entries");
+        if !was_intact {
+            let reason = Cause::DataChanged.at(function.written().span);
             self.recurrences.tallies.of(function).fall_back(reason);
         }
         result
-    }
-
-    /// Settles what a cache was owed before `ledger`, and strikes `ledger` off its list.
-    fn replay_older(&mut self, member: &Rc<Function>, ledger: &Rc<Ledger>) -> Result<()> {
-        let Some(it) = &member.recurrence else {
-            return Ok(());
-        };
-        let older: Vec<_> = {
-            let owed = &mut it.state.borrow_mut().debts.owed;
-            let position = owed.iter().position(|(it, _)| Rc::ptr_eq(it, ledger));
-            owed.drain(..position.map_or(0, |at| at + 1)).collect()
-        };
-        (older.iter())
-            .try_for_each(|(it, caller)| self.replay(caller.as_ref().unwrap_or(member), it))
     }
 
     fn replay_roots(&mut self, function: &Rc<Function>, roots: &mut Memo) -> Result<()> {
@@ -279,9 +242,8 @@ impl Interpreter {
                 Slot::Done(Value::Int(times)) => *times,
                 _ => 0,
             };
-            let mut parts = roots
-                .key(entry)
-                .split(|it| it.is(&Value::Builtin(&KEYWORDS)));
+            let is_mark = |part: &Value| part.is(&Value::Builtin(&KEYWORDS));
+            let mut parts = roots.key(entry).split(is_mark);
             let positional = parts.next().unwrap_or_default();
             let keywords: Vec<Keyword> = (parts.next().unwrap_or_default().chunks(2))
                 .map(|pair| (pair[0].as_str().unwrap_or_default().into(), pair[1].clone()))
@@ -298,20 +260,21 @@ impl Interpreter {
     }
 }
 
+/// What a cache held while a replay used it as scratch. One that has been cleared since the log was
+/// opened must neither give the replay entries nor keep any.
+struct SetAside(Rc<Function>, State, Table<Value>);
+
 impl SetAside {
-    /// A cache that has been cleared since must neither give a replay entries nor keep any.
-    fn if_cleared_since(function: Rc<Function>, life: u64) -> Option<Self> {
-        let (it, cache) = function.cache()?;
-        if it.state.borrow().life == life {
-            return None;
-        }
-        let (state, recent) = (it.state.take(), cache.recent.take());
+    fn of(function: Rc<Function>) -> Option<Self> {
+        let (recurrence, cache) = function.cache()?;
+        let state = mem::take(&mut *recurrence.state.borrow_mut());
+        let recent = cache.recent.take();
         Some(Self(function, state, recent))
     }
 
     fn restore(self) {
-        if let Some((it, cache)) = self.0.cache() {
-            it.state.replace(self.1);
+        if let Some((recurrence, cache)) = self.0.cache() {
+            recurrence.state.replace(self.1);
             cache.recent.replace(self.2);
         }
     }

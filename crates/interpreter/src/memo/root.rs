@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::{Kind, Recurrence};
 use crate::call::Arguments;
+use crate::life::Event;
 use crate::value::tracked::Moment;
-use crate::{Args, ErrorKind, Function, Interpreter, Keyword, Result, Root, Value};
+use crate::{Args, ErrorKind, Function, Interpreter, Keyword, Result, Value};
 
 /// A root that is being interpreted, and may yet be offered.
 pub(super) struct Running {
@@ -20,7 +21,7 @@ pub(super) struct Running {
 
 /// How far a memo had got.
 struct Mark {
-    life: u64,
+    generation: u64,
     entries: usize,
     hits: u64,
     misses: u64,
@@ -51,19 +52,7 @@ impl Interpreter {
         if let Kind::Automatic(watch) = &it.kind {
             self.start_automatic(it, watch, slots);
         }
-        let value = self.solve_root(function, it, args, slots)?;
-        let all = &mut self.recurrences;
-        if let Some(kept) = &mut all.kept_roots
-            && all.roots.is_empty()
-            && !all.replaying
-        {
-            kept.push(Root {
-                function: Rc::clone(function),
-                arguments: slots.to_vec(),
-                value: value.clone(),
-            });
-        }
-        Ok(value)
+        self.solve_root(function, it, args, slots)
     }
 
     fn solve_root(
@@ -82,9 +71,10 @@ impl Interpreter {
         if let Some(value) = answer {
             return Ok(value);
         }
-        if it.state.borrow().offering.numbers.are_mixed() {
-            // `f(1, True)` must find what compiled code has answered for `f(1, 1)`.
-            self.settle(function, it)?;
+        // `f(1, True)` must find what compiled code has answered for `f(1, 1)`, and `memo[-1]` what
+        // it has for the last index.
+        if it.state.borrow().offering.numbers.are_mixed() || it.is_indexed_by_hand() {
+            self.meet(function, it, Event::Read)?;
         }
         let (position, mark) = (self.recurrences.roots.len(), self.mark(it));
         self.recurrences.roots.push(Running {
@@ -115,7 +105,7 @@ impl Interpreter {
         let interpreted = self.tally(it).interpreted;
         let state = it.state.borrow();
         Mark {
-            life: state.life,
+            generation: state.life.generation(),
             entries: state.memo.len(),
             hits: state.hits,
             misses: state.misses,
@@ -127,7 +117,7 @@ impl Interpreter {
     fn roll_back(&mut self, it: &Recurrence, mark: &Mark) {
         self.tally(it).interpreted = mark.interpreted;
         let mut state = it.state.borrow_mut();
-        if state.life == mark.life {
+        if state.life.generation() == mark.generation {
             state.memo.truncate(mark.entries);
             (state.hits, state.misses) = (mark.hits, mark.misses);
         }

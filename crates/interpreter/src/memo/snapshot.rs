@@ -21,7 +21,7 @@ pub(super) struct Snapshot {
     _arguments: Vec<Value>,
     /// The recurrences reached.
     members: Vec<Weak<Function>>,
-    /// The latest change to any of the data.
+    /// The latest change to any of the data, or clearing of a member.
     pub(super) changed: Moment,
     /// Whether it reaches an iterator or another's hand-made memo, whose changes cannot be watched.
     pub(super) is_opaque: bool,
@@ -192,8 +192,7 @@ impl Search {
         self.add(function.attributes().borrow().iter().map(|(_, it)| it));
         if let Some(recurrence) = &function.recurrence {
             self.snapshot.members.push(Rc::downgrade(function));
-            let clearing = recurrence.cleared.watch(&self.snapshot.alarm);
-            self.snapshot.watched.push(clearing);
+            self.watch(&recurrence.cleared);
         }
     }
 }

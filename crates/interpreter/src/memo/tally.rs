@@ -10,7 +10,7 @@ use subproblem_syntax::{self as syntax, FunctionId};
 use super::Recurrence;
 use super::snapshot::Snapshot;
 use crate::seam::{Eagerness, Progress};
-use crate::{Function, Interpreter, Reason, Report, Strategy, Value};
+use crate::{Cause, Function, Interpreter, Reason, Report, Strategy, Value};
 
 /// What a definition may spend before it has earned anything.
 const FIRST_CREDIT: i64 = 1 << 16;
@@ -57,7 +57,7 @@ impl Tally {
             .compiled
             .into_iter()
             .max_by_key(|(_, states, _)| *states);
-        let is_small = || Reason::new("interpreting so few calls is quicker than compiling");
+        let is_small = || Cause::FewCalls.at(self.syntax.span);
         let (strategy, states, reason) = match best {
             _ if self.was_refilled => (
                 Strategy::Interpret,
@@ -157,6 +157,13 @@ impl Interpreter {
         let has_compiler = self.recurrences.compiler.is_some();
         let ran = tallies.all.into_iter().filter(|tally| tally.has_run);
         ran.map(|tally| tally.report(has_compiler)).collect()
+    }
+
+    /// Whether any recurrence or loop has run in compiled code.
+    pub fn has_compiled(&self) -> bool {
+        let is_compiled = |report: &Report| report.strategy > Strategy::Interpret;
+        self.reports().iter().any(is_compiled)
+            || (self.loops.reports.iter()).any(|report| report.compiled_rounds > 0)
     }
 
     /// The tally of a recurrence that has been called.

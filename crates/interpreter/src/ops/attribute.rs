@@ -49,6 +49,9 @@ impl Value {
             Self::Module(module) => module.member(name).map(Found::Plain),
             Self::Function(function) => function.attribute(name),
             Self::Method(method) => method.callable.find_attribute(name),
+            Self::List(_) if self.array_dtype().is_some() => {
+                self.array_attribute(name).map(Found::Plain)
+            }
             _ => Some(Found::Bound(
                 builtins::method(self, name)?.into(),
                 self.clone(),

@@ -125,6 +125,9 @@ impl Interpreter {
                 Value::Slice(slice),
             ) => Ok(cut(object, slice.positions(object.length().unwrap_or(0))?)),
             (Value::Range(range), Value::Slice(slice)) => cut_range(range, slice),
+            (Value::List(_), Value::Tuple(path)) if object.array_dtype().is_some() => {
+                (path.iter()).try_fold(object.clone(), |row, index| self.item(&row, index))
+            }
             (
                 Value::List(_)
                 | Value::Tuple(_)

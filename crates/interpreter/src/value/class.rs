@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Builtin, Tracked, Value};
+use super::{Builtin, Dtype, Tracked, Value};
 use crate::ExceptionKind;
 
 /// The attributes of a class or an instance. There are few, so a list beats a hash table.
@@ -162,4 +162,6 @@ pub enum Wrapper {
     Super(Rc<Class>),
     /// An imported file, whose attributes are its globals.
     Module(crate::Exports),
+    /// One of NumPy's numbers, which only compiled code can use.
+    NumPy(Dtype),
 }

@@ -58,6 +58,7 @@ impl Value {
             Self::Instance(instance) if compares_by_value(instance) => {
                 self.instance_hash(instance)?
             }
+            _ if let Some((_, number)) = self.as_numpy_number() => number.key_hash()?,
             _ => mix(6, self.address().unwrap_or(0) as u64),
         })
     }
@@ -105,6 +106,8 @@ impl Value {
             (Self::Method(a), Self::Method(b)) => {
                 a.receiver.is(&b.receiver) && a.callable.is(&b.callable)
             }
+            _ if let Some((_, number)) = self.as_numpy_number() => number.same_key(other),
+            _ if let Some((_, number)) = other.as_numpy_number() => self.same_key(number),
             _ if let Some(fields) = self.record_fields() => fields.same_key(other),
             _ if let Some(fields) = other.record_fields() => self.same_key(&fields),
             (Self::Instance(a), Self::Instance(b)) if std::rc::Rc::ptr_eq(&a.class, &b.class) => {

@@ -8,6 +8,7 @@ mod key;
 mod members;
 mod nan;
 mod native;
+mod numpy;
 mod slots;
 mod table;
 mod text;
@@ -28,6 +29,7 @@ pub(crate) use key::{mix, order_numbers};
 pub use members::Members;
 pub(crate) use nan::MATH_NAN;
 pub use native::{Args, Builtin, Keyword, Lazy, Method, Module, Native};
+pub use numpy::Dtype;
 pub use table::Table;
 pub use text::Str;
 pub use tracked::Tracked;
@@ -269,6 +271,7 @@ impl Value {
                 Wrapper::Property => "property",
                 Wrapper::Super(_) => "super",
                 Wrapper::Module(_) => "module",
+                Wrapper::NumPy(dtype) => dtype.name(),
             },
         }
     }

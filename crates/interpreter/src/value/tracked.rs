@@ -7,6 +7,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::mem;
 use std::rc::{Rc, Weak};
 
+use super::Dtype;
 use crate::stack::deep;
 
 thread_local! {
@@ -37,6 +38,8 @@ pub struct Tracked<T: Clone + Default> {
     content: RefCell<T>,
     changed: Cell<Moment>,
     watchers: Cell<Option<Box<Watcher<T>>>>,
+    /// For a list that stands for a NumPy array, the type of the numbers at its last axis.
+    pub(super) dtype: Option<Dtype>,
 }
 
 struct Watcher<T: Clone + Default> {
@@ -100,6 +103,7 @@ impl<T: Clone + Default> Tracked<T> {
             content: RefCell::new(content),
             changed: Cell::default(),
             watchers: Cell::new(None),
+            dtype: None,
         }
     }
 

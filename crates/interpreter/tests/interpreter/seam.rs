@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
 use subproblem_interpreter::{Interpreter, Reason, Value};
+use subproblem_syntax::Span;
 
 use crate::{load, show};
 
@@ -71,11 +72,13 @@ fn only_a_large_call_is_worth_compiling_and_its_false_start_leaves_no_trace() {
 
 #[test]
 fn the_calls_inside_a_fault_are_not_offered() {
-    let fault = |_: &Value| Outcome::Interpret(Reason::new("it overflowed"));
+    let fault =
+        |_: &Value| Outcome::Interpret(Reason::of_compiler(std::fmt::Error, Span::default()));
     let (mut vm, compiler) = start(Eagerness::AtOnce, fault);
     assert_eq!(show(&mut vm, "count(6000)"), "6000");
     assert_eq!(*compiler.log.borrow(), ["compile", "6000"]);
-    assert_eq!(vm.reports()[0].reason, Some(Reason::new("it overflowed")));
+    let reason = vm.reports()[0].reason.clone().unwrap();
+    assert_eq!(reason.downcast(), Some(&std::fmt::Error));
 }
 
 #[test]

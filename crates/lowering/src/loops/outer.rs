@@ -119,7 +119,10 @@ impl Lowerer<'_> {
             .running
             .is_some_and(|running| running.can_set(&location))
         {
-            return Err(self.refuse(Cause::Impure));
+            return Err(self.refuse(match location {
+                Location::Attribute(..) => Cause::Impure,
+                _ => Cause::OuterVariable,
+            }));
         } else if term.is_iterator() {
             return Err(self.refuse(Cause::Construct("a stored iterator")));
         }

@@ -211,7 +211,7 @@ impl BottomUp {
         } else {
             (SHORTEST_JUMP, rival)
         };
-        let allowed = self.policy.highest == Strategy::Jump;
+        let allowed = self.policy.highest == Strategy::Jump && !self.policy.keeps_to_words;
         let jumped = allowed
             .then(|| {
                 self.jumps.jump(
@@ -400,7 +400,7 @@ impl BottomUp {
         // An exact table has already had its say on the states that it holds.
         let is_settled =
             matches!(&self.table, Some((outline, Cells::Exact(_))) if outline.contains(state));
-        if self.tables >= MOST_TABLES || is_settled {
+        if self.tables >= MOST_TABLES || is_settled || self.policy.keeps_to_words {
             return Ok(None);
         }
         self.tables += 1;
