@@ -5,18 +5,19 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 
+from ._copies import Instance, Namespace
 from ._errors import UnsupportedError
 from ._keys import is_pinnable, parts
 from ._native import Script
 from ._rewrite import Rewriter
-from ._snapshot import Instance, Namespace
 from ._tree import parse, unparse, walk, with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ._snapshot import Family, Function, Snapshot
+    from ._copies import Family, Function
+    from ._snapshot import Snapshot
 
     Lines = list[tuple[int | None, str]]
     """Each with its number in the user's file, if it has one."""

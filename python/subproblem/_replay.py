@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._cached import Cached
-    from ._snapshot import Replica, Snapshot
+    from ._copies import Replica
+    from ._snapshot import Snapshot
 
     Entries = dict[Cached[Any], dict[Any, Any]]
     Log = list[tuple[Cached[Any], Any, Any]]

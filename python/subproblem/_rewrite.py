@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._program import Program
-    from ._snapshot import Function
+    from ._copies import Function
 
 # Python may refuse to print an int of over 640 digits.
 MOST_BITS = 2048

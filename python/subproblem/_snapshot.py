@@ -10,22 +10,21 @@ from __future__ import annotations
 import functools
 import sys
 from collections import Counter, defaultdict
-from types import BuiltinFunctionType, CellType, FunctionType, MemberDescriptorType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, ModuleType
 
 from ._cached import Cached, cache, lru_cache
+from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Replica
+from ._copies import builtins_of, cell_of, read_variable, write_variable
 from ._errors import UnsupportedError, locate
 from ._keys import SCALARS, Pinned, Pins, is_array, watch_array
-from ._native import KEYWORDS, Guard, Memo, copy_data, knows
-from ._source import definition_of
+from ._native import KEYWORDS, Guard, copy_data, knows
 from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 HEAP_TYPE = 1 << 9
-ABSENT = object()
 
 # These can tell an object from a copy that has only the attributes that the code mentions.
 PROBES = {"callable", "copy", "deepcopy", "getattr", "hasattr", "id", "isinstance", "type"}
@@ -37,84 +36,6 @@ ALIASES: dict[object, tuple[str, str]] = {
     lru_cache: ("functools", "lru_cache"),
     functools.lru_cache: ("functools", "lru_cache"),
 }
-
-
-class Replica(Memo):
-    """The memo of a copied function."""
-
-    def __init__(self, *_: object) -> None:
-        self._pin = Pins().pin_all
-
-
-class Relay:
-    """Stands for a cached function in the copy, and passes calls to its replica of the moment."""
-
-    def __init__(self) -> None:
-        self.replica: Any = None
-
-    def __get__(self, instance: object, owner: object = None) -> Any:
-        return self.replica.__get__(instance, owner)
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return self.replica(*args, **keywords)
-
-
-class Function:
-    """A function of the program, and its copy."""
-
-    def __init__(self, original: FunctionType, cached: Cached[Any] | None) -> None:
-        self.original = original
-        self.cached = cached
-        self.definition = definition_of(original)
-        cells = tuple(CellType() for _ in original.__closure__ or ())
-        names = {"__builtins__": _builtins(original)}
-        self.body = FunctionType(original.__code__, names, closure=cells)
-        self.copy: Callable[..., Any] = Relay() if cached else self.body
-        self.variables: dict[str, Any] = {}
-
-
-class Namespace:
-    """A module or a class, of which only attributes are read.
-
-    The engine skips annotations and what is raised, but the copied code evaluates them.
-    """
-
-    __slots__ = ("__dict__", "__original")
-
-    def __init__(self, original: Any) -> None:
-        self.__original = original
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.__original, name)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.__original[index]
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return self.__original(*args, **keywords)
-
-    def __or__(self, _: object) -> Namespace:
-        return self
-
-    __ror__ = __or__
-
-
-class Instance:
-    """The base of the classes of copied instances, which have attributes and no behaviour."""
-
-
-class Family:
-    """The copied instances of one class."""
-
-    def __init__(self, original: type) -> None:
-        self.original = original
-        self.copy = type(original.__name__, (Instance,), {})
-        self.members: list[tuple[Any, Instance]] = []
-        self.attributes: list[str] = []
-        self.methods: dict[str, Any] = {}
-
-    def defines(self, *names: str) -> bool:
-        return any(name in vars(base) for base in self.original.__mro__[:-1] for name in names)
 
 
 class Snapshot:
@@ -230,7 +151,7 @@ class Snapshot:
         for function in self.functions.values():
             for name, value in function.variables.items():
                 if type(value) is Relay:
-                    _write(function.body, name, value.replica)
+                    write_variable(function.body, name, value.replica)
         return replicas
 
     def _open(self, function: Function) -> None:
@@ -242,24 +163,24 @@ class Snapshot:
         self._mentions |= definition.attributes
         self._paths |= definition.paths
         for name in definition.free:
-            if (value := _read(original, name)) is not ABSENT:
-                _write(body, name, value)
+            if (value := read_variable(original, name)) is not ABSENT:
+                write_variable(body, name, value)
         for name, line in definition.reads.items():
             try:
                 function.variables[name] = self._copy_variable(original, name)
             except UnsupportedError as error:
                 raise locate(error, definition.filename, line) from None
-            _write(body, name, function.variables[name])
+            write_variable(body, name, function.variables[name])
 
     def _copy_variable(self, function: FunctionType, name: str) -> Any:
-        if (value := _read(function, name)) is ABSENT:
+        if (value := read_variable(function, name)) is ABSENT:
             raise UnsupportedError(f"`{name}` is not defined")
-        if cell := _cell(function, name):
+        if cell := cell_of(function, name):
             self.guard.watch_attribute(cell, "cell_contents")
         else:
             self.guard.watch_entry(function.__globals__, name)
             if name not in function.__globals__:
-                self.guard.watch_entry(_builtins(function), name)
+                self.guard.watch_entry(builtins_of(function), name)
         return self._freeze_named(name, value)
 
     def _follow_mentions(self) -> bool:
@@ -425,29 +346,3 @@ def _place_in_library(value: Any) -> tuple[str, str]:
 def _is_computed(attribute: Any) -> bool:
     is_method = isinstance(attribute, FunctionType | Cached | staticmethod)
     return hasattr(type(attribute), "__get__") and not is_method
-
-
-def _cell(function: FunctionType, name: str) -> CellType | None:
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or ()))
-    return cells.get(name)
-
-
-def _builtins(function: Any) -> dict[str, Any]:
-    names: dict[str, Any] = function.__builtins__
-    return names
-
-
-def _read(function: FunctionType, name: str) -> Any:
-    if cell := _cell(function, name):
-        try:
-            return cell.cell_contents
-        except ValueError:
-            return ABSENT
-    return function.__globals__.get(name, _builtins(function).get(name, ABSENT))
-
-
-def _write(function: FunctionType, name: str, value: Any) -> None:
-    if cell := _cell(function, name):
-        cell.cell_contents = value
-    else:
-        function.__globals__[name] = value
