@@ -93,6 +93,9 @@ impl Solutions {
         let note = failure.or(found.is_too_long.then_some(too_long));
         let ending = match (found.solutions.len(), found.has_more) {
             _ if note.is_some() || wanted.limit == 0 => "",
+            (0, _) if recorder.roots.is_empty() && !recorder.tables.is_empty() => {
+                "The answer could not be traced back to a cell, so there is no solution to list."
+            }
             (0, _) if recorder.roots.is_empty() => {
                 "No recursive or cached function ran, so there are no solutions to list."
             }

@@ -8,7 +8,9 @@ use subproblem_interpreter::{Interpreter, Result, Value};
 use subproblem_syntax::Span;
 
 use crate::equation::{Program, Reading, Sym, missing_returns};
-use crate::model::{Combine, Explanation, FunctionSummary, Graph, Pattern, StateId, Warning};
+use crate::model::{
+    Combine, Explanation, FunctionSummary, Graph, Order, Pattern, StateId, Warning,
+};
 use crate::page::MOST_STATES as MOST_STATES_DRAWN;
 use crate::region;
 use crate::trace::{Depth, Export, Node, Recorder, Tracer, Wanted, as_written};
@@ -54,14 +56,15 @@ impl Study {
     }
 
     /// Notes the value of the run, which is now over.
-    pub fn finish(&mut self, vm: &mut Interpreter, value: &Value) {
-        self.tracer.finish(vm, value);
+    pub fn finish(&mut self, vm: &mut Interpreter, value: &Value) -> Result<()> {
         self.value = value.clone();
+        self.tracer.finish(vm, value)
     }
 
     /// How closely to watch a run of about this many states. A page can't hold a large one whole.
-    pub fn depth_for(&self, states: u64) -> Depth {
+    pub fn depth_for(&self, vm: &Interpreter, states: u64) -> Depth {
         match self.is_repeatable() && states > MOST_STATES_DRAWN as u64 {
+            _ if self.tracer.may_have_tables(vm) => Depth::Cells,
             true => Depth::Calls,
             false => Depth::States,
         }
@@ -131,6 +134,10 @@ impl Study {
         let mut functions = with_program(vm, &recorder, |program| {
             (0..program.recurrences.len())
                 .map(|index| summary(&Reading::new(program, index)))
+                .chain(
+                    (0..recorder.tables.len())
+                        .map(|index| table_summary(program, &recorder, index)),
+                )
                 .collect::<Vec<_>>()
         });
         overlap::count(vm, &recorder, &mut functions)?;
@@ -293,6 +300,31 @@ fn summary(reading: &Reading) -> FunctionSummary {
         complexity: region::complexity(whole, &region),
         order: region.as_ref().ok().map(|region| region.order(whole)),
         why_unordered: region.err().unwrap_or_default(),
+        ..FunctionSummary::default()
+    }
+}
+
+fn table_summary(program: &Program, recorder: &Recorder, index: usize) -> FunctionSummary {
+    let (plan, heading) = (&recorder.tables[index], &recorder.headings[index]);
+    let recurrences = &[as_written(&plan.function)];
+    let program = Program {
+        recurrences,
+        ..*program
+    };
+    FunctionSummary {
+        name: plan.name.clone(),
+        line: plan.line,
+        is_table: true,
+        is_layered: heading.is_layered,
+        state: heading.parameters.clone(),
+        head: format!("{}[{}]", plan.name, heading.parameters.join("][")),
+        cases: plan.cases.clone(),
+        complexity: region::cost_of_loops(&Reading::of_loops(&program)),
+        order: Some(Order {
+            description: plan.headers.join("; within that, "),
+            loops: Vec::new(),
+            window: None,
+        }),
         ..FunctionSummary::default()
     }
 }

@@ -137,7 +137,10 @@ impl Program {
                 _ => report.states,
             };
             let is_large = outcome.functions.iter().map(reached).sum::<u64>() > study.capacity();
-            let depth = study.depth_for(outcome.functions.iter().map(|f| f.states).sum());
+            let depth = study.depth_for(
+                &session.vm,
+                outcome.functions.iter().map(|f| f.states).sum(),
+            );
             let mut closer = match is_large {
                 true => None,
                 false => job.watch_again(session, &outcome, depth)?,
@@ -216,14 +219,14 @@ impl Program {
         worker::run(&options, move |session| {
             let (study, mut outcome) = job.watch(session, Depth::Drivers)?;
             let mut solutions = None;
-            if study.is_repeatable() {
+            let depth = study.depth_for(&session.vm, 0);
+            if study.is_repeatable() && depth != Depth::Cells {
                 solutions = Some(session.attempt(|vm| study.solutions(vm))?);
             }
             if solutions
                 .as_ref()
                 .is_none_or(|solutions| solutions.is_stale)
-                && let Some((mut closer, study)) =
-                    job.watch_again(session, &outcome, Depth::States)?
+                && let Some((mut closer, study)) = job.watch_again(session, &outcome, depth)?
             {
                 solutions = Some(closer.attempt(|vm| study.solutions(vm))?);
             }
@@ -276,7 +279,7 @@ impl Job {
                     None => error,
                 }
             })?;
-        study.finish(&mut session.vm, &value);
+        session.attempt(|vm| study.finish(vm, &value))?;
         Ok((study, session.outcome(&value)?))
     }
 
@@ -301,6 +304,7 @@ impl Job {
         match self.watch(&mut session, depth) {
             Ok((study, outcome)) => Ok((outcome.repr == expected.repr).then_some((session, study))),
             Err(error) if is_halt(&error) && first.vm.poll().is_err() => Err(error),
+            Err(error) if depth == Depth::Cells => Err(error),
             Err(_) => Ok(None),
         }
     }

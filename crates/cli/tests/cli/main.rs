@@ -6,6 +6,7 @@ mod explain;
 mod files;
 mod imports;
 mod knapsack;
+mod learners;
 mod limits;
 mod machine_code;
 mod manual;

@@ -10,7 +10,8 @@ export const MOST_PLAIN_CALLS = 20_000;
  * @property {import("./graph.js").State} state
  * @property {Call | undefined} parent
  * @property {Call[]} children
- * @property {boolean} isRepeat Whether the state was solved before. With a memo, that is a hit.
+ * @property {boolean} isRepeat Whether the state was solved before.
+ * @property {boolean} isHit Whether the memo answers it.
  * @property {number} start The step at which it is made, from 1.
  * @property {number} end The step at which it returns. That is `start` if it makes no call.
  */
@@ -33,6 +34,7 @@ export function unfold(hasMemo) {
   const tree = { tops: [], steps: [], firsts: new Array(states.length), size: 0, isCut: false };
   /** @type {Call | undefined} */
   let parent;
+  let solvedAgain = 0;
   for (;;) {
     const siblings = parent?.children ?? tree.tops;
     /** @type {import("./graph.js").State | undefined} */
@@ -43,11 +45,21 @@ export function unfold(hasMemo) {
       parent = parent.parent;
       continue;
     }
-    if (!hasMemo && tree.size === MOST_PLAIN_CALLS) return { ...tree, isCut: true };
+    if ((hasMemo ? solvedAgain : tree.size) === MOST_PLAIN_CALLS) return { ...tree, isCut: true };
     const [isRepeat, start] = [state.id in tree.firsts, tree.steps.length + 1];
-    const isLeaf = state.calls.length === 0 || (hasMemo && isRepeat);
+    const isHit = hasMemo && isRepeat && state.form.isStored;
+    const isLeaf = state.calls.length === 0 || isHit;
+    solvedAgain += Number(isRepeat && !isHit && !isLeaf);
     /** @type {Call} */
-    const call = { state, parent, children: [], isRepeat, start, end: isLeaf ? start : Infinity };
+    const call = {
+      state,
+      parent,
+      children: [],
+      isRepeat,
+      isHit,
+      start,
+      end: isLeaf ? start : Infinity,
+    };
     tree.firsts[state.id] ??= call;
     tree.size += 1;
     tree.steps.push(call);

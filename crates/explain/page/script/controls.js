@@ -5,8 +5,9 @@ import { data } from "./data.js";
 import { setText } from "./diagram.js";
 import { byId, clamp, clipped, counted, grouped } from "./dom.js";
 import { inputsOf, labelOf, solutionOf } from "./graph.js";
-import { hasQuestions, toggleQuiz } from "./quiz.js";
+import { closingScore, hasQuestions, toggleQuiz } from "./quiz.js";
 import { isAtEnd, redraw, seek, session, setMode } from "./session.js";
+import { showWrittenSolution } from "./written.js";
 
 /** Steps a second. */
 const SPEEDS = [0.5, 1, 2, 4, 10, 30, 100, 1_000, 10_000];
@@ -77,6 +78,8 @@ function runShortcut(event) {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   const owners = key === " " ? "button, select, #quiz *" : "select, #quiz input";
   if (target instanceof Element && target.matches(owners)) return;
+  // Any other command would end the quiz.
+  if (session.question && key !== "q") return;
   const command = COMMANDS.find(([, keys]) => keys.includes(key));
   if (!command) return;
   event.preventDefault();
@@ -88,13 +91,15 @@ function describeStep() {
   const state = timeline.steps[time - 1];
   const [name, value] = [clipped(labelOf(state), 50), clipped(state.value, 40)];
   const call = timeline.mode === "loops" ? undefined : timeline.tree.steps[time - 1];
-  if (call?.isRepeat && timeline.mode === "memo")
-    return `Memo hit: ${name} is already known, ${value}.`;
+  if (call?.isHit) return `Memo hit: ${name} is already known, ${value}.`;
   if (state.form.combine === "base") return `${name} is a base case: ${value}.`;
+  if (state.form.combine === "recalled")
+    return `The memo gives ${value} for ${name}, from another call.`;
   if (state.form.combine === "left out") return `${name} = ${value}. Its inputs are left out.`;
   if (!call) return `Fill in ${name} = ${value}, from ${counted(inputsOf(state).length, "input")}.`;
   if (call.end === time) return `${name} returns ${value}.`;
-  if (call.isRepeat) return `${name} was solved before, but with no memo it is solved again.`;
+  if (call.isRepeat)
+    return `${name} was solved before, but no memo holds it, so it is solved again.`;
   return call.parent
     ? `${clipped(labelOf(call.parent.state), 50)} calls ${name}.`
     : `Call ${name}.`;
@@ -102,6 +107,8 @@ function describeStep() {
 
 function narrate() {
   if (session.question) return "Work out the next cell. Press Quiz again to stop.";
+  const score = closingScore();
+  if (score) return score;
   if (session.time === 0) return "Nothing is solved yet. Press Play, or step with the arrow keys.";
   if (!isAtEnd()) return describeStep();
   if (session.timeline.tree.isCut) {
@@ -118,9 +125,11 @@ function addSolutionMenu() {
   data.graph.solutions.forEach((_, index) => list.add(new Option(name(index))));
   list.add(new Option("No highlight"));
   list.hidden = length === 0;
+  showWrittenSolution(0);
   list.addEventListener("change", () => {
     pause();
     session.solution = solutionOf(list.selectedIndex);
+    showWrittenSolution(list.selectedIndex);
     if (isAtEnd()) redraw();
     else seek(Infinity);
   });
@@ -129,6 +138,11 @@ function addSolutionMenu() {
 export function controlsView() {
   for (const [id, , action] of COMMANDS) if (id) byId(id).addEventListener("click", action);
   document.addEventListener("keydown", runShortcut);
+  // A button that the mouse has pressed would keep the focus, and take Space for itself.
+  document.addEventListener("click", ({ target, detail }) => {
+    const pressed = target instanceof Element && detail > 0 ? target.closest("button") : null;
+    if (!pressed?.closest("#quiz")) pressed?.blur();
+  });
   slider.addEventListener(
     "input",
     pausing(() => seek(slider.valueAsNumber)),

@@ -25,7 +25,7 @@ import { choose, isSolved, session, shownSolution, statusOf } from "./session.js
 
 const UPWARD_GAP = 48;
 const SIDEWAYS_GAP = 72;
-const MOST_LABEL_LETTERS = 11;
+const MOST_LABEL_LETTERS = 16;
 const MOST_COMBINATION_LETTERS = 8;
 const MOST_NEIGHBOURS = 12;
 /** With more edges than this, only those of the selected state and the solution keep a label. */
@@ -156,7 +156,7 @@ function edgeLabel(frame, spots, taken) {
   });
   const preferred = [places[places.length - 2], ...places.reverse()];
   const isFree = (/** @type {import("./diagram.js").Point} */ { x, y }) =>
-    taken.every((other) => Math.abs(other.x - x) > 36 || Math.abs(other.y - y) > 13);
+    taken.every((other) => Math.abs(other.x - x) > 60 || Math.abs(other.y - y) > 13);
   const { x, y } = preferred.find(isFree) ?? preferred[0];
   taken.push({ x, y });
   return svg("text", { x, y: y + 4 });
@@ -168,7 +168,7 @@ function edgeLabel(frame, spots, taken) {
  */
 function combinationOf(state) {
   const { combine, around } = state.form;
-  if (["only", "base", "left out"].includes(combine)) return "";
+  if (["only", "base", "recalled", "left out"].includes(combine)) return "";
   const whole = fillIn(state, [...around[0], combine, ...around[1]], () => "…").join("");
   const brief = whole.replaceAll(" ", "").replace(`(${combine})`, combine);
   return `${brief.length <= MOST_COMBINATION_LETTERS ? brief : `${combine}…`} `;

@@ -2,6 +2,7 @@
 
 import { button, byId, clamp, html, reveal, svg } from "./dom.js";
 import { labelOf, shortLabelOf, valueIn } from "./graph.js";
+import { widthOf } from "./labels.js";
 
 export const BOX_HEIGHT = 36;
 const LETTER_WIDTH = 7;
@@ -9,14 +10,42 @@ const MOST_VALUE_LETTERS = 7;
 /** A drawing scrolls rather than shrink its text below this. */
 export const LEAST_FITTED_SCALE = 0.72;
 const ZOOM_STEP = 1.4;
+const WHEEL_NOTCH = 100;
 
 /** @typedef {{x: number, y: number}} Point */
 
 /**
- * @param {string} name Which picture.
+ * Zooms by the wheel and by two fingers. A trackpad's pinch arrives as the wheel with Ctrl.
+ * @param {HTMLElement} pane
  * @param {(factor: number) => void} zoom
+ * @param {() => boolean} isMap
  */
-export function addTools(name, zoom) {
+function addGestures(pane, zoom, isMap) {
+  const turn = (/** @type {WheelEvent} */ event) => {
+    if (event.deltaY === 0 || event.shiftKey || !(event.ctrlKey || isMap())) return;
+    event.preventDefault();
+    zoom(ZOOM_STEP ** clamp(-event.deltaY / WHEEL_NOTCH, -1, 1));
+  };
+  let spread = 0;
+  const pinch = (/** @type {TouchEvent} */ event) => {
+    const [[a, b], before] = [event.touches, spread];
+    spread = b ? Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) : 0;
+    if (!before || !spread) return;
+    event.preventDefault();
+    zoom(spread / before);
+  };
+  pane.addEventListener("wheel", turn, { passive: false });
+  pane.addEventListener("touchmove", pinch, { passive: false });
+  pane.addEventListener("touchend", () => (spread = 0));
+}
+
+/**
+ * @param {string} name Which picture.
+ * @param {(factor: number) => void} zoom Zooms by a factor, where 0 goes back to the start.
+ * @param {() => boolean} isMap Whether the wheel zooms without Ctrl.
+ */
+export function addTools(name, zoom, isMap = () => false) {
+  addGestures(byId(name), zoom, isMap);
   const pane = byId(`${name}-pane`);
   const tool = (/** @type {string} */ text) => ({ "aria-label": text, title: text });
   const toggle = () => {
@@ -26,6 +55,7 @@ export function addTools(name, zoom) {
   const tools = html("span", { class: "tools" }, [
     button("−", () => zoom(1 / ZOOM_STEP), tool(`Zoom out of the ${name}`)),
     button("+", () => zoom(ZOOM_STEP), tool(`Zoom into the ${name}`)),
+    button("⟲", () => zoom(0), tool(`Reset the zoom of the ${name}`)),
     enlarge,
   ]);
   pane.querySelector(".bar")?.append(tools);
@@ -38,7 +68,7 @@ export function addTools(name, zoom) {
  */
 export function boxWidthFor(shown, extraLetters) {
   const letters = shown.map((state) =>
-    Math.max(shortLabelOf(state).length, boxValue(state).length * 1.1 + extraLetters(state)),
+    Math.max(widthOf(shortLabelOf(state)), widthOf(boxValue(state)) * 1.1 + extraLetters(state)),
   );
   return Math.max(4, ...letters) * LETTER_WIDTH + 10;
 }
@@ -102,7 +132,7 @@ export class Diagram {
     });
     new ResizeObserver(() => this.fit()).observe(this.pane);
     addTools(name, (factor) => {
-      this.zoom = clamp(this.zoom * factor, 0.05, 4);
+      this.zoom = clamp(this.zoom * factor || 1, 0.05, 4);
       this.fit();
     });
   }

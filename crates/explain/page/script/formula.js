@@ -42,14 +42,17 @@ export function withValues(state, template) {
 }
 
 /**
- * What an edge does to the value that it carries, such as `+ 4`.
+ * Which option an edge belongs to and what it does to its value, such as `c = 4: + 1`.
  * @param {import("./graph.js").State} state
  * @param {import("./graph.js").State} input
  */
 export function operationOn(state, input) {
   const operations = state.calls.flatMap((callee, index) => {
     if (callee !== input) return [];
-    return [fillIn(state, state.form.operations[index] ?? [], knownValue).join("")];
+    const option = state.form.options.find(({ formula }) => formula.includes(index));
+    const parts = [option?.isNamed ? option.name : [], state.form.operations[index] ?? []];
+    const filled = parts.map((part) => fillIn(state, part, knownValue).join(""));
+    return [filled.filter(Boolean).join(": ")];
   });
   if (operations.length === 1) return operations[0];
   return operations.some(Boolean)

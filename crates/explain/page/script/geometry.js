@@ -2,6 +2,7 @@
 
 import { clamp } from "./dom.js";
 import { placeOn } from "./grid.js";
+import { widthOf } from "./labels.js";
 
 /** A table of more cells than this opens as a map, too small for its numbers. */
 const MOST_CELLS_SHOWN_LEGIBLY = 2_500;
@@ -9,14 +10,13 @@ const LEAST_LEGIBLE_HEIGHT = 24;
 const GREATEST_HEIGHT = 50;
 const MOST_CELL_LETTERS = 10;
 /** Two slices side by side leave room for no more. */
-const MOST_SLICE_LETTERS = 3;
+const MOST_SLICE_LETTERS = 5;
 const SMALLEST_CELL = 0.02;
 const MARGIN = 10;
 
 /** @param {import("./grid.js").Axis | undefined} axis */
 function longestLabel(axis) {
-  const longest = (axis?.labels ?? []).reduce((most, label) => Math.max(most, label.length), 1);
-  return Math.min(longest, MOST_CELL_LETTERS + 4);
+  return (axis?.captions ?? []).reduce((most, label) => Math.max(most, widthOf(label)), 1);
 }
 
 export class Geometry {
@@ -34,13 +34,14 @@ export class Geometry {
     const columns = this.period * grid.panels.length - 1;
     const letters = Math.max(
       Math.min(grid.longestValue, grid.panels.length > 1 ? MOST_SLICE_LETTERS : MOST_CELL_LETTERS),
-      longestLabel(grid.columns) * 0.9,
+      longestLabel(grid.columns),
     );
     /** The size of the headers. */
     this.left = this.isWrapped ? MARGIN : 34 + 7 * longestLabel(grid.rows);
     this.top = this.isWrapped ? 24 : 40;
     const [across, down] = [room.width - this.left - MARGIN, room.height - this.top - MARGIN];
     const isMap = rows * columns > MOST_CELLS_SHOWN_LEGIBLY;
+    this.isMap = isMap && !this.isWrapped;
     const legibleWidth = Math.max(LEAST_LEGIBLE_HEIGHT + 2, letters * 6.8 + 7);
     if (this.isWrapped) {
       this.width = clamp(across / columns, legibleWidth, Math.max(60, legibleWidth * 1.25)) * zoom;

@@ -1,7 +1,8 @@
 // The graph of states, unpacked from the form that `src/page/packing.rs` describes.
 
-import { data } from "./data.js";
+import { data, isExcerpt } from "./data.js";
 import { clipped } from "./dom.js";
+import { distinctlyCut, isolated, rounded } from "./labels.js";
 
 /**
  * @typedef {object} State
@@ -14,7 +15,11 @@ import { clipped } from "./dom.js";
  * @property {number} detailsAt Where its numbers and outcomes lie in the packed states.
  */
 
-export const { texts, signatures } = data.graph;
+const SHORT_LABEL_LETTERS = 18;
+const MOST_STATES_TOLD_APART = 5_000;
+
+export const { signatures } = data.graph;
+export const texts = data.graph.texts.map(isolated);
 
 function unpack() {
   const { states: codes, forms } = data.graph;
@@ -61,18 +66,42 @@ export function outcomeOf(state, option) {
  */
 export function labelOf({ form, args }) {
   const shown = signatures[form.function].map(([name], at) => texts[args[at]] ?? name);
-  return `${data.functions[form.function].name}(${shown.join(", ")})`;
+  const { name, isTable } = data.functions[form.function];
+  return isTable ? `${name}[${shown.join("][")}]` : `${name}(${shown.join(", ")})`;
 }
 
 /**
- * A label for a small box, which has the function's name only if that is short or needed.
+ * An argument as a picture shows it: a mask is in binary.
+ * @param {string} text
+ * @param {import("./data.js").Meaning} meaning
+ */
+export function pictured(text, { kind }) {
+  return kind === "mask" && /^\d+$/.test(text) ? `0b${BigInt(text).toString(2)}` : text;
+}
+
+/**
+ * A label with the function's name only if that is short or needed.
  * @param {State} state
  */
-export function shortLabelOf({ form, args }) {
-  const { name } = data.functions[form.function];
-  const shown = args.filter((arg) => arg >= 0).map((arg) => texts[arg]);
+function briefLabelOf({ form, args }) {
+  const { name, isTable } = data.functions[form.function];
+  const shown = signatures[form.function].flatMap(([, isFixed, meaning], at) =>
+    isFixed ? [] : [pictured(texts[args[at]], meaning)],
+  );
   const isNamed = data.functions.length > 1 || (shown.length < 2 && name.length <= 6);
-  return clipped(`${isNamed ? clipped(name, 7) : ""}(${shown.join(",")})`, 18);
+  return `${isNamed ? name : ""}${isTable ? `[${shown.join("][")}]` : `(${shown.join(",")})`}`;
+}
+
+/** @type {string[] | undefined} */
+let shortLabels;
+
+/**
+ * A label for a small box.
+ * @param {State} state
+ */
+export function shortLabelOf(state) {
+  if (states.length > MOST_STATES_TOLD_APART) return briefLabelOf(state);
+  return (shortLabels ??= distinctlyCut(states.map(briefLabelOf), SHORT_LABEL_LETTERS))[state.id];
 }
 
 /**
@@ -83,12 +112,7 @@ export function shortLabelOf({ form, args }) {
 export function valueIn({ value }, letters) {
   if (value.length <= letters) return value;
   if (value === "True" || value === "False") return value[0];
-  const number = Number(value.replace(/…(?=e)/, ""));
-  for (let digits = Math.min(letters, 6); digits > 0 && Number.isFinite(number); digits--) {
-    const rounded = number.toPrecision(digits).replace("e+", "e").replace(/^0\./, ".");
-    if (rounded.length <= letters) return rounded;
-  }
-  return clipped(value, letters);
+  return rounded(value, letters) ?? clipped(value, letters);
 }
 
 /** @param {State} state */
@@ -144,7 +168,7 @@ let pathCounts;
  * @param {State} state
  */
 export function repeatsOf(state) {
-  if (data.graph.leftOut > 0) return undefined;
+  if (isExcerpt || data.functions.some((each) => each.recalledStates > 0)) return undefined;
   if (!pathCounts) {
     pathCounts = new Float64Array(states.length);
     for (const root of roots) pathCounts[root.id] += 1;

@@ -20,7 +20,8 @@ const VERDICTS = {
   sum: ["adds its options", "adds", "adds nothing"],
   any: ["needs one true option", "works", "fails"],
   all: ["needs every option", "holds", "fails"],
-  only: ["has one way on", "", ""],
+  only: ["has one way on", "used", ""],
+  recalled: ["the memo held this from another call", "", ""],
   "left out": ["its inputs are left out", "", ""],
 };
 
@@ -35,7 +36,8 @@ function abridged(template) {
  * @param {import("./graph.js").State} state
  */
 export function working(state) {
-  const { formula, around, options, combine } = state.form;
+  const { formula, around, combine } = state.form;
+  const options = state.form.options.filter(({ isUsed }) => isUsed);
   const counting = [...around[0], `${combine} of ${options.length} options`, ...around[1]];
   const byCalls = options.length <= MOST_OPTIONS_BY_CALLS ? formula : counting;
   const byValues = options.length <= MOST_OPTIONS_BY_VALUES ? formula : counting;
@@ -57,14 +59,15 @@ export function working(state) {
  * @param {number} index
  */
 function optionRow(state, index) {
-  const [line, whole] = state.form.options[index];
+  const { line, formula: whole, name, isUsed } = state.form.options[index];
   const template = abridged(whole);
   const { value, won } = outcomeOf(state, index);
   const [, winner, loser] = VERDICTS[state.form.combine];
   const isKnown = fillIn(state, whole, isSolved).every((piece) => piece !== false);
-  const verdict = isSolved(state) ? (won ? `✓ ${winner}` : `✗ ${loser}`) : "";
+  const verdict = isSolved(state) ? (won ? `✓ ${winner}` : `✗ ${isUsed ? loser : "not used"}`) : "";
   const kind = isSolved(state) ? (won ? "won" : "lost") : "";
   return html("tr", { class: kind, title: `Line ${line}` }, [
+    html("th", {}, fillIn(state, name, knownValue)),
     html("td", {}, fillIn(state, template, linkTo)),
     html("td", {}, [`= ${isKnown ? value : "?"}`]),
     html("td", {}, [verdict]),
@@ -74,7 +77,7 @@ function optionRow(state, index) {
 /** @param {import("./graph.js").State} state */
 function optionTable(state) {
   const { options } = state.form;
-  if (options.length < 2) return [];
+  if (options.length < 2 && !options[0]?.isNamed) return [];
   const all = [...options.keys()];
   const firstWinner = all.find((index) => outcomeOf(state, index).won);
   const shown = all.filter((index) => index < MOST_OPTIONS_LISTED || index === firstWinner);

@@ -1,7 +1,9 @@
 // Paints the part of a table that is in view. A canvas copes with a hundred thousand cells.
 
+import { isExcerpt } from "./data.js";
 import { clamp, clipped } from "./dom.js";
 import { valueIn } from "./graph.js";
+import { widthOf } from "./labels.js";
 import { isSolved, session, shownSolution, statusOf } from "./session.js";
 import { shadedMap } from "./shading.js";
 
@@ -78,7 +80,7 @@ export class Painter {
     return isAcross && y + geometry.height > view.top && y < view.bottom;
   }
 
-  /** A dot for each cell, which stays where the recursion never comes. */
+  /** A dot for each cell, which stays where the recursion never comes. An excerpt can't tell. */
   emptyCells() {
     const { pen, geometry } = this;
     const count = geometry.grid.columns?.labels.length ?? 1;
@@ -88,7 +90,8 @@ export class Painter {
         if (geometry.isWrapped && row * geometry.columns + column >= count) return;
         if (column % geometry.period === count) continue;
         const { x, y } = geometry.corner(row, column);
-        pen.fillRect(x + geometry.width / 2 - 1.5, y + geometry.height / 2 - 1.5, 3, 3);
+        if (isExcerpt) this.label("?", x + geometry.width / 2, y + geometry.height / 2);
+        else pen.fillRect(x + geometry.width / 2 - 1.5, y + geometry.height / 2 - 1.5, 3, 3);
       }
     }
   }
@@ -146,10 +149,14 @@ export class Painter {
     const isBold = state === session.selected || shownSolution()?.has(state);
     const room = geometry.width - 6;
     const text = isSolved(state) ? valueIn(state, Math.floor(room / 6.2)) : "?";
-    const size = clamp(room / (text.length * 0.61), Math.min(this.fontSize, 10), this.fontSize);
+    const size = clamp(room / (widthOf(text) * 0.61), Math.min(this.fontSize, 10), this.fontSize);
     pen.font = `${isBold ? 700 : 400} ${size}px ${this.ink.mono}`;
     pen.fillStyle = this.ink.text;
     pen.globalAlpha = statusOf(state) === "dropped" ? 0.4 : 1;
+    // A margin in the cell's own colour keeps the arrows out of the digits.
+    Object.assign(pen, { strokeStyle: this.lookOf(state).fill, lineWidth: 6, lineJoin: "round" });
+    pen.setLineDash([]);
+    pen.strokeText(text, x, y + 1);
     pen.fillText(text, x, y + 1);
     pen.globalAlpha = 1;
   }
@@ -232,11 +239,11 @@ export class Painter {
     const axis = geometry.grid.columns;
     if (!axis || geometry.band === 0) return;
     const origin = geometry.corner(0, 0);
-    this.label(`${axis.name} →`, origin.x + 4 + axis.name.length * 3.5 + 7, origin.y - 30, true);
+    this.label(`${axis.title} →`, origin.x + 4 + axis.title.length * 3.5 + 7, origin.y - 30, true);
     for (const row of this.rows) {
       for (const column of this.columns) {
         const { x, y } = geometry.corner(row, column);
-        const text = axis.labels[row * geometry.columns + column] ?? "";
+        const text = axis.captions[row * geometry.columns + column] ?? "";
         this.label(clipped(text, Math.floor(geometry.width / 6.6)), x + geometry.width / 2, y - 7);
       }
     }
@@ -256,14 +263,14 @@ export class Painter {
     const down = labelStride(14 / height);
     for (const row of this.rows.filter((index) => index % down === 0)) {
       const y = geometry.corner(row, 0).y + height / 2;
-      const text = clipped(grid.rows.labels[row], 14);
-      if (y >= top) this.label(text, left - 8 - text.length * 3.3, y + 1, row === current.row);
+      const text = grid.rows.captions[row];
+      if (y >= top) this.label(text, left - 8 - widthOf(text) * 3.3, y + 1, row === current.row);
     }
     const middleY = (top + Math.min(view.bottom, top + geometry.rows * height)) / 2;
 
     pen.translate(left - geometry.left + 14, middleY);
-    if (grid.rows.name.length > 2) pen.rotate(-Math.PI / 2);
-    this.label(grid.rows.name, 0, 0, true);
+    if (grid.rows.title.length > 2) pen.rotate(-Math.PI / 2);
+    this.label(grid.rows.title, 0, 0, true);
   }
 
   /**
@@ -278,13 +285,16 @@ export class Painter {
     const stride = labelStride(this.isDetailed ? 1 : 50 / width);
     for (const column of this.columns.filter((index) => (index % period) % stride === 0)) {
       const x = geometry.corner(0, column).x + width / 2;
-      const text = clipped(axis.labels[column % period] ?? "", Math.floor((width * stride) / 6.6));
+      const text = clipped(
+        axis.captions[column % period] ?? "",
+        Math.floor((width * stride) / 6.6),
+      );
       if (x >= left) this.label(text, x, top - 10, column === current);
     }
     grid.panels.forEach((slice, index) => {
       const start = Math.max(left, geometry.corner(0, index * period).x);
       const end = Math.min(view.right, geometry.corner(0, (index + 1) * period - 1).x);
-      const title = slice ? `${axis.name}, where ${grid.titleOf(slice)}` : axis.name;
+      const title = slice ? `${axis.title}, where ${grid.titleOf(slice)}` : axis.title;
       const room = Math.floor((end - start + width) / 6.6);
       if (end > start) this.label(clipped(title, room), (start + end) / 2, top - 27, true);
     });

@@ -19,6 +19,8 @@ const quiz = {
   /** Whether the reader has gone wrong, or been told, on this question. */
   hasSlipped: false,
   feedback: "",
+  /** The step at which the last quiz ended. */
+  endedAt: -1,
   /** @type {import("./graph.js").State[]} */
   offered: [],
 };
@@ -54,6 +56,7 @@ function candidatesFor(state) {
 function ask(after) {
   const time = nextQuestionTime(after);
   if (time === undefined) {
+    quiz.endedAt = session.timeline.steps.length;
     seek(Infinity);
     return;
   }
@@ -67,6 +70,7 @@ function ask(after) {
 
 export function toggleQuiz() {
   if (session.question) {
+    quiz.endedAt = session.time;
     seek(session.time);
     return;
   }
@@ -74,6 +78,13 @@ export function toggleQuiz() {
   if (isOver || session.timeline.mode === "plain") setMode("loops");
   Object.assign(quiz, { asked: 0, right: 0 });
   ask(isOver ? 0 : session.time);
+}
+
+/** How the last quiz went, until the timeline moves on. */
+export function closingScore() {
+  if (session.time !== quiz.endedAt) quiz.endedAt = -1;
+  if (quiz.endedAt < 0 || quiz.asked === 0) return "";
+  return `The quiz is over: ${quiz.right} of ${quiz.asked} right first time.`;
 }
 
 export function hasQuestions() {
@@ -85,12 +96,13 @@ export function hasQuestions() {
  * @param {string} value
  */
 function isRightValue(answer, value) {
-  const plain = (/** @type {string} */ text) => text.replace(/[\s'"]/g, "").replace("−", "-");
+  const plain = (/** @type {string} */ text) =>
+    text.replace(/[\s'"\u2066\u2069]/g, "").replace("−", "-");
   const [given, wanted] = [plain(answer), plain(value)];
   if (/^(True|False|None|-?inf)$/.test(value)) {
     return given.toLowerCase().replace(/infinity|∞/, "inf") === wanted.toLowerCase();
   }
-  if (/^-?\d+$/.test(value)) return given.replace(/[,_]/g, "") === wanted;
+  if (/^-?\d+$/.test(value)) return given.replace(/[,_]|^\+|\.0*$/g, "") === wanted;
   const [top, bottom = "1"] = given.split("/");
   const error = Math.abs(Number(top) / Number(bottom) - Number(value));
   return given === wanted || (given !== "" && error <= TOLERANCE * Math.abs(Number(value)));
@@ -196,10 +208,14 @@ export function quizView() {
     byId("score").textContent = `${quiz.right} of ${quiz.asked} right first time`;
     form.replaceChildren(
       ...questionContent(question),
-      html("div", { class: "actions" }, quizButtons(question)),
-      html("p", { id: "feedback", role: "status" }, [quiz.feedback]),
+      html("div", { class: "actions" }, [
+        ...quizButtons(question),
+        html("p", { id: "feedback", role: "status" }, [quiz.feedback]),
+      ]),
     );
     const first = question.stage === "done" ? controls().length - 1 : 0;
-    controls()[isSameStage ? focused : first]?.focus({ preventScroll: true });
+    const keepsFocus = isSameStage && question.stage !== "value";
+    controls()[keepsFocus ? focused : first]?.focus({ preventScroll: true });
+    if (!isSameStage || focused >= 0) byId("feedback").scrollIntoView({ block: "nearest" });
   };
 }

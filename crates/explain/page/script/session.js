@@ -1,6 +1,6 @@
 // What the reader is looking at. Every view draws itself from this, which is what links them.
 
-import { data } from "./data.js";
+import { data, isExcerpt } from "./data.js";
 import { clamp } from "./dom.js";
 import { roots, solutionOf, states } from "./graph.js";
 import { timelineOf } from "./timeline.js";
@@ -13,7 +13,7 @@ import { timelineOf } from "./timeline.js";
  */
 
 function opening() {
-  const timeline = timelineOf("memo");
+  const timeline = timelineOf(data.graph.filling.length > 0 ? "loops" : "memo");
   const solution = solutionOf(0);
   const [selected = roots.at(-1) ?? states[0]] = solution.keys();
   return {
@@ -57,16 +57,18 @@ export function seek(time) {
 
 /** @param {import("./timeline.js").Mode} mode */
 export function setMode(mode) {
-  const wasAtEnd = isAtEnd();
+  const [wasAtEnd, wasSolved] = [isAtEnd(), isSolved(session.selected)];
   session.timeline = timelineOf(mode);
   session.call = undefined;
-  const { steps, solvedAt, tree } = session.timeline;
+  const { steps, askedAt, solvedAt, tree } = session.timeline;
   if (wasAtEnd && !tree.isCut) {
     session.time = steps.length;
     session.question = undefined;
     redraw();
   } else {
-    const time = solvedAt[session.selected.id];
+    // A state that is still waiting has no place in the loops, short of the step that solves it.
+    const begun = mode === "loops" ? 0 : askedAt[session.selected.id];
+    const time = wasSolved ? solvedAt[session.selected.id] : begun;
     seek(session.time > 0 && time < Infinity ? time : 0);
   }
 }
@@ -94,7 +96,7 @@ export function isAtEnd() {
 /** @param {import("./graph.js").State} state */
 export function isSolved(state) {
   // The value of a state that no call leads to, in a graph with parts left out, is known anyway.
-  const isApart = data.graph.leftOut > 0 && isAtEnd() && !session.timeline.tree.isCut;
+  const isApart = isExcerpt && isAtEnd() && !session.timeline.tree.isCut;
   return session.timeline.solvedAt[state.id] <= session.time || isApart;
 }
 

@@ -55,7 +55,7 @@ function litLines() {
   const { line, options, function: index } = state.form;
   if (line === 0) return [data.functions[index].line];
   const taken = options.filter((_, option) => isSolved(state) && outcomeOf(state, option).won);
-  return [...new Set([line, ...taken.map(([optionLine]) => optionLine)])];
+  return [...new Set([line, ...taken.map((option) => option.line)])];
 }
 
 export function sourceView() {

@@ -1,6 +1,6 @@
 // The heading, the notices, and what is said of each recurrence as a whole.
 
-import { data } from "./data.js";
+import { data, isExcerpt } from "./data.js";
 import { byId, clipped, counted, grouped, html } from "./dom.js";
 import { states } from "./graph.js";
 
@@ -31,10 +31,10 @@ function tableOf(rows) {
 }
 
 /** @param {Summary} summary */
-function substructureCard({ pattern, idea, meaning, state, head, cases }) {
-  const rows = cases.flatMap(([{ condition, value, line }, isBase], index) => [
-    html("code", {}, [value]),
-    html("span", {}, [condition ? `if ${condition}` : index > 0 ? "otherwise" : ""]),
+function substructureCard({ pattern, idea, meaning, state, head, cases, isTable, isLayered }) {
+  const rows = cases.flatMap(([{ target, condition, value, line }, isBase], index) => [
+    html("code", {}, [target ? `${target} = ${value}` : value]),
+    html("span", {}, [condition ? `if ${condition}` : index > 0 && !target ? "otherwise" : ""]),
     html("span", { class: "hint" }, [`${isBase ? "base case" : "transition"}, line ${line}`]),
   ]);
   return card("1. Optimal substructure", [
@@ -43,19 +43,26 @@ function substructureCard({ pattern, idea, meaning, state, head, cases }) {
       html("b", {}, [pattern]),
       `: ${idea}. `,
       state.length > 0 ? `The state is (${state.join(", ")}).` : "No argument changes.",
+      isLayered ? " The program reuses its rows, so each pass has a row of its own here." : "",
     ]),
     html("div", { class: "equation" }, [
-      html("code", {}, [`${head} =`]),
+      html("code", {}, [isTable ? "" : `${head} =`]),
       html("div", { class: "cases" }, rows),
     ]),
   ]);
 }
 
 /** @param {Summary} summary */
-function overlapCard({ states: distinct, callsWithMemo, callsWithoutMemo, mostRepeated }) {
+function overlapCard({
+  states: distinct,
+  callsWithMemo,
+  callsWithoutMemo,
+  mostRepeated,
+  recalledStates,
+}) {
   const figure = (/** @type {string} */ count, /** @type {string} */ caption) =>
     html("div", {}, [html("b", {}, [count]), html("span", { class: "hint" }, [caption])]);
-  const bound = callsWithoutMemo ? "" : "at least ";
+  const bound = callsWithoutMemo || recalledStates > 0 ? "" : "at least ";
   const content = [
     html("div", { class: "figures" }, [
       figure(callsWithoutMemo ?? "not counted", "calls without a memo"),
@@ -73,8 +80,14 @@ function overlapCard({ states: distinct, callsWithMemo, callsWithoutMemo, mostRe
 }
 
 /** @param {Summary} summary */
-function costCard({ complexity }) {
+function costCard({ complexity, isTable }) {
   const title = "3. Time and space";
+  if (isTable) {
+    const note = complexity.note ? ` Note that ${complexity.note}.` : "";
+    return card("3. Time", [
+      paragraph(`The loops' time is ${complexity.bottom_up.time ?? "not derived"}.${note}`),
+    ]);
+  }
   if (!complexity.memoized.space) {
     return card(title, [paragraph(`No formula was derived: ${complexity.note}.`)]);
   }
@@ -94,7 +107,8 @@ function costCard({ complexity }) {
 }
 
 /** @param {Summary} summary */
-function orderCard({ order, state, strategy, reason }) {
+function orderCard({ order, state, strategy, reason, isTable }) {
+  if (isTable) return card("4. From the bottom up", [paragraph(`Order: ${order?.description}.`)]);
   const unit = state.length > 1 ? "layer" : "value";
   const kept = order?.window
     ? `Only ${counted(order.window, unit)} need`
@@ -110,28 +124,38 @@ function orderCard({ order, state, strategy, reason }) {
 function notices() {
   const all = data.warnings.map(({ line, message }) => `Warning, line ${line}: ${message}`);
   if (states.length === 0) {
-    all.push("No recursive or cached function ran, so there is no recurrence to explain.");
+    all.push(data.nothing_ran);
   }
-  if (data.graph.leftOut > 0) {
-    all.push(
+  const { leftOut, rootsLeftOut, roots } = data.graph;
+  if (isExcerpt) {
+    const sentences = [
       `This run is too large to show in full. The page holds ${counted(states.length, "state")}, ` +
-        `from near the first call and along the solution. The inputs of ` +
-        `${grouped(data.graph.leftOut)} of them are left out, with all that lies behind those. ` +
-        `The summary below is for the whole run.`,
-    );
+        `from near the first call and along the solution.`,
+      rootsLeftOut > 0 &&
+        `It shows ${grouped(roots.length)} of the ${grouped(roots.length + rootsLeftOut)} outer calls.`,
+      leftOut > 0 &&
+        `The inputs of ${grouped(leftOut)} states are left out, with all that lies behind those.`,
+      "The summary below is for the whole run.",
+    ];
+    all.push(sentences.filter(Boolean).join(" "));
   }
   return all.map(paragraph);
 }
 
 export function showSummary() {
-  document.title = `${clipped(data.call, 60)} · subproblem`;
-  byId("title").append(data.call, " = ", html("b", {}, [data.value]));
+  document.title = `${clipped(data.call || data.file, 60)} · subproblem`;
+  byId("title").append(
+    ...(data.call ? [data.call, " = ", html("b", {}, [data.value])] : [data.file]),
+  );
   byId("title").classList.toggle("long", data.call.length + data.value.length > LONG_TITLE);
   byId("notices").append(...notices());
   const [first] = data.functions;
   if (first) {
     const plain = first.callsWithoutMemo;
-    const facts = [first.pattern, `${plain ? "" : "at least "}${counted(first.states, "state")}`];
+    const facts = [
+      first.pattern,
+      `${plain || first.recalledStates > 0 ? "" : "at least "}${counted(first.states, "state")}`,
+    ];
     if (plain) facts.push(`${plain} call${plain === "1" ? "" : "s"} without a memo`);
     if (data.functions.length > 1) facts.unshift(first.name);
     byId("headline").append(`${facts.join(" · ")} ↓`);

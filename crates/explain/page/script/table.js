@@ -1,11 +1,11 @@
 // The table's pane: its menus, and what the mouse and the keys do there.
 
-import { data } from "./data.js";
+import { data, isExcerpt } from "./data.js";
 import { addTools, setText } from "./diagram.js";
-import { byId, clamp, clipped, counted, html, menu, reveal } from "./dom.js";
+import { byId, clamp, counted, html, menu, reveal } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { labelOf } from "./graph.js";
-import { Grid, placeOn } from "./grid.js";
+import { gridsOfFunctions, placeOn } from "./grid.js";
 import { Painter } from "./paint.js";
 import { choose, isAtEnd, session } from "./session.js";
 
@@ -19,7 +19,7 @@ export class TableView {
   constructor() {
     this.pane = byId("table");
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("cells"));
-    this.grids = data.functions.map((_, index) => new Grid(index));
+    this.grids = gridsOfFunctions();
     this.zoom = 1;
     this.geometry = this.measure();
     /** @type {import("./graph.js").State | undefined} */
@@ -38,12 +38,19 @@ export class TableView {
       this.pane.style.cursor = state ? "pointer" : "";
     });
     new ResizeObserver(() => this.refit()).observe(this.pane);
-    addTools("table", (factor) => {
-      if (factor > 1 && Math.min(this.geometry.width, this.geometry.height) >= LARGEST_ZOOMED_CELL)
-        return;
-      this.zoom = clamp(this.zoom * factor, 0.1, 2_000);
-      this.refit();
-    });
+    addTools(
+      "table",
+      (factor) => {
+        if (
+          factor > 1 &&
+          Math.min(this.geometry.width, this.geometry.height) >= LARGEST_ZOOMED_CELL
+        )
+          return;
+        this.zoom = clamp(this.zoom * factor || 1, 0.1, 2_000);
+        this.refit();
+      },
+      () => this.geometry.isMap,
+    );
   }
 
   get grid() {
@@ -101,6 +108,10 @@ export class TableView {
     const isBottomUp = session.timeline.mode === "loops";
     const kept = isBottomUp && !isAtEnd() ? order?.window : undefined;
     byId("key-waiting").hidden = isBottomUp;
+    byId("key-absent").hidden = !isExcerpt;
+    byId("key-shades").hidden = !this.geometry.isMap;
+    if (this.geometry.isMap)
+      setText(byId("key-shades"), "A stronger shade is a larger value. Scroll to zoom.");
     byId("key-dropped").hidden = !kept;
     const unit = state.length > 1 ? "layer" : "value";
     setText(byId("window"), kept ? `The window keeps ${counted(kept, unit)}.` : "");
@@ -116,7 +127,7 @@ export class TableView {
     const bar = byId("axes");
     const focused = [...bar.querySelectorAll("select")].findIndex((each) => each.matches(":focus"));
     bar.replaceChildren(
-      ...(this.grids.length > 1 ? [this.functionMenu()] : []),
+      ...(new Set(this.grids).size > 1 ? [this.functionMenu()] : []),
       ...grid.others.map((axis) => this.sliceMenu(axis)),
       ...(slice.length > 0 ? [this.axisMenu("rows"), this.axisMenu("columns")] : []),
     );
@@ -124,18 +135,20 @@ export class TableView {
   }
 
   functionMenu() {
-    const grids = this.grids.filter(({ own }) => own.length > 0);
-    const names = grids.map(({ index }) => data.functions[index].name);
+    const grids = [...new Set(this.grids)].filter(({ own }) => own.length > 0);
+    const names = grids.map(({ members }) =>
+      members.map((at) => data.functions[at].name).join(", "),
+    );
     return menu("Function", names, grids.indexOf(this.grid), (at) => choose(grids[at].own[0]));
   }
 
   /** @param {import("./grid.js").Axis} axis */
   sliceMenu(axis) {
     const current = placeOn(axis, session.selected);
-    const all = [...axis.places.values()];
+    const all = [...new Set(axis.places.values())];
     const at = all.indexOf(current);
     const places = all.slice(Math.max(0, at - SLICES_OFFERED), at + SLICES_OFFERED);
-    const labels = places.map((place) => `${axis.name} = ${clipped(axis.labels[place], 20)}`);
+    const labels = places.map((place) => `${axis.name} = ${axis.labels[place]}`);
     return menu(`Slice by ${axis.name}`, labels, places.indexOf(current), (index) =>
       choose(this.grid.nearest(session.selected, axis, places[index])),
     );

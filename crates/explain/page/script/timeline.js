@@ -82,7 +82,8 @@ function dropTimes(steps) {
 
 /** @returns {Timeline} */
 function bottomUp() {
-  const steps = inputsFirst(states.toSorted(compareByLoops));
+  const written = data.graph.filling.map((id) => states[id]);
+  const steps = inputsFirst(written.length > 0 ? written : states.toSorted(compareByLoops));
   const solvedAt = never();
   steps.forEach((state, time) => (solvedAt[state.id] = time + 1));
   const { tree } = timelineOf("memo");

@@ -1,7 +1,7 @@
 // The call tree. A large one is drawn a part at a time, around the selected call.
 
 import { MOST_PLAIN_CALLS } from "./calls.js";
-import { data } from "./data.js";
+import { isExcerpt } from "./data.js";
 import { BOX_HEIGHT, Diagram, boxValue, boxWidthFor } from "./diagram.js";
 import { setClasses, setText, stateBox } from "./diagram.js";
 import { byId, clamp, counted, grouped, html, svg } from "./dom.js";
@@ -98,9 +98,10 @@ function drawTree(diagram, { tops, part }) {
     });
     return { call, line, ...box };
   });
-  const content = [...drawn.map(({ line }) => line), ...drawn.map(({ element }) => element)];
+  const leaps = svg("path", { class: "line solved chosen leap" });
+  const content = [leaps, ...drawn.map(({ line }) => line), ...drawn.map(({ element }) => element)];
   diagram.show(content, [...centres.values()], width);
-  return { drawn, centres, part };
+  return { drawn, centres, part, leaps };
 }
 
 /** @param {Call} call */
@@ -110,20 +111,50 @@ function progressOf(call) {
   return call.start <= session.time ? "waiting" : "unseen";
 }
 
-/** @param {ReturnType<typeof drawTree>["drawn"]} drawn */
-function updateTree(drawn) {
+/** @param {Call} call */
+function isTaken({ state, parent }) {
   const solution = shownSolution();
-  const repeat = session.timeline.mode === "plain" ? "again" : "hit";
+  return parent ? solution?.get(parent.state)?.has(state) : solution?.has(state);
+}
+
+/**
+ * Where the solution meets a memo hit, it goes on from the call that solved that state.
+ * @param {ReturnType<typeof drawTree>} picture
+ */
+function drawLeaps({ centres, leaps }) {
+  const resumed = new Set();
+  const lines = [...centres].flatMap(([call, from]) => {
+    const first = session.timeline.tree.firsts[call.state.id];
+    const to = centres.get(first);
+    if (!call.isHit || !isTaken(call) || !to || isTaken(first) || first.children.length === 0)
+      return [];
+    resumed.add(first);
+    return [`M${from.x} ${from.y}L${to.x} ${to.y}`];
+  });
+  leaps.setAttribute("d", lines.join(""));
+  return resumed;
+}
+
+/** @param {ReturnType<typeof drawTree>} picture */
+function updateTree(picture) {
+  const [{ drawn }, resumed] = [picture, drawLeaps(picture)];
   const focus = selectedCall();
   for (const { call, line, element, word, value } of drawn) {
     const { state, parent, isRepeat } = call;
     const progress = progressOf(call);
-    const isTaken = parent ? solution?.get(parent.state)?.has(state) : solution?.has(state);
-    const chosen = isTaken && "chosen";
+    const repeat = call.isHit ? "hit" : "again";
+    const chosen = isTaken(call) && "chosen";
     const input = parent && parent === focus && "input";
     const selected = state === session.selected && (call === focus ? "selected" : "twin");
     const kind = isRepeat ? repeat : state.form.combine === "base" && "base";
-    setClasses(element, ["box", progress, kind, chosen, input, selected]);
+    setClasses(element, [
+      "box",
+      progress,
+      kind,
+      resumed.has(call) ? "chosen" : chosen,
+      input,
+      selected,
+    ]);
     setClasses(line, ["line", progress, chosen]);
     setText(word, isRepeat && progress !== "unseen" ? { hit: "↩ ", again: "↻ " }[repeat] : "");
     setText(value, { solved: boxValue(state), waiting: "…", unseen: "" }[progress]);
@@ -136,11 +167,14 @@ function describeTree() {
     ? `the first ${grouped(MOST_PLAIN_CALLS)} calls`
     : counted(tree.size, "call");
   byId("tree-hint").textContent =
-    `${mode === "plain" ? "no memo" : "with a memo"}: ${size}${data.graph.leftOut > 0 ? " in this excerpt" : ""}`;
+    `${mode === "plain" ? "no memo" : "with a memo"}: ${size}${isExcerpt ? " in this excerpt" : ""}`;
   byId("tree-legend").replaceChildren(
     mode === "plain"
       ? html("span", { class: "key again" }, ["↻ solved again"])
       : html("span", { class: "key hit" }, ["↩ memo hit"]),
+    mode !== "plain" && tree.steps.some((call) => call.isRepeat && !call.isHit)
+      ? html("span", { class: "key again" }, ["↻ not stored, so solved again"])
+      : "",
     tree.size > MOST_CALLS_DRAWN ? "Only the calls near the selected one are drawn." : "",
   );
 }
@@ -159,7 +193,7 @@ export function treeView() {
       picture = drawTree(diagram, partAround(tree, focus));
       describeTree();
     }
-    updateTree(picture.drawn);
+    updateTree(picture);
     diagram.follow(picture.centres.get(focus));
   };
 }

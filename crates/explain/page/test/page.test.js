@@ -6,6 +6,18 @@ import { test } from "node:test";
 import { open, press, program, repository, subproblem, texts } from "./browser.js";
 
 const FIB = "def fib(n):\n    if n < 2:\n        return n\n    return fib(n - 1) + fib(n - 2)\n";
+const COINS = `def f(n):
+    if n <= 0:
+        return -1 if n else 0
+    best = 10**9
+    for c in (2, 3):
+        rest = f(n - c)
+        if rest != -1:
+            best = min(best, rest + 1)
+    if best == 10**9:
+        return -1
+    return best
+`;
 const PATHS = join(repository, "examples/paths.py");
 const KNAPSACK = ["knapsack", "weights=5,4,6,4", "values=10,40,30,50", "capacity=10"];
 const WORKLOADS = {
@@ -263,6 +275,140 @@ test("a user's text stays text, in the page and in Graphviz", async () => {
     execFileSync("dot", ["-Tsvg"], { input, encoding: "utf8" }),
   );
   assert.equal(drawn, words[1]);
+});
+
+test("options, arrows and the written solution name the choices", async () => {
+  const { page } = await open([program(COINS), "f(6)"]);
+  assert.deepEqual(await texts(page, ".options th"), ["c = 2", "c = 3"]);
+  assert.deepEqual((await texts(page, "#graph .operation.input")).sort(), [
+    "c = 2: + 1",
+    "c = 3: + 1",
+  ]);
+  assert.deepEqual(await texts(page, "#written td:nth-child(3)"), ["via c = 3", "via c = 3"]);
+  await graphBox(page, "f(3)").click();
+  assert.deepEqual(await texts(page, ".options .lost > *"), [
+    "c = 2",
+    "f(1)",
+    "= -1",
+    "✗ not used",
+  ]);
+  await graphBox(page, "f(1)").click();
+  assert.equal((await texts(page, ".working div"))[0], "-1 since f(-1) == -1 and f(-2) == -1");
+});
+
+test("a memo that stores no base case is not hit for one", async () => {
+  const source = `def f(n, memo={}):
+    if n < 2:
+        return n
+    if n not in memo:
+        memo[n] = f(n - 1) + f(n - 2)
+    return memo[n]
+`;
+  const { page } = await open([program(source), "f(5)"]);
+  assert.deepEqual([await count(page, "#tree .hit"), await count(page, "#tree .again")], [2, 1]);
+});
+
+test("a loop program fills its table in its own order, and has a quiz", async () => {
+  const source = `def f(n):
+    ways = [0] * (n + 1)
+    ways[n] = ways[n - 1] = 1
+    for i in range(n - 2, -1, -1):
+        ways[i] = ways[i + 1] + ways[i + 2]
+    return ways[0]
+`;
+  const { page } = await open([program(source), "f(3)"]);
+  const said = (await narration(page, "loops")).map((step) => step.said);
+  assert.deepEqual(said.slice(1, 3), [
+    "ways[2] is a base case: 1.",
+    "Fill in ways[1] = 2, from 2 inputs.",
+  ]);
+  await press(page, "q");
+  assert.match(await page.textContent("#quiz"), /Which states does ways\[1\] need/);
+});
+
+for (const viewport of [
+  { width: 1366, height: 657 },
+  { width: 360, height: 740 },
+]) {
+  test(`the quiz keeps its keys and stays in sight at ${viewport.width} pixels`, async () => {
+    const { page } = await open([program(FIB), "fib(2)"], { viewport });
+    const isInSight = (selector) =>
+      page.locator(selector).evaluate((element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+    await page.click("#quiz-toggle");
+    assert.ok(await isInSight("#quiz .primary"));
+    await page.focus("#table");
+    await press(page, "ArrowRight", "Space", "2");
+    await page.getByText("Show me").click();
+    await page.keyboard.type("7");
+    await page.click("#quiz .primary");
+    assert.ok(await isInSight("#feedback"));
+    await page.keyboard.type("1.0\n");
+    assert.equal(await page.textContent("#feedback"), "✓ Right.");
+    await press(page, "Enter");
+    assert.match(await page.textContent("#narration"), /quiz is over: 0 of 1/);
+  });
+}
+
+test("a change of order keeps its place, and Space plays after a click", async () => {
+  const { page } = await open([program(FIB), "fib(6)"]);
+  await press(page, "Home", "ArrowRight");
+  await page.click("#plain");
+  assert.match(await page.textContent("#clock"), /^1 \//);
+  await press(page, "Space");
+  assert.equal(await page.textContent("#play"), "Pause");
+});
+
+test("numbers are rounded, and labels are cut, without misleading", async () => {
+  const { distinctlyCut, rounded, widthOf } = await import("../script/labels.js");
+  const numbers = ["5.1229…e599", "0.125", "0.00048828125", "1234567"];
+  assert.deepEqual(
+    numbers.map((text) => rounded(text, 7)),
+    ["5.1e599", "0.125", "4.88e-4", "1.235e6"],
+  );
+  assert.equal(rounded("0.125", 4), "0.13");
+  const alike = ["a", "b"].map((letter) => `${"x".repeat(20)}${letter}${"x".repeat(20)}`);
+  assert.equal(new Set(distinctlyCut(alike, 10)).size, 2);
+  assert.equal(widthOf("日本a"), 5);
+});
+
+test("objects that print alike, masks and functions have labels of their own", async () => {
+  const source = `class Node:
+    def __init__(self, val, next):
+        self.val, self.next = val, next
+def length_of_list(node, seen):
+    return 1 + length_of_rest(node.next, seen | 1 << node.val) if node else 0
+def length_of_rest(node, seen):
+    return length_of_list(node, seen & ~1 | 1 << 2)
+`;
+  const { page } = await open([program(source), "length_of_list(Node(2, Node(2, None)), 0)"]);
+  const titles = await texts(page, "#graph .box title");
+  assert.ok(titles.includes("length_of_list(Node(val=2)#2, 4)"), String(titles));
+  const names = await texts(page, "#graph .box .name");
+  assert.equal(new Set(names).size, names.length);
+  assert.ok(
+    names.some((name) => name.includes("0b100")),
+    String(names),
+  );
+});
+
+test("a map zooms by the wheel, and back", async () => {
+  const { page } = await open([PATHS, "paths(80, 80)"]);
+  const width = () => page.locator("#extent").evaluate((extent) => extent.clientWidth);
+  const before = await width();
+  await page.dispatchEvent("#table", "wheel", { deltaY: -100 });
+  assert.ok((await width()) > before);
+  await page.getByLabel("Reset the zoom of the table").click();
+  assert.ok(Math.abs((await width()) - before) < 20);
+  assert.equal(await page.isVisible("#key-shades"), true);
+});
+
+test("a driver with many calls says how many are shown", async () => {
+  const source = "def f(n):\n    return n and f(n // 2) + 1\n";
+  const { page } = await open([program(source), "sum(f(n) for n in range(160000))"]);
+  assert.match(await page.textContent("#notices"), /200 of the 160,000 outer calls/);
 });
 
 for (const [colorScheme, background] of [

@@ -44,6 +44,7 @@ impl Reading<'_> {
                 let decided_by_call = clauses.iter().any(Sym::recurs);
                 let is_plain = !value.recurs() && !self.is_obscure(value);
                 cases.push(Case {
+                    target: None,
                     condition: self.condition(clauses),
                     value: self.show(value) + &self.glossary(value),
                     line,

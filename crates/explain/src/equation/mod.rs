@@ -160,6 +160,14 @@ impl<'a> Reading<'a> {
             .then(|| Self::of_group(program, index, &partners))
     }
 
+    /// The one function of a program, which does not call itself, so that all its data is constant.
+    pub fn of_loops(program: &'a Program<'a>) -> Self {
+        Self {
+            state: Vec::new(),
+            ..Self::new(program, 0)
+        }
+    }
+
     fn of_group(program: &'a Program<'a>, index: usize, partners: &[usize]) -> Self {
         let recurrence = &program.recurrences[index];
         let mut flow = Flow::new(Lifter::new(program), true);

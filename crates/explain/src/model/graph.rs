@@ -18,6 +18,8 @@ pub struct Graph {
     pub roots: Vec<StateId>,
     /// Ways of reaching the answer.
     pub solutions: Vec<Solution>,
+    /// For tables that the program fills in loops, the cells in the order in which it does.
+    pub filling: Vec<StateId>,
     /// How many states are [`Combine::LeftOut`]. Unless it is 0, more states lie behind those.
     pub left_out: usize,
     /// How many more calls were made from outside than `roots` holds.
@@ -33,6 +35,40 @@ pub struct Signature {
     pub parameters: Vec<String>,
     /// For each parameter, whether it is data that every state shares, and so no axis of a table.
     pub fixed: Vec<bool>,
+    /// Whether it is a table that the program fills in loops, and no function.
+    pub is_table: bool,
+    /// For each parameter, what its values stand for.
+    pub meanings: Vec<Meaning>,
+}
+
+/// What the values of an integer parameter stand for.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase", tag = "kind")]
+pub enum Meaning {
+    /// Just numbers.
+    #[default]
+    Number,
+    /// Sets of bits.
+    Mask,
+    /// Places in a list or a string: the value `first` stands for the first of the items.
+    Place {
+        /// The subscript as the source has it, such as `a[i - 1]`.
+        source: String,
+        /// The value that stands for the first item.
+        first: i64,
+        /// The items, as Python prints them.
+        items: Vec<String>,
+    },
+}
+
+impl Signature {
+    /// A call or a cell with these arguments.
+    pub fn applied_to(&self, args: &[String]) -> String {
+        match self.is_table {
+            true => format!("{}[{}]", self.name, args.join("][")),
+            false => format!("{}({})", self.name, args.join(", ")),
+        }
+    }
 }
 
 /// One distinct call.
@@ -71,6 +107,20 @@ pub struct Rule {
     pub around: [Template; 2],
     /// For each call, what its option does to its value, such as `+ ‹number 0›`. Often empty.
     pub operations: Vec<Template>,
+}
+
+impl Rule {
+    /// The rule of a state of which only the value is known.
+    pub fn left_out(line: u32) -> Self {
+        Self {
+            line,
+            combine: Combine::LeftOut,
+            formula: Template::default(),
+            options: Vec::new(),
+            around: Default::default(),
+            operations: Vec::new(),
+        }
+    }
 }
 
 /// How a state combines what comes in.
@@ -181,7 +231,7 @@ impl Graph {
             _ => arg.to_string(),
         };
         let args: Vec<String> = state.args.iter().enumerate().map(shown).collect();
-        format!("{}({})", signature.name, args.join(", "))
+        signature.applied_to(&args)
     }
 
     /// A formula with its calls named: `max(best(3, 5), 4 + best(3, 2))`.

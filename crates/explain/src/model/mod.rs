@@ -7,7 +7,7 @@ mod template;
 
 pub use datum::Datum;
 pub use graph::{
-    Alternative, Combine, Graph, Outcome, Rule, Signature, Solution, State, StateId, Step,
+    Alternative, Combine, Graph, Meaning, Outcome, Rule, Signature, Solution, State, StateId, Step,
 };
 pub use summary::{
     Case, Complexity, Cost, Explanation, FunctionSummary, Order, Pattern, Repeat, Warning,

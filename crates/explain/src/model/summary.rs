@@ -33,6 +33,10 @@ pub struct FunctionSummary {
     pub line: u32,
     /// The first paragraph of its docstring.
     pub meaning: Option<String>,
+    /// Whether it is a table that the program fills in loops, and no function.
+    pub is_table: bool,
+    /// Whether those reuse its rows, so that the first part of its state is their outermost pass.
+    pub is_layered: bool,
     /// What kind of question it answers.
     pub pattern: Pattern,
     /// The parameters that change from call to call.
@@ -79,6 +83,13 @@ impl FunctionSummary {
             let head = if index == 0 { &self.head } else { &indent };
             let value = &case.value;
             match &case.condition {
+                Some(condition) if self.is_table => format!(
+                    "{} = {value}   if {condition}",
+                    case.target.as_ref().unwrap_or(head)
+                ),
+                None if self.is_table => {
+                    format!("{} = {value}", case.target.as_ref().unwrap_or(head))
+                }
                 Some(condition) => format!("{head} = {value:width$}   if {condition}"),
                 None if index == 0 => format!("{head} = {value}"),
                 None => format!("{head} = {value:width$}   otherwise"),
@@ -136,7 +147,10 @@ impl Pattern {
 /// One line of a recurrence relation.
 #[derive(Clone, Debug, Serialize)]
 pub struct Case {
-    /// When it applies. `None` means "otherwise".
+    /// For a statement of a loop program, what it assigns to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// When it applies. Without a target, `None` means "otherwise".
     pub condition: Option<String>,
     /// The value, as an expression.
     pub value: String,

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::model::{Combine, Graph, Rule, Solution, State, StateId, Step, Template};
+use crate::model::{Combine, Graph, Rule, Solution, State, StateId, Step};
 
 /// How many calls are shown along the first solution, and how many more near the roots.
 const SOLUTION_CALLS: usize = 10_000;
@@ -91,26 +91,23 @@ pub fn excerpt(graph: &Graph) -> Graph {
         states: (selection.kept.iter())
             .map(|&id| selection.state(id))
             .collect(),
-        rules: graph.rules.iter().cloned().chain([left_out()]).collect(),
+        rules: graph
+            .rules
+            .iter()
+            .cloned()
+            .chain([Rule::left_out(0)])
+            .collect(),
         roots: roots.iter().map(|&root| selection.place(root)).collect(),
         solutions: Vec::from_iter((!steps.is_empty()).then_some(Solution { steps, value: None })),
         left_out: 0,
+        filling: (graph.filling.iter())
+            .filter(|id| selection.kept.contains(*id))
+            .map(|&id| selection.place(id))
+            .collect(),
         roots_left_out: graph.roots_left_out + graph.roots.len() - roots.len(),
     };
     excerpt.left_out = (excerpt.states.iter())
         .filter(|state| excerpt.rule(state).combine == Combine::LeftOut)
         .count();
     excerpt
-}
-
-/// The rule of a state whose value alone is shown. It stands on no line.
-fn left_out() -> Rule {
-    Rule {
-        line: 0,
-        combine: Combine::LeftOut,
-        formula: Template::default(),
-        options: Vec::new(),
-        around: Default::default(),
-        operations: Vec::new(),
-    }
 }

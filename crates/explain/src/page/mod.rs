@@ -11,7 +11,7 @@ mod summary;
 use serde::Serialize;
 
 use crate::model::{Explanation, Graph, Warning};
-use crate::text::shortened;
+use crate::text::{self, shortened};
 use layout::Layout;
 use packing::Packed;
 use summary::Summary;
@@ -31,7 +31,7 @@ const MARKUP: &str = include_str!("../../page/page.html");
 const STYLES: &[&str] = &files!("style", "css": "theme" "layout" "text" "pictures");
 /// The modules share one scope once they are joined. Each comes after those that it imports.
 const MODULES: &[&str] = &files!("script", "js":
-    "dom" "data" "graph" "calls" "timeline" "session" "formula" "summary" "source" "inspector"
+    "dom" "labels" "data" "graph" "calls" "timeline" "session" "formula" "summary" "source" "inspector" "written"
     "diagram" "tree" "dependencies" "grid" "geometry" "shading" "paint" "table" "quiz" "controls"
     "main"
 );
@@ -46,6 +46,9 @@ struct Data<'a> {
     functions: Vec<Summary<'a>>,
     graph: Packed<'a>,
     layout: Option<Layout>,
+    /// The rows of each solution, as the text has them.
+    written: Vec<Vec<Vec<String>>>,
+    nothing_ran: &'static str,
 }
 
 /// The page for an explanation.
@@ -74,6 +77,14 @@ fn data(explanation: &Explanation, graph: &Graph) -> String {
         functions: summary::summaries(explanation),
         graph: packing::pack(graph),
         layout: layout::layout(graph),
+        written: (explanation
+            .graph
+            .solutions
+            .iter()
+            .take(graph.solutions.len()))
+        .map(|solution| text::rows(&explanation.graph, solution))
+        .collect(),
+        nothing_ran: text::NOTHING_RAN,
     };
     serde_json::to_string(&data)
         .expect("the data has no map, so it always serialises")

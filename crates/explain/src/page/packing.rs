@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use crate::model::{Datum, Graph, Piece, Rule, StateId, Template};
+use crate::model::{Datum, Graph, Meaning, Piece, Rule, StateId, Template};
 use crate::text::shortened;
 
 /// A graph with more states than this has its long values cut shorter.
@@ -16,8 +16,8 @@ const MOST_STATES_IN_FULL: usize = 5_000;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Packed<'a> {
-    /// Each function's parameters, and whether they are fixed.
-    signatures: Vec<Vec<(&'a str, bool)>>,
+    /// Each function's parameters, whether they are fixed, and what they stand for.
+    signatures: Vec<Vec<(&'a str, bool, &'a Meaning)>>,
     texts: Vec<String>,
     forms: Vec<Form<'a>>,
     /// For each state: its form; its arguments that are not fixed; its value, less that of the
@@ -28,6 +28,8 @@ pub struct Packed<'a> {
     /// The steps of each solution: a state, and the step that calls it.
     solutions: Vec<Vec<(StateId, Option<u32>)>>,
     left_out: usize,
+    roots_left_out: usize,
+    filling: &'a [StateId],
 }
 
 /// What the states of one function that follow one rule have in common.
@@ -40,8 +42,19 @@ struct Form<'a> {
     combine: &'static str,
     formula: Vec<Part<'a>>,
     around: [Vec<Part<'a>>; 2],
-    options: Vec<(u32, Vec<Part<'a>>)>,
+    is_stored: bool,
+    options: Vec<PackedOption<'a>>,
     operations: Vec<Vec<Part<'a>>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PackedOption<'a> {
+    line: u32,
+    formula: Vec<Part<'a>>,
+    name: Vec<Part<'a>>,
+    is_named: bool,
+    is_used: bool,
 }
 
 /// Text, or a hole: call `n` is `n`, and number `n` is `-1 - n`.
@@ -97,7 +110,8 @@ pub fn pack(graph: &Graph) -> Packed<'_> {
     let (mut states, mut previous) = (Vec::new(), 0);
     for (id, state) in graph.states.iter().enumerate() {
         let (calls, numbers) = (state.calls.len(), state.numbers.len());
-        let (form, _) = forms.insert_full((state.function, state.rule, calls, numbers));
+        let (form, _) =
+            forms.insert_full((state.function, state.rule, calls, numbers, state.is_stored));
         states.push(form as i64);
         states.extend(varying(id).map(|arg| pool.index(arg)));
         let value = pool.index(&state.value);
@@ -114,8 +128,13 @@ pub fn pack(graph: &Graph) -> Packed<'_> {
         signatures: signatures(graph),
         texts: pool.texts(if is_small { 120 } else { 24 }),
         forms: (forms.into_iter())
-            .map(|(function, rule, calls, numbers)| {
-                form(&graph.rules[rule as usize], function, calls, numbers)
+            .map(|(function, rule, calls, numbers, is_stored)| {
+                form(
+                    &graph.rules[rule as usize],
+                    function,
+                    [calls, numbers],
+                    is_stored,
+                )
             })
             .collect(),
         states,
@@ -124,29 +143,42 @@ pub fn pack(graph: &Graph) -> Packed<'_> {
             .map(|way| way.steps.iter().map(|s| (s.state, s.parent)).collect())
             .collect(),
         left_out: graph.left_out,
+        roots_left_out: graph.roots_left_out,
+        filling: &graph.filling,
     }
 }
 
-fn signatures(graph: &Graph) -> Vec<Vec<(&str, bool)>> {
+fn signatures(graph: &Graph) -> Vec<Vec<(&str, bool, &Meaning)>> {
     (graph.functions.iter())
         .map(|signature| {
             let names = signature.parameters.iter().map(String::as_str);
-            names.zip(signature.fixed.iter().copied()).collect()
+            let facts = signature.fixed.iter().zip(&signature.meanings);
+            names
+                .zip(facts)
+                .map(|(name, (fixed, meaning))| (name, *fixed, meaning))
+                .collect()
         })
         .collect()
 }
 
-fn form(rule: &Rule, function: u32, calls: usize, numbers: usize) -> Form<'_> {
+fn form(rule: &Rule, function: u32, [calls, numbers]: [usize; 2], is_stored: bool) -> Form<'_> {
     Form {
         function,
         calls,
         numbers,
+        is_stored,
         line: rule.line,
         combine: rule.combine.name(),
         formula: parts(&rule.formula),
         around: rule.around.each_ref().map(parts),
         options: (rule.options.iter())
-            .map(|option| (option.line, parts(&option.formula)))
+            .map(|option| PackedOption {
+                line: option.line,
+                formula: parts(&option.formula),
+                name: parts(&option.name),
+                is_named: option.is_named,
+                is_used: option.is_used,
+            })
             .collect(),
         operations: rule.operations.iter().map(parts).collect(),
     }

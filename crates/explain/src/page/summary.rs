@@ -9,6 +9,9 @@ use crate::text::{number, shortened};
 #[serde(rename_all = "camelCase")]
 pub struct Summary<'a> {
     name: &'a str,
+    is_table: bool,
+    is_layered: bool,
+    recalled_states: u64,
     line: u32,
     meaning: Option<&'a str>,
     pattern: Pattern,
@@ -42,6 +45,9 @@ fn summary<'a>(graph: &Graph, function: &'a FunctionSummary) -> Summary<'a> {
     let order = function.order.as_ref();
     Summary {
         name: &function.name,
+        is_table: function.is_table,
+        is_layered: function.is_layered,
+        recalled_states: function.recalled_states,
         line: function.line,
         meaning: function.meaning.as_deref(),
         pattern: function.pattern,

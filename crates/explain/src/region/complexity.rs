@@ -78,6 +78,47 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
     }
 }
 
+/// The time of a function that fills its tables in loops of its own.
+pub fn cost_of_loops(reading: &Reading) -> Complexity {
+    let sizes = Sizes {
+        reading,
+        region: &Region::default(),
+    };
+    let passes: Option<Vec<Growth>> = reading
+        .loops
+        .iter()
+        .map(|clauses| sizes.passes(clauses))
+        .collect();
+    let time = passes.and_then(|passes| Growth::sum(passes.into_iter()).big_o());
+    Complexity {
+        note: time.as_deref().and_then(|time| {
+            glossary(&[time])
+                .into_iter()
+                .reduce(|a, b| format!("{a}; {b}"))
+        }),
+        bottom_up: Cost { time, space: None },
+        ..Complexity::default()
+    }
+}
+
+/// What the names mean that some costs use.
+fn glossary(costs: &[&str]) -> Vec<String> {
+    let terms = [
+        (WIDEST, "the length of the longest item of x"),
+        (EDGES, "the sum of the lengths of the items of x"),
+        (NODES, "the number of nodes from x down"),
+        (
+            VALUES,
+            "the number of values that x takes, for which no formula was found",
+        ),
+    ];
+    let is_used =
+        |(name, _): &(&str, &str)| costs.iter().any(|cost| cost.contains(&format!("{name}(")));
+    let used = terms.into_iter().filter(is_used);
+    used.map(|(name, meaning)| format!("{name}(x) is {meaning}"))
+        .collect()
+}
+
 /// Whether an axis tells the values of its parameter apart, as a length does for suffixes.
 fn is_slice_of_one_end(reading: &Reading, each: &Loop) -> bool {
     each.axis.as_call().is_none() || each.kept_end(reading).is_some()
@@ -127,24 +168,9 @@ impl Sizes<'_> {
                     .to_owned(),
             );
         }
-        let terms = [
-            (WIDEST, "the length of the longest item of x"),
-            (EDGES, "the sum of the lengths of the items of x"),
-            (NODES, "the number of nodes from x down"),
-            (
-                VALUES,
-                "the number of values that x takes, for which no formula was found",
-            ),
-        ];
-        for (name, meaning) in terms {
-            if time
-                .iter()
-                .chain(&memo)
-                .any(|cost| cost.contains(&format!("{name}(")))
-            {
-                notes.push(format!("{name}(x) is {meaning}"));
-            }
-        }
+        notes.extend(glossary(&Vec::from_iter(
+            time.iter().chain(&memo).map(String::as_str),
+        )));
         if !self.region.bounded {
             notes.push(
                 "these sizes are read from the indexes and conditions, and are not proved"
@@ -414,6 +440,9 @@ impl Sizes<'_> {
             }
             (Head::Index, _) if !self.reading.is_constant(items) => {
                 Growth::factor(format!("{WIDEST}({})", items.args[0]))
+            }
+            (Head::Local(..), _) if self.region.loops.is_empty() => {
+                Growth::factor(format!("len({items})"))
             }
             // A list that the body builds has been paid for by the loops that built it.
             (Head::List | Head::Tuple | Head::Dict | Head::Each | Head::Local(..), _) => {

@@ -1,6 +1,7 @@
 //! The explanation for a terminal: top-down reasoning first, and the optimisations after.
 
 mod solutions;
+mod table;
 mod words;
 
 pub use solutions::{line_of, rows, solutions};
@@ -8,6 +9,10 @@ pub use solutions::{line_of, rows, solutions};
 use crate::model::{Cost, Explanation, FunctionSummary, Graph, Order, StateId};
 pub use words::{counted, number, shortened};
 use words::{formula, hanging, listed, table};
+
+/// What is said of a run that has no states.
+pub const NOTHING_RAN: &str = "No recursive or cached function ran, and no loop filled a list or a \
+                               dict from its own items, so there is no recurrence to explain.";
 
 /// The explanation, without its solutions.
 pub fn explanation(explanation: &Explanation) -> String {
@@ -19,9 +24,7 @@ pub fn explanation(explanation: &Explanation) -> String {
         parts.push(hanging("warning: ", &place));
     }
     if explanation.functions.is_empty() {
-        parts.push(
-            "No recursive or cached function ran, so there is no recurrence to explain.".into(),
-        );
+        parts.push(NOTHING_RAN.into());
         return parts.join("\n\n");
     }
     for (index, function) in explanation.functions.iter().enumerate() {
@@ -38,12 +41,21 @@ pub fn explanation(explanation: &Explanation) -> String {
             "{title}\n{}",
             "=".repeat(title.chars().count().min(96))
         ));
-        let sections = [
-            ("1. Optimal substructure", tutor.substructure()),
-            ("2. Overlapping subproblems", tutor.overlap()),
-            ("3. Time and space", tutor.costs()),
-            ("4. From the bottom up", tutor.bottom_up()),
-        ];
+        let sections = if function.is_table {
+            [
+                ("1. Optimal substructure", tutor.substructure()),
+                ("2. Overlapping subproblems", tutor.cell_counts()),
+                ("3. Time", tutor.loop_costs()),
+                ("4. From the bottom up", tutor.loop_order()),
+            ]
+        } else {
+            [
+                ("1. Optimal substructure", tutor.substructure()),
+                ("2. Overlapping subproblems", tutor.overlap()),
+                ("3. Time and space", tutor.costs()),
+                ("4. From the bottom up", tutor.bottom_up()),
+            ]
+        };
         parts.extend(sections.map(|(heading, lines)| format!("{heading}\n{}", lines.join("\n"))));
     }
     parts.join("\n\n")
@@ -95,6 +107,15 @@ impl Tutor<'_> {
             lines.push(entry(
                 name,
                 &match (places.is_empty(), base) {
+                    (false, true) if function.is_table => {
+                        format!("{place}: set from no other cell.")
+                    }
+                    (false, false) if function.is_table => {
+                        format!("{place}: computed from other cells.")
+                    }
+                    (true, true) if function.is_table => {
+                        "the values that the table is given with.".into()
+                    }
                     (false, true) => format!("{place}: answered at once, with no further call."),
                     (false, false) => format!("{place}: answered from other states."),
                     (true, true) => {
@@ -117,6 +138,7 @@ impl Tutor<'_> {
     fn state(&self) -> String {
         let names = &self.function.state;
         match names.len() {
+            _ if self.function.is_table => self.indexes(),
             0 => "no argument changes from call to call.".to_owned(),
             1 => format!(
                 "{}, the one argument that changes from call to call.",
@@ -132,6 +154,9 @@ impl Tutor<'_> {
     /// The equation, with the condition of a long case on a line of its own.
     fn equation(&self) -> Vec<String> {
         let aligned = self.function.equation();
+        if self.function.is_table {
+            return aligned.iter().map(|line| formula("   ", line)).collect();
+        }
         if aligned.iter().all(|line| line.chars().count() <= 93) {
             return aligned.iter().map(|line| format!("   {line}")).collect();
         }

@@ -76,6 +76,10 @@ impl<'a> Walker<'a> {
         self.contests.clear();
         let value = self.expr(test)?;
         let holds = self.vm.truth(&value.value)?;
+        // One frame fills a whole table, so earlier tests may be about other cells.
+        if self.tracer.watches_tables() && self.guard.is_none() {
+            self.tests.clear();
+        }
         if value.term.is_some() {
             self.tests.push(value.clone());
         }
@@ -271,7 +275,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Evaluates an expression that the program does not, if that can have no effect.
-    fn peek(&mut self, expr: &'a Expr) -> Option<Tagged> {
+    pub(super) fn peek(&mut self, expr: &'a Expr) -> Option<Tagged> {
         self.is_harmless(expr).then(|| self.expr(expr).ok())?
     }
 

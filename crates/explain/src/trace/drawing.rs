@@ -6,9 +6,7 @@ use subproblem_interpreter::{Instance, Interpreter, Result, Value};
 use super::naming::Label;
 use super::recorder::{Node, Recorder};
 use super::{Found, Taken};
-use crate::model::{
-    Combine, Datum, Graph, Outcome, Rule, Signature, Solution, State, StateId, Step, Template,
-};
+use crate::model::{Datum, Graph, Outcome, Rule, Signature, Solution, State, StateId, Step};
 
 /// Gives a value the form that it has in JSON.
 pub type Export = fn(&mut Interpreter, &Value) -> Result<serde_json::Value>;
@@ -104,7 +102,7 @@ pub struct Drawing {
 impl Recorder {
     /// The arguments of a state that are part of it.
     pub fn arguments<'s>(&'s self, node: &'s Node) -> impl Iterator<Item = &'s Value> {
-        let hidden = &self.recurrences[node.recurrence as usize].hidden;
+        let hidden = &self.headings[node.recurrence as usize].hidden;
         let slots = node.slots.iter().enumerate();
         slots
             .filter(|(slot, _)| !hidden.contains(slot))
@@ -112,12 +110,13 @@ impl Recorder {
     }
 
     pub fn name_of(&self, node: &Node) -> &str {
-        &self.recurrences[node.recurrence as usize].function.name
+        &self.headings[node.recurrence as usize].name
     }
 
     /// Whether the memo keeps a state. A hand-made one may not, and then it is solved each time.
     pub fn is_stored(&self, node: &Node) -> bool {
-        let lines = &self.recurrences[node.recurrence as usize].unstored_lines;
+        let recurrence = self.recurrences.get(node.recurrence as usize);
+        let lines = recurrence.map_or(&[][..], |own| &own.unstored_lines);
         lines.is_empty()
             || match &node.detail {
                 Some(detail) => !lines.contains(&self.rules[detail.rule as usize].line),
@@ -153,14 +152,20 @@ impl Recorder {
         extra: &[StateId],
     ) -> Result<Drawing> {
         let steps = found.solutions.iter().flatten();
-        let (order, places) =
-            self.visible(steps.map(|step| step.state).chain(extra.iter().copied()));
+        // A table's cells are all shown, whether or not the answer needs them.
+        let cells = 0..if self.tables.is_empty() {
+            0
+        } else {
+            self.nodes.len() as StateId
+        };
+        let extra = extra.iter().copied().chain(cells.clone());
+        let (order, places) = self.visible(steps.map(|step| step.state).chain(extra));
         let mut rules: Vec<Rule> = self.rules.iter().cloned().collect();
         let untraced = rules.len() as u32;
         rules.extend(
-            self.recurrences
+            self.headings
                 .iter()
-                .map(|r| left_out(vm.sources().locate(r.function.span).line)),
+                .map(|heading| Rule::left_out(heading.line)),
         );
         let mut describer = Describer::new(vm, export);
         let mut states = Vec::with_capacity(order.len());
@@ -213,12 +218,13 @@ impl Recorder {
             drawn.push(Solution { steps, value });
         }
         let graph = Graph {
-            functions: (0..self.recurrences.len())
+            functions: (0..self.headings.len())
                 .map(|index| self.signature(index, &states))
                 .collect(),
             left_out: states.iter().filter(|state| state.rule >= untraced).count(),
             roots: self.roots.iter().map(|root| places[root]).collect(),
             solutions: drawn,
+            filling: cells.map(|cell| places[&cell]).collect(),
             roots_left_out: self.roots_missed,
             states,
             rules,
@@ -231,14 +237,7 @@ impl Recorder {
     }
 
     fn signature(&self, index: usize, states: &[State]) -> Signature {
-        let recurrence = &self.recurrences[index];
-        let slots = recurrence.function.locals[..recurrence.function.parameters.slots()]
-            .iter()
-            .enumerate();
-        let parameters: Vec<String> = slots
-            .filter(|(slot, _)| !recurrence.hidden.contains(slot))
-            .map(|(_, name)| name.to_string())
-            .collect();
+        let heading = &self.headings[index];
         let own = || {
             states
                 .iter()
@@ -254,20 +253,11 @@ impl Recorder {
                 && first.is_some_and(|first| own().all(|state| state.args[at].is_copy_of(first)))
         };
         Signature {
-            name: recurrence.function.name.to_string(),
-            fixed: (0..parameters.len()).map(is_fixed).collect(),
-            parameters,
+            name: heading.name.clone(),
+            fixed: (0..heading.parameters.len()).map(is_fixed).collect(),
+            parameters: heading.parameters.clone(),
+            is_table: heading.is_table,
+            meanings: heading.meanings.clone(),
         }
-    }
-}
-
-fn left_out(line: usize) -> Rule {
-    Rule {
-        line: line as u32,
-        combine: Combine::LeftOut,
-        formula: Template::default(),
-        options: Vec::new(),
-        around: Default::default(),
-        operations: Vec::new(),
     }
 }

@@ -16,6 +16,9 @@ use crate::model::Combine;
 impl<'a> Walker<'a> {
     pub fn expr(&mut self, expr: &'a Expr) -> Result<Tagged> {
         let mut tagged = self.evaluate(expr).map_err(|error| error.at(expr.span))?;
+        if matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..)) {
+            self.note_table(expr.span, &tagged.value);
+        }
         if !tagged.origin.is_known() {
             tagged.origin.text = expr.span;
             tagged.origin.pass = self.tracer.activation().terms.passes.current;
@@ -238,6 +241,11 @@ impl<'a> Walker<'a> {
         if let Some(stored) = self.tracer.load(&object.value, &index.value, &value, span) {
             return Ok(stored);
         }
+        if matches!((&index.value, &value), (Value::Slice(_), Value::List(_)))
+            && self.tracer.holds_tags(&object.value)
+        {
+            self.store_slice(&object.value, &index.value, &value, span)?;
+        }
         let position = index.value.as_int().and_then(|at| usize::try_from(at).ok());
         let known = position.and_then(|at| {
             self.tracer
@@ -248,6 +256,21 @@ impl<'a> Walker<'a> {
                 .cloned()
         });
         Ok(known.unwrap_or_else(|| self.derive(value, Kind::Item, vec![object, index], span)))
+    }
+
+    /// Gives the items of a slice of a list the tags that they have in the list.
+    fn store_slice(&mut self, list: &Value, slice: &Value, part: &Value, span: Span) -> Result<()> {
+        let range = subproblem_interpreter::builtins::lookup("range").unwrap_or_default();
+        let all = self.vm.call(&range, &[list.length().unwrap_or(0).into()])?;
+        let places = self.vm.item(&all, slice)?;
+        for (at, place) in self.vm.collect(&places)?.into_iter().enumerate() {
+            let item = part
+                .item_at(at)
+                .and_then(|item| self.tracer.load(list, &place, &item, span));
+            self.tracer
+                .store(part, &at.into(), item.unwrap_or_default());
+        }
+        Ok(())
     }
 
     /// The choice that `sorted(options)[0]` makes, or `options[min(options, key=options.get)]`.
@@ -305,7 +328,7 @@ impl<'a> Walker<'a> {
             first.kind,
             ExprKind::Unary(UnaryOp::Neg | UnaryOp::Invert, _)
         );
-        if !is_meant && !is_literal(written) && !self.tracer.is_in_driver() {
+        if !is_meant && !is_literal(written) && self.tracer.is_in_recurrence() {
             let sources = self.vm.sources();
             self.tracer
                 .recorder
@@ -343,7 +366,8 @@ impl<'a> Walker<'a> {
     ) -> Result<()> {
         self.vm.set_item(object, index, item.value.clone())?;
         // The key of a memo is the state, and names no option.
-        let is_memo = || self.frame.function().hand_made_memo().is_some();
+        let is_memo =
+            || self.frame.function().hand_made_memo().is_some() || self.tracer.watches_tables();
         if let Some(name) = index.as_str().filter(|_| !is_memo()) {
             item.origin.name = Some(name.into());
         }

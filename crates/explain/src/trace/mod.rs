@@ -7,11 +7,13 @@ mod drawing;
 mod expression;
 mod form;
 mod iteration;
+mod meaning;
 mod naming;
 mod recorder;
 mod shape;
 mod snapshot;
 mod solutions;
+mod tables;
 mod term;
 mod walker;
 mod ways;
@@ -36,6 +38,7 @@ use crate::model::{Combine, StateId};
 use naming::Usages;
 use recorder::Traced;
 use shape::{Shape, Shaper};
+use tables::Ledger;
 use term::{Kind, Tagged, Terms};
 use walker::Walker;
 
@@ -55,6 +58,8 @@ pub enum Depth {
     Calls,
     /// Every state with its formula, as it is solved.
     States,
+    /// Every cell of the tables that loops fill, in a run that has no recurrence.
+    Cells,
 }
 
 /// The work of one state, or of the drivers, with that of the helpers that it calls.
@@ -90,6 +95,8 @@ pub struct Tracer {
     traced: RefCell<Option<Traced>>,
     /// The results that were put into containers, which may be memos kept by the callers.
     remembered: RefCell<FxHashMap<(usize, u64), (Value, StateId)>>,
+    /// The tables, at [`Depth::Cells`].
+    ledger: RefCell<Option<Ledger>>,
     usages: RefCell<FxHashMap<FunctionId, Rc<Usages>>>,
     /// For each generator expression, an expression that makes its function.
     closures: RefCell<FxHashMap<FunctionId, Rc<Expr>>>,
@@ -119,6 +126,7 @@ impl Tracer {
             depth,
             is_script,
             keeps_losers: listing == Listing::Best,
+            ledger: RefCell::default(),
             usages: RefCell::default(),
             closures: RefCell::default(),
             activations: RefCell::new(vec![Activation::default()]),
@@ -132,15 +140,18 @@ impl Tracer {
     }
 
     /// Notes the value of the run, which is now over.
-    pub fn finish(&self, vm: &mut Interpreter, value: &Value) {
+    pub fn finish(&self, vm: &mut Interpreter, value: &Value) -> Result<()> {
         vm.set_observer(None);
         let mut drivers = std::mem::take(&mut *self.activation());
-        let result = match drivers.loose.last() {
+        let mut result = match drivers.loose.last() {
             Some(last) if last.value.is(value) => last.clone(),
-            _ if self.is_script && drivers.printed.len() == 1 => drivers.printed.remove(0),
+            _ if matches!(value, Value::None) && drivers.printed.len() == 1 => {
+                drivers.printed.remove(0)
+            }
             _ => {
-                let results = match self.is_script && !drivers.printed.is_empty() {
+                let results = match matches!(value, Value::None) && !drivers.printed.is_empty() {
                     true => drivers.printed,
+                    false if self.watches_tables() => Vec::new(),
                     false => drivers.terms.results.clone(),
                 };
                 drivers.terms.derive(
@@ -151,6 +162,10 @@ impl Tracer {
                 )
             }
         };
+        if let Some(ledger) = self.ledger.take() {
+            (drivers.terms, result) =
+                self.record_tables(vm, ledger, &mut drivers.terms, &result)?;
+        }
         let mut recorder = self.recorder.borrow_mut();
         let roots = &drivers.terms.calls;
         if (1..MOST_ROOTS_FOLLOWED).contains(&roots.len()) {
@@ -160,6 +175,7 @@ impl Tracer {
             recorder.root_ways = Rc::new(shaper.driver_ways(&result));
         }
         recorder.roots = drivers.terms.calls;
+        Ok(())
     }
 
     fn activation(&self) -> RefMut<'_, Activation> {
@@ -169,8 +185,20 @@ impl Tracer {
         })
     }
 
-    fn is_in_driver(&self) -> bool {
-        self.activations.borrow().len() == 1
+    /// Whether the code that is running computes states, and is no mere driver.
+    fn is_in_recurrence(&self) -> bool {
+        self.activations.borrow().len() > 1 || self.watches_tables()
+    }
+
+    fn watches_tables(&self) -> bool {
+        self.depth == Depth::Cells
+    }
+
+    /// Whether the run had no recurrence, but its file has loops that fill a table.
+    pub fn may_have_tables(&self, vm: &Interpreter) -> bool {
+        let recorder = self.recorder.borrow();
+        let has_tables = |file| !tables::plans(file, vm.sources()).is_empty();
+        recorder.headings.is_empty() && recorder.file.as_ref().is_some_and(has_tables)
     }
 
     fn usages_of(&self, function: &syntax::Function) -> Rc<Usages> {
@@ -216,9 +244,13 @@ impl Tracer {
     fn holds_tags(&self, container: &Value) -> bool {
         let stored = &self.activation().stored;
         (container.address()).is_some_and(|address| stored.contains_key(&address))
+            || (self.ledger.borrow().as_ref()).is_some_and(|ledger| ledger.holds(container))
     }
 
     fn store(&self, container: &Value, index: &Value, value: Tagged) {
+        if self.write_cell(container, index, &value).is_some() {
+            return;
+        }
         if value.term.is_some() {
             self.watch_container(container);
         }
@@ -228,6 +260,7 @@ impl Tracer {
         let mut activation = self.activation();
         if let (Some(&Kind::Call(call)), Value::Dict(_)) =
             (activation.terms.kind(&value), container)
+            && !self.watches_tables()
         {
             let state = activation.terms.calls[call as usize];
             self.remembered
@@ -242,6 +275,9 @@ impl Tracer {
     /// The tag of a value that was read from a container. Reading another state's result from a
     /// memo stands for a call of that state.
     fn load(&self, container: &Value, index: &Value, value: &Value, span: Span) -> Option<Tagged> {
+        if let Some(cell) = self.read_cell(container, index, value, span) {
+            return Some(cell);
+        }
         let (mut activation, remembered) = (self.activation(), self.remembered.borrow());
         if activation.stored.is_empty() && remembered.is_empty() {
             return None;
@@ -389,7 +425,7 @@ impl Tracer {
 
 impl Observer for Tracer {
     fn call(&self, vm: &mut Interpreter, function: &Rc<Function>, args: Args<'_>) -> Result<Value> {
-        if !is_recurrence(function) {
+        if !is_recurrence(function) || self.watches_tables() {
             return vm.call_unobserved(function, args);
         }
         let span = self.passed.take().1;
@@ -429,13 +465,15 @@ impl Observer for Tracer {
     fn run(&self, vm: &mut Interpreter, function: &Rc<Function>, slots: &[Value]) -> Result<Value> {
         let (tags, _) = self.passed.take();
         let syntax = function.written();
-        if syntax.kind == FunctionKind::TopLevel
-            && self.recorder.borrow_mut().note_file(syntax)
-            && !self.is_script
-        {
-            return Self::unobserved(vm, |vm| vm.run_unobserved(function, slots));
+        if syntax.kind == FunctionKind::TopLevel && self.recorder.borrow_mut().note_file(syntax) {
+            if self.watches_tables() {
+                let plans = tables::plans(syntax, vm.sources());
+                *self.ledger.borrow_mut() = Some(Ledger::new(plans));
+            } else if !self.is_script {
+                return Self::unobserved(vm, |vm| vm.run_unobserved(function, slots));
+            }
         }
-        if is_recurrence(function) && !syntax.is_generator {
+        if is_recurrence(function) && !syntax.is_generator && !self.watches_tables() {
             let depth = self.activations.borrow().len();
             if depth > DEEPEST || self.recorder.borrow().is_full() {
                 return Err(Error::unsupported("tracing so large a run"));

@@ -46,6 +46,8 @@ pub enum Role {
 pub struct Passes {
     bindings: Vec<(Option<PassId>, Name, Value)>,
     pub current: Option<PassId>,
+    /// The variables that no label shows.
+    pub hidden: Vec<Name>,
 }
 
 impl Passes {
@@ -61,7 +63,7 @@ impl Passes {
     fn variables(&self, mut pass: Option<PassId>) -> Vec<(Name, Value)> {
         let mut variables: Vec<(Name, Value)> = Vec::new();
         while let Some((outer, name, value)) = pass.map(|pass| &self.bindings[pass as usize]) {
-            if variables.iter().all(|(inner, _)| inner != name) {
+            if variables.iter().all(|(inner, _)| inner != name) && !self.hidden.contains(name) {
                 variables.insert(0, (name.clone(), value.clone()));
             }
             pass = *outer;
@@ -172,6 +174,22 @@ pub fn reads(expr: &Expr, variable: &Variable) -> bool {
         Node::Expr(expr),
         |kind| matches!(kind, ExprKind::Name(name) if name == variable),
     )
+}
+
+/// Whether a function assigns to items of a variable.
+pub fn is_stored_in(function: &Function, variable: &Variable) -> bool {
+    let mut found = false;
+    Node::Function(function).walk(&mut |node| {
+        if let Node::Target(Target {
+            kind: TargetKind::Subscript(object, _),
+            ..
+        }) = node
+        {
+            found |= matches!(&object.kind, ExprKind::Name(own) if own == variable);
+        }
+        true
+    });
+    found
 }
 
 /// How a function assigns to one of its variables.

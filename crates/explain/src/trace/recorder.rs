@@ -13,10 +13,11 @@ use subproblem_syntax::{self as syntax, CompareOp, FunctionId, Span};
 
 use super::naming::Label;
 use super::shape::{Manner, Shape};
-use super::snapshot;
+use super::tables::Plan;
 use super::ways::{Gap, Ways};
+use super::{meaning, snapshot};
 use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
-use crate::model::{Combine, Rule, StateId};
+use crate::model::{Combine, Meaning, Rule, StateId};
 
 /// The most states, and the most calls between them, that are counted.
 const MOST_STATES: usize = 5_000_000;
@@ -71,7 +72,7 @@ impl Detail {
 /// One state.
 pub struct Node {
     pub function: Rc<Function>,
-    /// An index into [`Recorder::recurrences`].
+    /// An index into [`Recorder::headings`].
     pub recurrence: u32,
     pub slots: Box<[Value]>,
     pub value: Value,
@@ -93,10 +94,28 @@ impl Node {
     }
 }
 
+/// What the states of a recurrence, or the cells of a table, are called.
+#[derive(Default)]
+pub struct Heading {
+    pub name: String,
+    pub line: u32,
+    pub parameters: Vec<String>,
+    /// The slots that are not among the parameters.
+    pub hidden: Vec<usize>,
+    pub meanings: Vec<Meaning>,
+    pub is_table: bool,
+    /// Whether the first parameter is the pass of a loop that reuses the table's rows.
+    pub is_layered: bool,
+}
+
 /// The states, and the recurrences that they belong to.
 pub struct Recorder {
     pub file: Option<Arc<syntax::Function>>,
     pub recurrences: Vec<Recurrence>,
+    /// In a run with no recurrence, the tables that its loops fill.
+    pub tables: Vec<Plan>,
+    /// One for each recurrence or table.
+    pub headings: Vec<Heading>,
     pub nodes: Vec<Node>,
     pub rules: IndexSet<Rule, FxBuildHasher>,
     /// The likely mistakes that the run has shown, each a kind, a place and a message.
@@ -125,6 +144,8 @@ impl Recorder {
         Self {
             file: None,
             recurrences: Vec::new(),
+            tables: Vec::new(),
+            headings: Vec::new(),
             nodes: Vec::new(),
             rules: IndexSet::default(),
             warnings: Vec::new(),
@@ -199,13 +220,35 @@ impl Recorder {
             self.by_definition
                 .insert(function.written().id, self.recurrences.len() as u32);
             let data = std::mem::take(&mut self.caller_data);
-            self.recurrences.push(snapshot::recurrence(
-                vm.sources(),
-                file,
-                function,
-                slots,
-                data,
-            ));
+            let recurrence = snapshot::recurrence(vm.sources(), file, function, slots, data);
+            let (written, hidden) = (function.written(), recurrence.hidden.clone());
+            let names = written.locals[..written.parameters.slots()]
+                .iter()
+                .enumerate();
+            let names = names.filter(|(slot, _)| !hidden.contains(slot));
+            let parameters: Vec<String> = names.map(|(_, name)| name.to_string()).collect();
+            let value = |variable: &syntax::Variable| {
+                let slot = written
+                    .parameters
+                    .named()
+                    .position(|own| own.name == variable.name);
+                slot.map_or_else(
+                    || function.variable(variable),
+                    |slot| Some(slots[slot].clone()),
+                )
+            };
+            self.headings.push(Heading {
+                meanings: parameters
+                    .iter()
+                    .map(|name| meaning::of(name, written, &value, vm.sources()))
+                    .collect(),
+                name: written.name.to_string(),
+                line: vm.sources().locate(written.span).line as u32,
+                parameters,
+                hidden,
+                ..Heading::default()
+            });
+            self.recurrences.push(recurrence);
             self.patterns.clear();
         }
         let index = self.by_definition[&function.written().id];
@@ -275,17 +318,7 @@ impl Recorder {
             .copied()
             .find(&mut is_same)
             .unwrap_or_else(|| {
-                let state = self.nodes.len() as StateId;
-                let (function, slots, value) = (function.clone(), slots.into(), value.clone());
-                self.nodes.push(Node {
-                    function,
-                    recurrence,
-                    slots,
-                    value,
-                    calls: None,
-                    detail: None,
-                    hash,
-                });
+                let state = self.add_node(function, recurrence, slots, value, hash);
                 self.index
                     .insert_unique(hash, state, |id| self.nodes[*id as usize].hash);
                 state
@@ -296,6 +329,34 @@ impl Recorder {
             self.fill(state, traced);
         }
         Ok(state)
+    }
+
+    pub fn add_node(
+        &mut self,
+        function: &Rc<Function>,
+        recurrence: u32,
+        slots: Vec<Value>,
+        value: &Value,
+        hash: u64,
+    ) -> StateId {
+        self.nodes.push(Node {
+            function: function.clone(),
+            recurrence,
+            slots: slots.into(),
+            value: value.clone(),
+            calls: None,
+            detail: None,
+            hash,
+        });
+        self.nodes.len() as StateId - 1
+    }
+
+    /// Adds a table, and gives the index that its cells go by.
+    pub fn add_table(&mut self, heading: Heading, manner: Manner) -> u32 {
+        let index = self.headings.len() as u32;
+        self.headings.push(heading);
+        self.patterns.insert(index, manner);
+        index
     }
 
     /// A list or a dict counts by its `repr`, which is taken once for as long as it is handed on.

@@ -82,6 +82,20 @@ impl Terms {
         self.get(tagged).map(|term| &term.kind)
     }
 
+    /// Whether some fold of this kind has several operands that depend on calls.
+    pub fn has_fold_of_several(&self, combine: Combine) -> bool {
+        let is_wanted = |term: &Term| {
+            term.kind == Kind::Fold(combine)
+                && term
+                    .operands
+                    .iter()
+                    .filter(|o| o.term.is_some())
+                    .nth(1)
+                    .is_some()
+        };
+        self.terms.iter().any(is_wanted)
+    }
+
     /// Records a call, and tags its value.
     pub fn call(&mut self, state: StateId, value: Value, span: Span) -> Tagged {
         let kind = Kind::Call(self.calls.len() as u32);

@@ -81,7 +81,7 @@ impl<'a> Walker<'a> {
     /// Puts a variable on record for the current pass of a loop, unless it holds a result.
     pub fn note_loop_variable(&self, variable: &Variable) {
         let plain = self.read(variable).filter(|value| value.term.is_none());
-        if let Some(plain) = plain.filter(|_| !self.tracer.is_in_driver()) {
+        if let Some(plain) = plain.filter(|_| self.tracer.is_in_recurrence()) {
             let passes = &mut self.tracer.activation().terms.passes;
             passes.bind(&variable.name, &plain.value);
         }
@@ -100,7 +100,7 @@ impl<'a> Walker<'a> {
     /// Whether a loop neither calls the program's functions nor touches a tagged value, so that
     /// the interpreter may as well run it.
     pub fn is_quiet(&self, node: Node) -> bool {
-        let mut quiet = self.tracer.activation().stored.is_empty();
+        let mut quiet = self.tracer.activation().stored.is_empty() && !self.tracer.watches_tables();
         node.walk(&mut |node| {
             match node {
                 Node::Expr(Expr {
@@ -140,6 +140,7 @@ impl<'a> Walker<'a> {
 
     fn block(&mut self, body: &'a [Stmt]) -> Result<Exit> {
         for (at, stmt) in body.iter().enumerate() {
+            self.note_statement(stmt);
             let exit = match &stmt.kind {
                 StmtKind::If(branches, otherwise) => {
                     self.branches(branches, otherwise, &body[at + 1..])
@@ -174,6 +175,16 @@ impl<'a> Walker<'a> {
                 for target in targets {
                     self.assign(target, value.clone())?;
                     self.name_values(target, expr);
+                    match assignments(target, expr)[..] {
+                        [(target, expr)] => self.note_assignment(target, expr, &value.value),
+                        ref pairs => pairs.iter().zip(0..).for_each(|((target, expr), at)| {
+                            self.note_assignment(
+                                target,
+                                expr,
+                                &value.value.item_at(at).unwrap_or_default(),
+                            );
+                        }),
+                    }
                 }
                 self.settle_attempts(stmt.span);
             }
@@ -253,10 +264,14 @@ impl<'a> Walker<'a> {
             self.vm.poll()?;
             let exit = match (&stmt.kind, &mut items) {
                 (StmtKind::For { target, .. }, Some(items)) => match self.next(items)? {
-                    Some(item) => self.pass(target, item, |walker| walker.block(body))?,
+                    Some(item) => {
+                        self.note_pass(stmt, &item.value)?;
+                        self.pass(target, item, |walker| walker.block(body))?
+                    }
                     None => return self.block(otherwise),
                 },
                 (StmtKind::While { test, .. }, _) if self.test(test)?.1 => {
+                    self.note_pass(stmt, &Value::None)?;
                     let outer = self.tracer.activation().terms.passes.current;
                     for counter in crate::equation::assigned(body) {
                         if reads(test, counter) {
@@ -348,8 +363,14 @@ impl<'a> Walker<'a> {
             }
             TargetKind::Subscript(object, index) => {
                 let (object, index) = (self.expr(object)?, self.expr(index)?);
-                let old = self.item(object.clone(), index.clone(), target.span)?;
-                let new = operate(self, old)?;
+                let mut old = self.item(object.clone(), index.clone(), target.span)?;
+                if !old.origin.is_known() {
+                    old.origin.text = target.span;
+                    old.origin.pass = self.tracer.activation().terms.passes.current;
+                }
+                let mut new = operate(self, old)?;
+                new.origin.text = stmt.span;
+                new.origin.pass = self.tracer.activation().terms.passes.current;
                 self.set_item(&object.value, &index.value, new)?;
             }
             _ => return self.untraced(stmt),

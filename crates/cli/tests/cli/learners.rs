@@ -1,0 +1,276 @@
+//! `explain` on code as beginners write it: their mistakes, their loops and their scripts.
+
+use serde_json::{Value, json};
+
+use crate::shell::{Finished, Shell};
+
+fn explain(source: &str, words: &[&str]) -> Finished {
+    let shell = Shell::new().with("p.py", source);
+    shell.pipe("6\n", &[&["explain", "p.py"], words].concat())
+}
+
+fn report(source: &str, call: &str) -> Value {
+    explain(source, &[call, "--json", "--count"]).json()
+}
+
+/// The printed program, which must answer the `others` as the original does.
+fn bottom_up(source: &str, words: &[&str], others: &str) -> String {
+    let printed = explain(source, &[words, &["--bottom-up"]].concat());
+    let answer = |source: &str| {
+        let shell = Shell::new().with("p.py", source);
+        shell
+            .pipe("9\n", &["run", "p.py", others])
+            .text()
+            .to_owned()
+    };
+    assert_eq!(answer(printed.text()), answer(source), "{}", printed.text());
+    printed.text().to_owned()
+}
+
+#[test]
+fn warns_of_each_mistake_at_its_line() {
+    let cases = [
+        (
+            "memo-not-passed",
+            7,
+            "def f(n, memo=None):\n    if memo is None:\n        memo = {}\n    if n in memo:\n        return memo[n]\n    if n < 2: return n\n    memo[n] = f(n - 1, memo) + f(n - 2)\n    return memo[n]\n",
+        ),
+        (
+            "memo-not-passed",
+            6,
+            "def f(n):\n    memo = {}\n    if n in memo:\n        return memo[n]\n    if n < 2: return n\n    memo[n] = f(n - 1) + f(n - 2)\n    return memo[n]\n",
+        ),
+        (
+            "negative-index",
+            3,
+            "a = [1, 2, 3, 4]\ndef f(n):\n    return 0 if n < 0 else a[n - 1] + a[-1] + f(n - 1)\n",
+        ),
+        (
+            "missing-return",
+            4,
+            "def f(n):\n    if n == 0:\n        return True\n    f(n - 1)\n",
+        ),
+    ];
+    for (kind, line, source) in cases {
+        let warnings = &report(source, "f(4)")["warnings"];
+        assert_eq!(warnings.as_array().unwrap().len(), 1, "{source}{warnings}");
+        assert_eq!(
+            (&warnings[0]["kind"], &warnings[0]["line"]),
+            (&json!(kind), &json!(line))
+        );
+    }
+    let forgetful = "def f(n):\n    if n < 2:\n        return n\n    total = f(n - 1) + f(n - 2)\n";
+    explain(forgetful, &["f(4)"]).fails(1, &["TypeError", "line 4: `f` can end"]);
+}
+
+#[test]
+fn refuses_at_once_a_recursion_that_misses_its_base_case() {
+    let bodies = [
+        "return f(n - 1) + f(n - 2)",
+        "return min(f(n - c) for c in [2, 5]) + 1",
+        "return f(n + 1)",
+    ];
+    for body in bodies {
+        let source = format!("def f(n):\n    if n == 1:\n        return 1\n    {body}\n");
+        explain(&source, &["f(100001)"])
+            .fails(1, &["misses the base case `n == 1` on line 3", "p.py:4"]);
+    }
+    let deep = "def f(n):\n    return 1 if n == 1 else f(n - 2) + 1\n";
+    assert_eq!(report(deep, "f(30001)")["value"], 15001);
+}
+
+#[test]
+fn calls_no_hit_a_base_case_and_counts_the_hits_of_the_memo_as_written() {
+    let shared = "\
+def f(n, parts, memo={}):
+    if n in memo:
+        return memo[n]
+    if n <= 0:
+        return n == 0
+    for p in parts:
+        if f(n - p, parts, memo):
+            memo[n] = True
+            return True
+    memo[n] = False
+    return False
+";
+    let text = explain(shared, &["[f(7, [2, 3]), f(7, [2, 4])]"])
+        .text()
+        .to_owned();
+    assert!(text.contains("the default value of `memo`"), "{text}");
+    assert!(
+        text.contains("f(7, [2, 4]) = True, which the memo held"),
+        "{text}"
+    );
+    // f(7) meets f(1) and f(3) again, and f(-1) three times over, which is never stored.
+    let text = explain(shared, &["f(7, [2, 4])"]).text().to_owned();
+    assert!(text.contains("it makes 9, including 2 look-ups"), "{text}");
+}
+
+#[test]
+fn derives_the_costs_of_slices_graphs_trees_windows_and_partners() {
+    let tree = "class Node:\n    def __init__(self, left, right):\n        self.left, self.right = left, right\n\
+                def f(node):\n    return 1 + max(f(node.left), f(node.right)) if node else 0\n";
+    let cases = [
+        (
+            "def f(a):\n    return max(f(a[1:]), a[0] + f(a[2:])) if a else 0\n",
+            "f([2, 7, 9])",
+            "O(len(a)²)",
+        ),
+        (
+            "def f(g, u):\n    return 1 + max((f(g, v) for v in g[u]), default=0)\n",
+            "f({'a': 'bc', 'b': 'c', 'c': ''}, 'a')",
+            "O(len(g) + edges(g))",
+        ),
+        (tree, "f(Node(Node(None, None), None))", "O(nodes(node))"),
+        (
+            "def f(n, k, i):\n    return 1 if i == n else sum(f(n, k, j) for j in range(i + 1, min(n, i + k) + 1))\n",
+            "f(9, 3, 0)",
+            "O(n·min(n, k))",
+        ),
+        (
+            "def f(n):\n    return g(n - 1) + f(n - 1) if n > 0 else 1\ndef g(m):\n    return f(m - 1) if m > 0 else 1\n",
+            "f(6)",
+            "O(n)",
+        ),
+        (
+            "def f(a, i, s):\n    return int(s == 0) if i == len(a) else f(a, i + 1, s + a[i]) + f(a, i + 1, s - a[i])\n",
+            "f([1, 2, 3], 0, 0)",
+            "O(len(a)·sum(a))",
+        ),
+        (
+            "def f(n):\n    return f(n - 1) + [n] if n > 0 else []\n",
+            "f(4)",
+            "O(n²)",
+        ),
+    ];
+    for (source, call, time) in cases {
+        let complexity = &report(source, call)["functions"][0]["complexity"];
+        assert_eq!(complexity["memoized"]["time"], time, "{source}");
+    }
+}
+
+#[test]
+fn takes_a_scripts_own_calls_and_its_input() {
+    let script = "n = int(input())\ndef f(i):\n    return i if i < 2 else f(i - 1) + f(i - 2)\nprint(f(n))\n";
+    assert_eq!(
+        explain(script, &["--json"]).json()["functions"][0]["states"],
+        7
+    );
+    assert!(bottom_up(script, &[], "f(n + 3)").contains("[None] * 3"));
+    assert!(bottom_up(script, &["--full-table"], "f(0)").contains("[None] * (max_i + 1)"));
+}
+
+#[test]
+fn prints_programs_that_end_and_keep_their_types() {
+    let adaptive = "def f(i, left):\n    if left == 0 or i == 7:\n        return 1\n    \
+                    if f(i + 2, left - 1) > 0:\n        return 1\n    return f(i + 1, left)\n";
+    bottom_up(adaptive, &["f(0, 1)"], "f(0, 2)");
+    let flag = "from functools import cache\n@cache\ndef f(i, b):\n    return b if i <= 0 else max(f(i - 1, 1 - b), f(i - 1, True))\n";
+    bottom_up(flag, &["f(3, False)"], "[f(1, 0), f(2, True)]");
+    let slices = "def f(a):\n    return max(f(a[1:]), a[0] + f(a[2:])) if a else 0\n";
+    assert!(
+        bottom_up(
+            slices,
+            &["f([2, 7, 9, 3])"],
+            "[f([]), f([5]), f([1, 9, 1, 1, 9])]"
+        )
+        .contains("% 3")
+    );
+    let derived = "v = [4, 9, 1, 7]\ndp = [[0] * 4 for _ in v]\ndef f(l, r, day):\n    if l == r:\n        return day * v[l]\n    \
+                   if dp[l][r]:\n        return dp[l][r]\n    \
+                   dp[l][r] = max(day * v[l] + f(l + 1, r, day + 1), day * v[r] + f(l, r - 1, day + 1))\n    return dp[l][r]\n";
+    assert!(bottom_up(derived, &["f(0, 3, 1)"], "f(1, 3, 5)").contains("previous"));
+}
+
+#[test]
+fn fills_a_table_once_for_a_caller_that_loops() {
+    let source = "\
+def ending(a, i):
+    return 1 + max((ending(a, j) for j in range(i) if a[j] < a[i]), default=0)
+def longest(a):
+    return max(ending(a, i) for i in range(len(a)))
+";
+    let printed = bottom_up(
+        source,
+        &["longest([3, 1, 4])"],
+        "[longest([1, 2, 3]), longest([3, 2, 1])]",
+    );
+    let counting = printed.replace("def fill():\n", "def fill():\n        print('filling')\n");
+    let finished =
+        Shell::new()
+            .with("p.py", counting)
+            .run(&["run", "p.py", "longest([5, 1, 6, 7])"]);
+    assert_eq!(finished.text(), "filling\n3");
+}
+
+const LOOPS: &str = "\
+MOVES = {0: [4, 6], 1: [6, 8], 2: [7, 9], 3: [4, 8], 4: [0, 3, 9], 5: [], 6: [0, 1, 7], 7: [2, 6], 8: [1, 3], 9: [2, 4]}
+def dial(n):
+    previous = {d: 1 for d in range(10)}
+    for _ in range(n - 1):
+        current = {d: 0 for d in range(10)}
+        for d, count in previous.items():
+            for key in MOVES[d]:
+                current[key] += count
+        previous = current
+    return sum(previous[d] for d in MOVES)
+def pay(coins, amount):
+    fewest = [0] + [10**9] * amount
+    for a in range(1, amount + 1):
+        for c in coins:
+            if c <= a and fewest[a - c] + 1 < fewest[a]:
+                fewest[a] = fewest[a - c] + 1
+    return -1 if fewest[amount] == 10**9 else fewest[amount]
+def pack(w, v, room):
+    best = [0] * (room + 1)
+    for i in range(len(w)):
+        for c in range(room, w[i] - 1, -1):
+            best[c] = max(best[c], best[c - w[i]] + v[i])
+    return best[room]
+def edit(a, b):
+    above = list(range(len(b) + 1))
+    for i in range(1, len(a) + 1):
+        row = [i] + [0] * len(b)
+        for j in range(1, len(b) + 1):
+            row[j] = min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] != b[j - 1]))
+        above = row[:]
+    return above[-1]
+";
+
+#[test]
+fn explains_tables_that_loops_fill() {
+    let cases = [
+        ("dial(3)", "count", json!(["pass", "key"]), 46),
+        ("pay([1, 3, 4], 7)", "minimize", json!(["a"]), 2),
+        ("pay([2], 7)", "minimize", json!(["a"]), 0),
+        (
+            "pack([1, 2, 3], [10, 20, 30], 3)",
+            "maximize",
+            json!(["i + 1", "c"]),
+            2,
+        ),
+        ("edit('ab', 'ba')", "minimize", json!(["i", "j"]), 3),
+    ];
+    for (call, pattern, state, count) in cases {
+        let report = report(LOOPS, call);
+        let table = &report["functions"][0];
+        assert_eq!(
+            (&table["pattern"], &table["state"]),
+            (&json!(pattern), &state),
+            "{call}"
+        );
+        assert_eq!(report["solution_count"], count, "{call}");
+    }
+    let first = |call| report(LOOPS, call)["solutions"][0][0].clone();
+    assert_eq!(
+        first("dial(2)"),
+        json!({"function": "current", "args": [1, 0], "value": 2, "choice": {"d": 4}})
+    );
+    assert_eq!(first("pay([1, 3, 4], 7)")["choice"], json!({"c": 3}));
+    let ranked = explain(
+        LOOPS,
+        &["pack([1, 2, 3], [10, 20, 30], 3)", "--json", "--best", "9"],
+    );
+    assert_eq!(ranked.json()["solution_values"], json!([30, 30, 20, 10, 0]));
+}
