@@ -71,6 +71,7 @@ pub struct Store {
     pub array_of: FxHashMap<ColumnId, ArrayId>,
     pub indexes: Vec<Index>,
     pub sequences: Sequences,
+    pub origins: subproblem_recurrence::Origins,
 }
 
 impl Facts {

@@ -116,6 +116,7 @@ pub fn lower_loop(
             functions: Vec::new(),
             arrays: std::mem::take(&mut store.arrays),
             sequences: std::mem::take(&mut store.sequences),
+            ..Recurrence::default()
         };
         let mut function = Function {
             name: running.function().name().to_owned(),

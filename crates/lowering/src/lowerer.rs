@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_interpreter::loops::Running;
-use subproblem_recurrence::{BinaryOp, Builtin, Expr, Local, Statement, Type, Variable};
+use subproblem_recurrence::{
+    BinaryOp, Builtin, Expr, FunctionId, Local, Statement, Type, Variable,
+};
 use subproblem_syntax::Span;
 
 use crate::choice::Choice;
@@ -80,6 +82,7 @@ impl<'a> Lowerer<'a> {
         let owner = Rc::clone(&facts.functions[function]);
         let syntax = owner.guarded_definition();
         let span = syntax.span;
+        store.origins.clear(FunctionId(function));
         let frame = Frame {
             site: facts.site(None, span, function),
             syntax,
@@ -146,6 +149,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn emit(&mut self, statement: Statement) {
+        let (function, origin) = (
+            FunctionId(self.function),
+            [self.blame.start, self.blame.end],
+        );
+        self.store.origins.note(function, &statement, origin);
         self.code.push(statement);
     }
 

@@ -55,6 +55,7 @@ pub fn lower(
     crate::modulus::reduce_early(&mut recurrence);
     recurrence.arrays = used_arrays(&recurrence, std::mem::take(&mut store.arrays));
     recurrence.sequences = std::mem::take(&mut store.sequences);
+    recurrence.origins = std::mem::take(&mut store.origins);
     Ok((recurrence, facts))
 }
 

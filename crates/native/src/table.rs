@@ -298,7 +298,7 @@ impl Filler {
                 ..tiling
             };
         }
-        let columns = columns.unwrap_or(0..layout.extents.get(1).copied().unwrap_or(1));
+        let columns = columns.unwrap_or(0..layout.columns());
         let threads = threads.min(layout.useful_threads(tiling, self.tuning.small_tiles));
         let wavefront = Wavefront {
             code: &self.code,

@@ -8,7 +8,7 @@
 //! is that the kernel reads what the formula does, or else stays in the padding. This file never
 //! sees a kernel: `emit/memory.rs` keeps that rule, and the kernel's interpreter tests it.
 
-use crate::formula::{Formula, Node, Step};
+use crate::formula::{Formula, Loop, Node, NodeId, Step};
 use crate::interval::Interval;
 use crate::linear::Linear;
 use crate::order::Order;
@@ -16,22 +16,23 @@ use crate::prover;
 use crate::region::{Region, box_constraints};
 use crate::survey::Survey;
 
-/// Whether no address and no loop's length depends on the value of a cell. Those values are only
-/// assumed to fit their lanes until they have been checked, so they may not steer memory accesses.
-pub fn addresses_are_independent(formula: &Formula) -> bool {
+/// A call or a load whose address, or a loop's count that, depends on the value of a cell. Those
+/// values are only assumed to fit their lanes until checked, so they may not steer memory accesses.
+pub fn dependent_address(formula: &Formula) -> Option<NodeId> {
     let from_call = formula.call_dependents();
-    let mut independent = true;
-    formula.body.visit(&mut |step| match step {
-        Step::Let(node) if matches!(formula.nodes[*node], Node::Call(_) | Node::Load(..)) => {
-            independent &= formula.nodes[*node]
-                .operands()
+    let mut found = None;
+    formula.body.visit(&mut |step| match *step {
+        Step::Let(node) if matches!(formula.nodes[node], Node::Call(_) | Node::Load(..)) => {
+            let operands = formula.nodes[node].operands();
+            found = found.or(operands
                 .iter()
-                .all(|&operand| !from_call[operand]);
+                .any(|&operand| from_call[operand])
+                .then_some(node));
         }
-        Step::Loop(repeat) => independent &= !from_call[repeat.count],
+        Step::Loop(Loop { count, .. }) => found = found.or(from_call[count].then_some(count)),
         _ => {}
     });
-    independent
+    found
 }
 
 /// Whether the region holds the roots and every callee of its states. `survey` is of the region.
@@ -70,6 +71,7 @@ pub fn is_sound(order: &Order, region: &Region, survey: &Survey) -> bool {
             .collect();
         let first_to_move = changes.iter().find(|change| change.high != 0);
         first_to_move.is_some_and(|change| change.high < 0)
+            && (order.calls_within_layer || changes[0].high < 0)
             && changes
                 .iter()
                 .zip(&order.changes)

@@ -24,12 +24,15 @@ pub const DEALT_ELEMENT: f64 = 2.0;
 // The factors by which a plan is slower if it does one of these things.
 /// Takes remainders before the source does.
 pub const EARLY_REMAINDERS: f64 = 1.2;
+/// Holds infinities, and does so in 64-bit integers, which have no minimum or maximum.
+pub const INFINITIES: f64 = 1.1;
+pub const WIDE_INFINITIES: f64 = 1.5;
 /// Reads a different row for each vector of cells.
 pub const STRIDING: f64 = 1.5;
 /// Marks the cells that fault.
 pub const POISONING: f64 = 1.3;
 /// Gathers, for each lane of a vector.
-pub const GATHERED_LANE: f64 = 0.6;
+pub const GATHERED_LANE: f64 = 0.4;
 
 pub struct Costs<'a> {
     pub formula: &'a Formula,

@@ -1,11 +1,13 @@
 //! Why a recurrence gets no table.
 
+use subproblem_recurrence::Origin;
+
 /// The reason that a table was not used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Decline {
-    /// The body has something that only the top-down strategies do.
+    /// The body has something that only the top-down strategies do, and perhaps one place to blame.
     #[error("a table can't hold {0}")]
-    Unsupported(Construct),
+    Unsupported(Construct, Option<Origin>),
     /// The state is empty or too large.
     #[error("a table needs a state of one to six integers")]
     Dimensions,
@@ -30,6 +32,26 @@ pub enum Decline {
     /// The root's cell did not settle the answer.
     #[error("the table could not settle the answer, which faults or has an uncertain type")]
     Unsettled,
+}
+
+impl Decline {
+    /// The source to blame, unless the reason lies in the recurrence as a whole.
+    pub fn origin(&self) -> Option<Origin> {
+        match *self {
+            Self::Unsupported(_, origin) => origin,
+            _ => None,
+        }
+    }
+
+    /// Blames a piece of source for a construct, unless a part of that piece has been blamed.
+    pub(crate) fn within(self, origin: impl FnOnce() -> Option<Origin>) -> Self {
+        match self {
+            Self::Unsupported(construct, None) if construct != Construct::LongBody => {
+                Self::Unsupported(construct, origin())
+            }
+            _ => self,
+        }
+    }
 }
 
 /// Something that a formula can't express, or that a table can't be filled with.
@@ -74,6 +96,6 @@ pub enum Construct {
 
 impl From<Construct> for Decline {
     fn from(construct: Construct) -> Self {
-        Self::Unsupported(construct)
+        Self::Unsupported(construct, None)
     }
 }

@@ -5,7 +5,7 @@
 //! operation overflows its lane; and every cell that is stored is checked against that range**,
 //! unless it is proved to lie there. By induction a table that passes every check is exact.
 
-use crate::formula::{Formula, Node};
+use crate::formula::{Formula, Node, NodeId, Step};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::kernel::Lane;
 use crate::ranges::{EarlyRemainders, Range, Ranges};
@@ -22,13 +22,22 @@ const MOST_ROUNDS: usize = 16;
 /// How a kernel holds its numbers.
 #[derive(Clone, Debug)]
 pub struct Encoding {
-    /// The lane of the cells. With an integer lane, an infinity is a value just past its capacity,
-    /// and may only be compared. With a float lane, whatever has met an infinity is a float.
+    /// The lane of the cells. With an integer lane, an infinity is a value just past its capacity.
+    /// With a float lane, whatever has met an infinity is a float.
     pub lane: Lane,
     /// What the cells are assumed to hold.
     pub cell: Range,
     pub ranges: Ranges,
     pub early: Option<EarlyRemainders>,
+    /// Whether no large constant is taken for an infinity. One that is may only be compared.
+    pub infinities_are_real: bool,
+}
+
+/// A lane, and whether its cells may be infinite. Float lanes always allow it.
+#[derive(Clone, Copy)]
+struct Holder {
+    lane: Lane,
+    has_infinities: bool,
 }
 
 impl Encoding {
@@ -75,7 +84,13 @@ impl<'a> Encoder<'a> {
     /// The size from which constants count as infinities. People start a search from `10**18` or
     /// `sys.maxsize` as they would from `inf`. To a lane that can't hold it, it is the same thing,
     /// as long as no other constant of that sign has to be told from it.
-    fn horizon(&self, lane: Lane) -> f64 {
+    fn horizon(
+        &self,
+        Holder {
+            lane,
+            has_infinities,
+        }: Holder,
+    ) -> f64 {
         let horizon = (2.0 * lane.capacity() as f64).clamp(NEAREST_HORIZON, FARTHEST_HORIZON);
         let beyond = |sign: f64| {
             self.formula
@@ -85,7 +100,7 @@ impl<'a> Encoder<'a> {
                 .filter(|value| value * sign >= horizon)
                 .count()
         };
-        if lane.is_float() || beyond(1.0) > 1 || beyond(-1.0) > 1 {
+        if has_infinities || beyond(1.0) > 1 || beyond(-1.0) > 1 {
             f64::INFINITY
         } else {
             horizon
@@ -93,8 +108,8 @@ impl<'a> Encoder<'a> {
     }
 
     /// The least range of cells found to be closed under the formula; a side may be unbounded.
-    fn fixed_point(&self, lane: Lane) -> Option<Range> {
-        let horizon = self.horizon(lane);
+    fn fixed_point(&self, holder: Holder) -> Option<Range> {
+        let horizon = self.horizon(holder);
         let top = self
             .formula
             .modulus()
@@ -103,8 +118,7 @@ impl<'a> Encoder<'a> {
         for round in 0..MOST_ROUNDS {
             let mut grown =
                 cell.hull(Ranges::new(self.formula, self.survey, (cell, horizon), None)?.result);
-            // Integer cells are assumed to hold no infinity.
-            if !lane.is_float() {
+            if !holder.has_infinities {
                 grown = Range {
                     met_infinity: false,
                     ..grown.finite()
@@ -128,15 +142,50 @@ impl<'a> Encoder<'a> {
         None
     }
 
-    /// The encoding in which everything that depends on a cell fits a lane, if there is one.
-    pub fn encoding(&self, lane: Lane) -> Option<Encoding> {
-        let natural = self.fixed_point(lane)?;
+    /// The encodings in a lane. An integer lane may have two, since cells that are assumed to be
+    /// finite are quicker to add to.
+    pub fn encodings(&self, lane: Lane) -> impl Iterator<Item = Encoding> {
+        let encoding = |has_infinities: bool| {
+            self.encoding(Holder {
+                lane,
+                has_infinities,
+            })
+        };
+        let infinite = encoding(true);
+        let is_futile = lane.is_float()
+            || (infinite.is_some() && self.is_infinity(self.formula.body.results[0]));
+        let finite = (!is_futile).then(|| encoding(false)).flatten();
+        finite.into_iter().chain(infinite)
+    }
+
+    /// Whether a node is an infinite constant on some way that the region has, as in a base case.
+    fn is_infinity(&self, node: NodeId) -> bool {
+        let mut found = self.formula.nodes[node]
+            .number()
+            .is_some_and(f64::is_infinite);
+        self.formula.body.visit(&mut |step| {
+            if let Step::Branch(branch) = step
+                && let Some(at) = branch.merges.iter().position(|&merge| merge == node)
+            {
+                let decided = self.survey.outcomes[branch.label];
+                let mut arms = branch.arms.iter().zip([false, true]);
+                found |= arms.any(|(arm, outcome)| {
+                    decided != Some(!outcome) && self.is_infinity(arm.results[at])
+                });
+            }
+        });
+        found
+    }
+
+    /// The encoding in which everything that depends on a cell fits, if there is one.
+    fn encoding(&self, holder: Holder) -> Option<Encoding> {
+        let (lane, natural) = (holder.lane, self.fixed_point(holder)?);
         // Ints that share cells with floats can't be told apart from them, so can't be checked.
         let may_speculate = !natural.real && lane != Lane::I8;
         let usable = match lane {
             Lane::F32 => !natural.real && natural.met_infinity,
             Lane::F64 => natural.real || natural.met_infinity,
-            _ => !natural.real,
+            _ => !natural.real && natural.is_infinite() == holder.has_infinities,
         };
         let always_infinite = natural.ints.is_empty() && !lane.is_float();
         if !usable || always_infinite {
@@ -152,7 +201,7 @@ impl<'a> Encoder<'a> {
             };
             let mut options = [None].into_iter().chain(self.early.as_ref().map(Some));
             if let Some(encoding) =
-                options.find_map(|early| self.attempt(lane, Range { ints, ..natural }, early))
+                options.find_map(|early| self.attempt(holder, Range { ints, ..natural }, early))
             {
                 return Some(encoding)
                     .filter(|encoding| may_speculate || !encoding.is_speculative());
@@ -169,11 +218,13 @@ impl<'a> Encoder<'a> {
 
     fn attempt(
         &self,
-        lane: Lane,
+        holder: Holder,
         cell: Range,
         early: Option<&EarlyRemainders>,
     ) -> Option<Encoding> {
-        let ranges = Ranges::new(self.formula, self.survey, (cell, self.horizon(lane)), early)?;
+        let (lane, horizon) = (holder.lane, self.horizon(holder));
+        let ranges = Ranges::new(self.formula, self.survey, (cell, horizon), early)?;
+        let mut constants = self.formula.nodes.iter().filter_map(Node::number);
         let fits = |node: usize| ranges.unreduced(node).magnitude() <= lane.capacity();
         let all_fit = (0..self.from_call.len()).all(|node| !self.from_call[node] || fits(node))
             && fits(self.formula.body.results[0]);
@@ -185,6 +236,8 @@ impl<'a> Encoder<'a> {
             cell,
             ranges,
             early: early.cloned(),
+            infinities_are_real: constants
+                .all(|value| value.abs() < horizon || value.is_infinite()),
         })
     }
 

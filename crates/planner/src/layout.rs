@@ -14,7 +14,7 @@ const LAYERS_IN_TILE: i64 = 64;
 /// The most layers in a tile that is a whole band.
 const LAYERS_IN_BAND: f64 = 1e6;
 /// A row of a tile must take this many nanoseconds, and have this many cells, to hide the cost of
-/// starting it. A second coordinate with no more values is never cut.
+/// starting it. A coordinate with no more values is never cut.
 const LEAST_ROW_NANOSECONDS: f64 = 200.0;
 const LEAST_ROW_CELLS: i64 = 32;
 /// A tile is at least this many times as wide as the skew.
@@ -43,7 +43,9 @@ pub struct Layout {
     pub strides: Vec<i64>,
     /// How many layers back a callee may be, if older layers can be forgotten.
     pub window: Option<i64>,
-    /// How far a callee's second coordinate may be from its caller's, in the ways that tiles must
+    /// The coordinate that tiles cut: the first long one after the layer's. Its values are *columns*.
+    pub tiled_level: usize,
+    /// How far a callee's column may be from its caller's, in the ways that tiles must
     /// allow for: ahead, and also behind if layers are overwritten.
     pub skew: i64,
     /// Whether a callee may be in its caller's layer.
@@ -58,7 +60,7 @@ pub struct Layout {
     tiled: bool,
 }
 
-/// A skewed tiling: parallelograms of `layers` layers and `width` values of the second coordinate,
+/// A skewed tiling: parallelograms of `layers` layers and `width` columns,
 /// which start earlier in each layer by the layout's skew. So a tile needs only tiles that are no
 /// later in either direction.
 #[derive(Clone, Copy, Debug)]
@@ -95,30 +97,37 @@ impl Layout {
             );
         }
         let window = order.window();
-        let skew = order.changes.get(1).map_or(0, |change| {
-            if window.is_some() {
+        // Short coordinates, such as flags, are planes that each tile covers whole. A call from one
+        // plane to another in its layer must then not go ahead, into a later tile.
+        let least = if small_tiles {
+            SMALL_TILES
+        } else {
+            LEAST_ROW_CELLS
+        };
+        let tiled_level = (1..order.depth()).find(|&level| order.extents[level] > least);
+        let tiled_level = tiled_level.filter(|&level| {
+            level == 1 || !order.calls_within_layer || order.changes[level].high <= 0
+        });
+        let skew = tiled_level.map_or(0, |level| {
+            let change = order.changes[level];
+            let skew = if window.is_some() {
                 change.magnitude()
             } else {
                 change.high
-            }
+            };
+            skew.min(order.extents[level].into()) as i64
         });
         Some(Self {
             extents: order.extents.clone(),
             strides,
             window,
-            skew: skew.min(order.extents.get(1).map_or(0, |&extent| extent.into())) as i64,
+            skew,
+            tiled_level: tiled_level.unwrap_or(1),
             calls_within_layer: order.calls_within_layer,
             fixed_bits: order.fixed_bits,
             lane,
             packed: false,
-            tiled: order.extents.get(1).is_some_and(|&extent| {
-                extent
-                    > if small_tiles {
-                        SMALL_TILES
-                    } else {
-                        LEAST_ROW_CELLS
-                    }
-            }),
+            tiled: tiled_level.is_some(),
         })
     }
 
@@ -129,7 +138,7 @@ impl Layout {
             strides.push(strides.last()?.checked_mul(extent)?);
         }
         strides.reverse();
-        let skew = if strides.len() == 2 {
+        let skew = if self.tiles_cut_rows() {
             (self.skew + 7) / 8 * 8
         } else {
             self.skew
@@ -156,7 +165,16 @@ impl Layout {
         }
     }
 
-    /// Whether a kernel can fill just some values of the second coordinate.
+    fn tiles_cut_rows(&self) -> bool {
+        self.tiled_level + 1 == self.extents.len()
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> i64 {
+        self.extents.get(self.tiled_level).copied().unwrap_or(1)
+    }
+
+    /// Whether a kernel can fill just some columns.
     pub fn is_tiled(&self) -> bool {
         self.tiled
     }
@@ -166,7 +184,7 @@ impl Layout {
         match tiling.width {
             Some(_) if small_tiles => 2,
             Some(width) => {
-                (self.extents[1] / (width + width / 2 + self.skew * tiling.layers)).max(1) as usize
+                (self.columns() / (width + width / 2 + self.skew * tiling.layers)).max(1) as usize
             }
             None => 1,
         }
@@ -200,7 +218,7 @@ impl Layout {
     pub fn tiling(&self, cell_nanoseconds: f64, threads: usize, small_tiles: bool) -> Tiling {
         let tiling = self.unrounded_tiling(cell_nanoseconds, threads, small_tiles);
         // Two threads must never write to one byte.
-        let unit = if self.packed && self.extents.len() == 2 {
+        let unit = if self.packed && self.tiles_cut_rows() {
             8
         } else {
             1
@@ -219,7 +237,7 @@ impl Layout {
                 } else {
                     SMALL_TILES
                 },
-                width: self.tiled.then(|| self.extents[1] / SMALL_TILES + 1),
+                width: self.tiled.then(|| self.columns() / SMALL_TILES + 1),
             };
         }
         let layers_in = |cells: i64| {
@@ -231,10 +249,12 @@ impl Layout {
                 width: None,
             };
         }
-        let (extent, column) = (self.extents[1], self.strides[1]);
+        let (extent, in_plane) = (self.columns(), self.strides[self.tiled_level]);
+        let planes: i64 = self.extents[1..self.tiled_level].iter().product();
+        let column = planes * in_plane;
         let column_nanoseconds = column as f64 * cell_nanoseconds;
         let shortest = ((LEAST_ROW_NANOSECONDS / column_nanoseconds) as i64)
-            .max(LEAST_ROW_CELLS / column)
+            .max(LEAST_ROW_CELLS / in_plane)
             .max(LEAST_SKEWS_IN_TILE * self.skew)
             .max(1);
         let bits_held = column

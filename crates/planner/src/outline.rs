@@ -23,8 +23,9 @@ pub struct Outline {
 impl Outline {
     /// Finds the region and the orders, or says why there are none.
     pub fn new(formula: &Formula, arrays: &[Array], roots: &Roots) -> Result<Self, Decline> {
-        if !checker::addresses_are_independent(formula) {
-            return Err(Construct::DependentAddress.into());
+        if let Some(node) = checker::dependent_address(formula) {
+            let origin = formula.sources.get(&node).copied().flatten();
+            return Err(Decline::Unsupported(Construct::DependentAddress, origin));
         }
         let data = Data::new(arrays);
         let open = Survey::new(formula, &data, &[], false);

@@ -65,6 +65,8 @@ pub enum Cell {
 pub struct Plans {
     /// Cheapest last. A plan that has been emitted is ranked by a better estimate.
     queue: Vec<(Plan, Option<Program>)>,
+    /// The lane of the plan last taken, and whether its cells could be infinite.
+    taken: Option<(Lane, bool)>,
     tuning: Tuning,
 }
 
@@ -81,7 +83,7 @@ impl Plans {
         let lanes = Lane::ALL
             .into_iter()
             .filter(|lane| lane.bytes() >= tuning.least_lane);
-        let encodings: Vec<Encoding> = lanes.filter_map(|lane| encoder.encoding(lane)).collect();
+        let encodings: Vec<Encoding> = lanes.flat_map(|lane| encoder.encodings(lane)).collect();
         if encodings.is_empty() {
             return Err(Decline::TooWide);
         }
@@ -126,7 +128,11 @@ impl Plans {
         if queue.is_empty() {
             Err(Decline::TooLarge(fewest))
         } else {
-            Ok(Self { queue, tuning })
+            Ok(Self {
+                queue,
+                taken: None,
+                tuning,
+            })
         }
     }
 
@@ -169,9 +175,21 @@ impl Plans {
 
     /// Removes the plan that [`Self::best`] gave.
     pub fn take(&mut self) -> Option<(Plan, Program)> {
-        self.queue
-            .pop()
-            .and_then(|(plan, program)| Some((plan, program?)))
+        let (plan, program) = self.queue.pop()?;
+        self.taken = Some((plan.encoding.lane, plan.encoding.cell.is_infinite()));
+        Some((plan, program?))
+    }
+
+    /// Drops the plans whose cells hold no more than those of the plan last taken, which overflowed.
+    pub fn widen(&mut self) {
+        let Some((lane, had_infinities)) = self.taken else {
+            return;
+        };
+        self.retain(|plan| {
+            plan.poisons
+                || plan.encoding.lane.capacity() > lane.capacity()
+                || (plan.encoding.cell.is_infinite() && !had_infinities)
+        });
     }
 
     /// Drops the plans that fail this test.
@@ -207,6 +225,7 @@ impl Plan {
         }
         let holds_bools = self.encoding.lane == Lane::I8
             && self.encoding.cell.ints.within(Interval::BIT)
+            && !self.encoding.cell.is_infinite()
             && tuning.least_lane == 0;
         if let Some(layout) = self
             .layout
@@ -269,6 +288,13 @@ impl Plan {
         if self.encoding.early.is_some() {
             cell *= cost::EARLY_REMAINDERS;
         }
+        if self.encoding.cell.is_infinite() {
+            cell *= if self.encoding.lane == Lane::I64 {
+                cost::WIDE_INFINITIES
+            } else {
+                cost::INFINITIES
+            };
+        }
         let work = match self.vectorised {
             Vectorised::Cells => {
                 // Only lanes before the nearest callee in the row do useful work.
@@ -309,7 +335,7 @@ impl Plan {
             .iter()
             .flat_map(|block| &block.instructions);
         if instructions.any(|(_, op)| matches!(op, Op::Gather(..))) {
-            self.nanoseconds *= self.width() as f64 * cost::GATHERED_LANE;
+            self.nanoseconds *= 1.0 + self.width() as f64 * cost::GATHERED_LANE;
         }
         let copying = |view: &View| {
             view.length(arrays) as f64
@@ -357,6 +383,10 @@ impl Plan {
         let bits = lane.decode_bits(bytes);
         let float = match lane {
             Lane::F32 | Lane::F64 => lane.decode_float(bits),
+            _ if bits == lane.infinity(true) && self.encoding.cell.plus_infinity => f64::INFINITY,
+            _ if bits == lane.infinity(false) && self.encoding.cell.minus_infinity => {
+                f64::NEG_INFINITY
+            }
             _ if i128::from(bits).abs() > lane.capacity() => f64::NAN,
             _ => return Cell::Int(bits),
         };
@@ -383,6 +413,11 @@ impl std::fmt::Display for Plan {
             formatter,
             "narrowing is speculative: {}",
             self.encoding.is_speculative()
+        )?;
+        writeln!(
+            formatter,
+            "infinities: {}",
+            self.encoding.cell.is_infinite()
         )?;
         writeln!(formatter, "layers held: {}", layout.rolling_layers())?;
         writeln!(formatter, "skew: {}", layout.skew)?;

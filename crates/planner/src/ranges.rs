@@ -39,6 +39,14 @@ impl Range {
         self.minus_infinity || self.plus_infinity
     }
 
+    pub fn has_infinity(self, above: bool) -> bool {
+        if above {
+            self.plus_infinity
+        } else {
+            self.minus_infinity
+        }
+    }
+
     pub fn finite(self) -> Self {
         Self {
             minus_infinity: false,

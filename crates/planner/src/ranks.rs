@@ -5,14 +5,23 @@ use subproblem_recurrence::{Array, ArrayId};
 use crate::formula::{Formula, Node, NodeId, Step};
 use crate::kernel::Lane;
 
+/// Sorting costs more than one pass, so long data is ranked only where a loop may read it often.
+const LONGEST_RANKED: usize = 1 << 16;
+const LONGEST_RANKED_FOR_LOOPS: usize = 1 << 19;
+
 impl Formula {
-    /// Replaces such data with its ranks, where that lets it fit 16-bit lanes. Every state of this
+    /// Replaces such data with its ranks, which fit 16-bit lanes if it has few enough values. Every state of this
     /// formula keeps its value.
     pub fn rank_compared_data(&self, arrays: &mut [Array]) {
         let room = Lane::I16.capacity() as i64;
+        let has_loop = |step: &Step| step.any(|inner| matches!(inner, Step::Loop(_)));
+        let longest = match self.body.steps.iter().any(has_loop) {
+            true => LONGEST_RANKED_FOR_LOOPS,
+            false => LONGEST_RANKED,
+        };
         for (at, array) in arrays.iter_mut().enumerate() {
             let Array::Ints(values) = array else { continue };
-            if values.len() as i64 > 2 * room
+            if values.len() > longest
                 || !self.only_compares(ArrayId(at))
                 || values.iter().all(|value| (-room..=room).contains(value))
             {
@@ -20,6 +29,11 @@ impl Formula {
             }
             let mut sorted = values.clone();
             sorted.sort_unstable();
+            sorted.dedup();
+            let fits_halves = |value: &i64| i128::from(*value).abs() <= Lane::I32.capacity();
+            if sorted.len() as i64 > 2 * room && sorted.iter().all(fits_halves) {
+                continue;
+            }
             values.iter_mut().for_each(|value| {
                 *value = sorted.partition_point(|other| other < value) as i64 - room
             });

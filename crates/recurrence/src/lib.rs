@@ -15,6 +15,7 @@ mod code;
 mod effects;
 mod heap;
 mod number;
+mod origins;
 mod print;
 mod sequences;
 mod typing;
@@ -26,6 +27,7 @@ pub use code::{BinaryOp, Comparison, Expr, Extremum, Local, Statement, UnaryOp};
 pub use effects::Effects;
 pub use heap::{Header, Heap};
 pub use number::{Number, Type};
+pub use origins::{Origin, Origins};
 pub use sequences::{SequenceTable, Sequences};
 
 /// Functions that call only each other, with the data that they read.
@@ -37,6 +39,8 @@ pub struct Recurrence {
     pub arrays: Vec<Array>,
     /// The strings, tuples and keys that the code knows by handle.
     pub sequences: Sequences,
+    /// Where the code came from.
+    pub origins: Origins,
 }
 
 /// One function. Arguments that are passed down unchanged have become constants.

@@ -16,8 +16,8 @@ use crate::address_space;
 /// Room below the floor for one generated frame and the helpers that it calls.
 const MARGIN: usize = 1 << 20;
 const LARGEST: usize = 1 << 36;
-/// A stack takes at most one part in this many of a capped address space. The memo needs the rest.
-const SHARE_OF_CAP: usize = 4;
+/// A stack takes at most one part in this many of what a cap leaves. The memo needs the rest.
+const SHARE_OF_ROOM: usize = 3;
 
 /// The idle stacks, each with the memory limit that it was made for. Nobody waits for the lock,
 /// which a fork may have left held: it is as right, only slower, to map a stack and unmap it.
@@ -46,7 +46,7 @@ pub fn release() {
 
 /// A system may refuse to promise more memory than it has, so ask for less until it agrees.
 fn reserve(memory: usize) -> Result<DefaultStack, Halt> {
-    let largest = address_space::cap().map_or(LARGEST, |cap| cap / SHARE_OF_CAP);
+    let largest = address_space::room().map_or(LARGEST, |room| room / SHARE_OF_ROOM);
     let wanted = memory.min(largest).clamp(MARGIN, LARGEST);
     std::iter::successors(Some(wanted), |size| Some(size / 2))
         .take_while(|&size| size >= MARGIN)

@@ -371,7 +371,7 @@ impl BottomUp {
             .is_some_and(|plan| plan.nanoseconds < slowest)
             && let Some((plan, program)) = proposal.plans.take()
         {
-            let (lane, first_needed) = (plan.layout.lane, plan.first_root_layer(&proposal.roots));
+            let first_needed = plan.first_root_layer(&proposal.roots);
             self.spent += plan.nanoseconds + PREPARATION;
             match Table::new(
                 (plan, program),
@@ -386,9 +386,7 @@ impl BottomUp {
                 }
                 Err(Failure::Halt(halt)) => return Err(halt),
                 Err(Failure::Fault) => proposal.plans.retain(|plan| plan.poisons),
-                Err(Failure::Overflow) => proposal
-                    .plans
-                    .retain(|plan| plan.layout.lane != lane || plan.poisons),
+                Err(Failure::Overflow) => proposal.plans.widen(),
                 Err(Failure::Unavailable) => {}
             }
         }

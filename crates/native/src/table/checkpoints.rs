@@ -25,7 +25,7 @@ pub struct Checkpoints {
 
 struct Cone {
     storage: Storage,
-    /// The second coordinate at the top, and how much further it reaches in each layer below.
+    /// The column at the top, and how much further it reaches in each layer below.
     centre: i64,
     spread: Option<i64>,
 }
@@ -94,7 +94,9 @@ impl Checkpoints {
     ) -> Result<&Storage, Failure> {
         let (layer, column) = (
             filler.plan.coordinate(0, state),
-            filler.plan.coordinate(1, state),
+            filler
+                .plan
+                .coordinate(filler.plan.layout.tiled_level, state),
         );
         let holds = |cone: &Cone| {
             let held = &cone.storage.held;
@@ -150,7 +152,7 @@ impl Checkpoints {
         for layer in first..=top {
             let columns = cone.columns(top, layer);
             let share = columns.as_ref().map_or(1.0, |columns| {
-                ((columns.end - columns.start) as f64 / layout.extents[1] as f64)
+                ((columns.end - columns.start) as f64 / layout.columns() as f64)
                     .clamp(LEAST_SHARE_OF_LAYER, 1.0)
             });
             self.recomputed += share / layout.extents[0] as f64;

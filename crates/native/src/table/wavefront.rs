@@ -34,7 +34,7 @@ pub struct Wavefront<'a> {
     pub extents: &'a [Extent],
     pub tiling: Tiling,
     pub skew: i64,
-    /// The values of the second coordinate to cover.
+    /// The columns to cover.
     pub columns: Range<i64>,
     pub threads: usize,
     pub cells_in_layer: f64,

@@ -201,18 +201,22 @@ impl<'a> CellFunction<'a> {
     /// needs one that is not given, or is infinite, or fails.
     fn evaluate(&self, given: impl Fn(TermId) -> Option<i64>, values: &mut Vec<Option<i64>>) {
         values.clear();
-        for (id, &term) in self.terms.iter().enumerate() {
-            let value = given(id).or_else(|| match term {
-                Term::Int(value) => Some(value),
-                Term::Load(array, offset) => {
-                    let offset = usize::try_from(values[offset]?).ok()?;
-                    self.arrays[array.0].get(offset)?.integer()
-                }
-                Term::Binary(op, a, b) => op.apply(values[a]?, values[b]?),
-                Term::Select(test, yes, no) => values[if values[test]? != 0 { yes } else { no }],
-                _ => None,
-            });
-            values.push(value);
+        for id in 0..self.terms.len() {
+            values.push(given(id).or_else(|| self.value(id, values)));
+        }
+    }
+
+    /// A term's value, from those of its operands.
+    fn value(&self, id: TermId, values: &[Option<i64>]) -> Option<i64> {
+        match self.terms[id] {
+            Term::Int(value) => Some(value),
+            Term::Load(array, offset) => {
+                let offset = usize::try_from(values[offset]?).ok()?;
+                self.arrays[array.0].get(offset)?.integer()
+            }
+            Term::Binary(op, a, b) => op.apply(values[a]?, values[b]?),
+            Term::Select(test, yes, no) => values[if values[test]? != 0 { yes } else { no }],
+            _ => None,
         }
     }
 
@@ -231,13 +235,20 @@ impl<'a> CellFunction<'a> {
     /// What a test compares, for each row and for each column.
     pub fn sides(&self, test: &Test) -> Option<[Vec<i64>; 2]> {
         let mut values = Vec::new();
+        self.evaluate(|_| None, &mut values);
         let [rows, columns] = [0, 1].map(|side| {
-            let axis = self.axes[side];
+            let (axis, wanted) = (self.axes[side], test.sides[side]);
+            let varying: Vec<TermId> = (0..=wanted)
+                .filter(|&id| self.reads[id] == 1 << side)
+                .collect();
             let value = |position: usize| {
-                let given =
-                    |id| (self.terms[id] == Term::Parameter(side)).then(|| axis.at(position));
-                self.evaluate(given, &mut values);
-                values[test.sides[side]]
+                for &id in &varying {
+                    values[id] = match self.terms[id] {
+                        Term::Parameter(_) => Some(axis.at(position)),
+                        _ => self.value(id, &values),
+                    };
+                }
+                values[wanted]
             };
             (1..=axis.length).map(value).collect::<Option<_>>()
         });

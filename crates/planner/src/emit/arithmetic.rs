@@ -56,9 +56,12 @@ impl Emitter<'_> {
             });
         }
         if self.range(a).is_infinite() || self.range(b).is_infinite() {
-            ensure(matches!(op, Op::Min | Op::Max))?;
             self.fits(a, self.encoding.lane)?;
             self.fits(b, self.encoding.lane)?;
+            match op {
+                Op::Add | Op::Subtract => return self.saturated(op, a, b),
+                _ => ensure(matches!(op, Op::Min | Op::Max))?,
+            }
         }
         let (left, right) = (self.value(a)?, self.value(b)?);
         if let (Val::Int(x), Val::Int(y)) = (&left, &right)

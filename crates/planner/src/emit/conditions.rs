@@ -111,13 +111,19 @@ impl Emitter<'_> {
 
     /// Bails unless a moving gap is on one side of zero throughout the chunk.
     pub(super) fn bail_at_zero(&mut self, gap: &Affine) -> Emitted<()> {
+        let test = self.meets_zero(gap)?;
+        self.fail_if(test, true);
+        Ok(())
+    }
+
+    /// Whether zero is between the least and the greatest value of a moving gap in the chunk.
+    pub(super) fn meets_zero(&mut self, gap: &Affine) -> Emitted<Test> {
         let [_, greatest] = self.extremes(gap)?;
         let greatest = greatest.emit(&mut self.kernel);
         let breadth = self
             .kernel
             .int(gap.stride.abs() * (self.chunk()?.span - 1) + 1);
-        self.fail_if(Test::Below(greatest, breadth), true);
-        Ok(())
+        Ok(Test::Below(greatest, breadth))
     }
 
     /// The lanes on the current path where a mask has this outcome.

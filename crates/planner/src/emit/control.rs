@@ -122,7 +122,12 @@ impl Emitter<'_> {
     }
 
     fn branch(&mut self, branch: &Branch) -> Emitted<bool> {
-        if let Some(outcome) = self.survey.outcomes[branch.label] {
+        let assumed = self
+            .assumed
+            .iter()
+            .find(|(label, _)| *label == branch.label);
+        let assumed = assumed.map(|&(_, outcome)| outcome);
+        if let Some(outcome) = self.survey.outcomes[branch.label].or(assumed) {
             return self.take_arm(branch, outcome);
         }
         match self.condition(branch.condition)? {
@@ -131,6 +136,9 @@ impl Emitter<'_> {
                 self.selection(branch, test)
             }
             Condition::Uniform(test) => self.real_branch(branch, test, None),
+            Condition::Moving { gap, equality } if self.may_straddle(branch, &gap) => {
+                self.straddling_branch(branch, &gap, equality)
+            }
             Condition::Moving {
                 gap,
                 equality: true,
@@ -263,7 +271,7 @@ impl Emitter<'_> {
         alive
     }
 
-    fn masked_branch(&mut self, branch: &Branch, masks: &Vectors) -> Emitted<bool> {
+    pub(super) fn masked_branch(&mut self, branch: &Branch, masks: &Vectors) -> Emitted<bool> {
         for outcome in [false, true] {
             if branch.arms[usize::from(outcome)]
                 .steps
@@ -319,6 +327,8 @@ impl Emitter<'_> {
             && !self.encoding.is_speculative()
             && self.encoding.cell.ints.within(Interval::BIT)
             && !self.encoding.lane.is_float()
+            && !self.encoding.cell.is_infinite()
+            && !self.range(tested).is_infinite()
             && matches!(self.formula.nodes[tested], Node::Call(_) | Node::Bound)
             && self.range(tested).ints.within(Interval::BIT)
         {

@@ -7,7 +7,7 @@ use crate::kernel::{BlockId, Test, Value};
 
 /// Emits one round. It takes the index and the carried values, and gives their next values, or
 /// `None` if it can't finish. To end the loop, it may jump to the given block with those values.
-type Round<'r, 'a> =
+pub type Round<'r, 'a> =
     dyn FnMut(&mut Emitter<'a>, Value, &[Value], BlockId) -> Emitted<Option<Vec<Value>>> + 'r;
 
 impl<'a> Emitter<'a> {
@@ -74,20 +74,25 @@ impl<'a> Emitter<'a> {
         }
         let shapes = self.carry_shapes(repeat);
         let initial = self.pack(&shapes, repeat.carries.iter().map(|carry| carry.initial))?;
-        let last = self.counted(
-            (zero, count),
-            &initial,
-            &mut |this, index, current, exit| {
-                this.set(repeat.counter, this.int(index))?;
-                this.unpack(&shapes, current)?;
-                match repeat.stop {
-                    Some(stop) if shapes[stop].1 == Shape::Lanes => {
-                        this.round_of_running_lanes(repeat, &shapes, current, exit)
-                    }
-                    _ => this.round(repeat, &shapes, exit),
+        let round: &mut Round = &mut |this, index, current, exit| {
+            this.set(repeat.counter, this.int(index))?;
+            this.unpack(&shapes, current)?;
+            match repeat.stop {
+                Some(stop) if shapes[stop].1 == Shape::Lanes => {
+                    this.round_of_running_lanes(repeat, &shapes, current, exit)
                 }
-            },
-        )?;
+                _ => this.round(repeat, &shapes, exit),
+            }
+        };
+        let outer = self.chunk.clone();
+        if let Some(chunk) = &mut self.chunk {
+            chunk.is_in_loop = true;
+        }
+        let last = match self.members(repeat) {
+            Some(members) => self.each_member(members, count, &initial, round)?,
+            None => self.counted((zero, count), &initial, round)?,
+        };
+        self.chunk = outer;
         self.finish_loop(repeat, &shapes, &last)
     }
 

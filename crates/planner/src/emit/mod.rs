@@ -11,10 +11,13 @@ mod bits;
 mod conditions;
 mod control;
 mod division;
+mod infinity;
 mod loops;
+mod members;
 mod memory;
 mod nest;
 mod peel;
+mod straddle;
 mod sweep;
 mod tallies;
 
@@ -23,8 +26,9 @@ use smallvec::SmallVec;
 use subproblem_recurrence::Array;
 
 use self::affine::Affine;
+use crate::Vectorised;
 use crate::encoding::Encoding;
-use crate::formula::{Formula, Node, NodeId};
+use crate::formula::{Formula, Node, NodeId, Step};
 use crate::interval::Interval;
 use crate::kernel::{Address, BlockId, Builder, Lane, Op, Status, Value, VectorOp, WIDEST_VECTOR};
 use crate::layout::View;
@@ -67,6 +71,17 @@ struct Chunk {
     mask: Option<Vectors>,
     /// Whether the index is the position in the row.
     along_row: bool,
+    /// Whether the step being emitted is in a loop that the lanes go round together.
+    is_in_loop: bool,
+}
+
+/// What one attempt at a kernel does, where only an earlier attempt can show what it should.
+#[derive(Clone, Copy)]
+struct Choices {
+    /// Keeps the mirror from the first store on.
+    mirrors: bool,
+    /// Gives guards in loops a masked copy.
+    straddles: bool,
 }
 
 struct Emitter<'a> {
@@ -76,7 +91,10 @@ struct Emitter<'a> {
     arrays: &'a [Array],
     plan: &'a Plan,
     encoding: &'a Encoding,
+    choices: Choices,
     values: Vec<Option<Val>>,
+    /// The labels of branches whose outcome the loop around them has settled.
+    assumed: Vec<(NodeId, bool)>,
     /// The coordinates of the cell being computed.
     position: Vec<Affine>,
     chunk: Option<Chunk>,
@@ -100,7 +118,24 @@ pub fn emit(
     arrays: &[Array],
     plan: &Plan,
 ) -> Result<Program, Unfit> {
-    emit_with(formula, survey, arrays, plan, false)
+    let attempt = |straddles: bool| {
+        let choices = Choices {
+            mirrors: false,
+            straddles,
+        };
+        emit_with(formula, survey, arrays, plan, choices)
+    };
+    // A masked copy may need what the lanes can't do, or make the kernel too long.
+    let has_loop = |step: &Step| step.any(|inner| matches!(inner, Step::Loop(_)));
+    let may_straddle =
+        plan.vectorised == Vectorised::Cells && formula.body.steps.iter().any(has_loop);
+    attempt(may_straddle).or_else(|unfit| {
+        if may_straddle {
+            attempt(false)
+        } else {
+            Err(unfit)
+        }
+    })
 }
 
 fn emit_with(
@@ -108,7 +143,7 @@ fn emit_with(
     survey: &Survey,
     arrays: &[Array],
     plan: &Plan,
-    uses_mirror: bool,
+    choices: Choices,
 ) -> Result<Program, Unfit> {
     let mut kernel = Builder::new(plan.vector_bytes);
     let (fault, overflow, done) = (
@@ -123,7 +158,9 @@ fn emit_with(
         arrays,
         plan,
         encoding: &plan.encoding,
+        choices,
         values: vec![None; formula.nodes.len()],
+        assumed: Vec::new(),
         position: Vec::new(),
         chunk: None,
         is_speculative: false,
@@ -131,14 +168,23 @@ fn emit_with(
         overflow,
         loaded: FxHashMap::default(),
         views: Vec::new(),
-        uses_mirror,
+        uses_mirror: choices.mirrors,
         skips_mirror: false,
         gathers_cells: false,
     };
     emitter.nest()?;
     // The first read of the mirror may come after a store, as where a row is written out.
     if emitter.uses_mirror && emitter.skips_mirror {
-        return emit_with(formula, survey, arrays, plan, true);
+        return emit_with(
+            formula,
+            survey,
+            arrays,
+            plan,
+            Choices {
+                mirrors: true,
+                ..choices
+            },
+        );
     }
     emitter.kernel.jump(done, &[]);
     let Emitter {
@@ -227,12 +273,8 @@ impl Emitter<'_> {
                 Val::Float(self.constant(lane, |_| lane.encode_float(f64::from_bits(bits))))
             }
             Node::Int(_) | Node::Float(_) => {
-                let infinity = self.encoding.lane.capacity() as i64 + 1;
-                Val::Int(Affine::constant(if self.range(node).plus_infinity {
-                    infinity
-                } else {
-                    -infinity
-                }))
+                let is_above = self.range(node).plus_infinity;
+                Val::Int(Affine::constant(self.encoding.lane.infinity(is_above)))
             }
             Node::Binary(op, ..) if op.is_comparison() => self.truth_value(node)?,
             _ => return self.values[node].clone().ok_or(Unfit),

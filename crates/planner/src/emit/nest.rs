@@ -85,7 +85,7 @@ impl Emitter<'_> {
         if level == 0 {
             starts.push(argument(Argument::FirstLayer));
             ends.push(argument(Argument::EndLayer));
-        } else if level == 1 && self.plan.layout.is_tiled() {
+        } else if level == self.plan.layout.tiled_level && self.plan.layout.is_tiled() {
             let [start, end, skew, first] = [
                 Argument::TileStart,
                 Argument::TileEnd,
@@ -193,27 +193,6 @@ impl Emitter<'_> {
         (if above { assumed.high } else { assumed.low }) as i64
     }
 
-    /// Cells with the infinity on one side, if they may hold it, turned to zero.
-    pub(super) fn without_infinity(&mut self, cells: Value, above: bool) -> Value {
-        let (lane, cell) = (self.encoding.lane, self.encoding.cell);
-        if !(if above {
-            cell.plus_infinity
-        } else {
-            cell.minus_infinity
-        }) {
-            return cells;
-        }
-        let infinity = self.constant(lane, |_| {
-            lane.encode_float(if above {
-                f64::INFINITY
-            } else {
-                f64::NEG_INFINITY
-            })
-        });
-        let infinite = self.vector(VectorOp::Equal, lane, cells, infinity);
-        self.vector(VectorOp::AndNot, lane, cells, infinite)
-    }
-
     pub(super) fn overflow_if_beyond(&mut self, cells: Value, above: bool) {
         let lane = self.encoding.lane;
         let bound = self.filled(lane, self.cell_bound(above));
@@ -231,10 +210,9 @@ impl Emitter<'_> {
         for above in self.encoding.checked_sides() {
             match value {
                 Val::Int(value) => {
-                    let (value, bound) = (
-                        value.emit(&mut self.kernel),
-                        self.kernel.int(self.cell_bound(above)),
-                    );
+                    let value = value.emit(&mut self.kernel);
+                    let value = self.scalar_without_infinity(value, above);
+                    let bound = self.kernel.int(self.cell_bound(above));
                     let test = if above {
                         Test::Less(bound, value)
                     } else {

@@ -71,7 +71,8 @@ impl Emitter<'_> {
         while let Some(item) = way.pending.pop() {
             // What follows a step that may fault was surveyed on the assumption that it didn't. So
             // a load that moves above it may stray, and a loop's count may be anything.
-            let is_speculative = way.kept.iter().any(|&kept| self.may_fault(kept));
+            let is_speculative = (way.kept.iter())
+                .any(|kept| matches!(kept, Item::Step(step) if self.may_fault(step)));
             if let Item::Step(Step::Branch(branch)) = item
                 && let Some(outcome) = self.survey.outcomes[branch.label]
             {
@@ -98,12 +99,12 @@ impl Emitter<'_> {
         self.segment_loops(job, &way.kept, &way.segment)
     }
 
-    fn may_fault(&self, item: Item) -> bool {
+    pub(super) fn may_fault(&self, step: &Step) -> bool {
         let faults = |step: &Step| match *step {
             Step::Require(condition, _) => self.survey.doubtful[condition],
             _ => matches!(step, Step::Fault),
         };
-        matches!(item, Item::Step(step) if step.any(faults))
+        step.any(faults)
     }
 
     /// Whether an item can be evaluated once for the whole segment.

@@ -83,6 +83,9 @@ impl Emitter<'_> {
                         .is_none_or(|modulus| range.ints == residues(modulus)),
                 )?;
             }
+            // The lanes' shares are combined with no regard for integer infinities.
+            let saturates = range.is_infinite() && !self.is_float(carry.current);
+            ensure(!saturates || matches!(reduction.op, Op::Min | Op::Max))?;
             ensure(!range.real && reduction.modulus.is_none_or(|modulus| modulus < 1 << 40))?;
         }
         let shapes = self.carry_shapes(repeat);
@@ -399,6 +402,7 @@ impl Emitter<'_> {
                 span,
                 bail,
                 mask: None,
+                is_in_loop: false,
                 along_row: matches!(job, Job::Cells),
             });
             alive = alive && self.group(job, kept, copy, &mut tallies)?;

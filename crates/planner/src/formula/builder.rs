@@ -73,6 +73,7 @@ impl Formula {
             has_floats: false,
             result: functions[0].result,
             recursive_result: Type::NEVER,
+            sources: Default::default(),
         };
         let mut builder = Builder {
             recurrence,

@@ -34,7 +34,12 @@ fn arithmetic_type(a: Type, b: Type) -> Type {
 impl Builder<'_> {
     pub fn expression(&mut self, expr: &Expr, slots: &Slots) -> Built<Typed> {
         self.spend()?;
-        let value = self.translate(expr, slots)?;
+        let (origins, function) = (&self.recurrence.origins, FunctionId(self.function));
+        let origin = || origins.of_expression(function, expr);
+        let value = (self.translate(expr, slots)).map_err(|decline| decline.within(origin))?;
+        if matches!(expr, Expr::Call(..) | Expr::Load(..)) {
+            self.formula.sources.insert(value.node, origin());
+        }
         self.formula.has_floats |= !value.kind.is_integral();
         Ok(value)
     }

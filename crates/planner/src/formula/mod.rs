@@ -12,7 +12,8 @@ mod reduction;
 mod simplify;
 mod statements;
 
-use subproblem_recurrence::{ArrayId, Type};
+use rustc_hash::FxHashMap;
+use subproblem_recurrence::{ArrayId, Origin, Type};
 
 pub use reduction::Reduction;
 
@@ -38,6 +39,8 @@ pub struct Formula {
     pub(crate) result: Type,
     /// The type of those that it gives after making a call.
     pub(crate) recursive_result: Type,
+    /// The source of each call and load.
+    pub(crate) sources: FxHashMap<NodeId, Option<Origin>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,12 +2,12 @@
 
 mod loops;
 
-use subproblem_recurrence::{Expr, Extremum, Local, Statement, Type};
+use subproblem_recurrence::{Expr, Extremum, FunctionId, Local, Statement, Type};
 
 use super::builder::{Builder, Built, Slots, Typed};
 use super::expressions::may_be_real;
 use super::{Node, Op, Step, Unary};
-use crate::Construct;
+use crate::{Construct, Decline};
 
 /// Slots that follow the function's variables.
 #[derive(Clone, Copy)]
@@ -184,8 +184,8 @@ impl Builder<'_> {
                 }
                 Statement::Continue => return Ok(slots),
                 Statement::Fault => return Ok(self.fault(slots)),
-                Statement::Loop(_) => return Err(Construct::OpenLoop.into()),
-                _ => return Err(Construct::Statement.into()),
+                Statement::Loop(_) => return Err(self.refusal(Construct::OpenLoop, statement)),
+                _ => return Err(self.refusal(Construct::Statement, statement)),
             }
         }
         match place.rest.split_last() {
@@ -193,6 +193,14 @@ impl Builder<'_> {
             None if place.outermost => Ok(self.fault(slots)),
             None => Ok(slots),
         }
+    }
+
+    fn refusal(&self, construct: Construct, statement: &Statement) -> Decline {
+        let origins = &self.recurrence.origins;
+        Decline::Unsupported(
+            construct,
+            origins.of_statement(FunctionId(self.function), statement),
+        )
     }
 
     /// Gives the variables that have no value one that is never read, so that merges keep theirs.

@@ -98,7 +98,7 @@ pub enum Argument {
     FirstLayer,
     /// The layer to stop before.
     EndLayer,
-    /// The first value of the second coordinate to fill in the first layer.
+    /// The first value of the tiled coordinate to fill in the first layer.
     TileStart,
     /// The value to stop before.
     TileEnd,
@@ -199,6 +199,11 @@ impl Lane {
             Self::I64 => (1 << 62) - 2,
             _ => (1 << (8 * self.bytes() - 1)) - 2,
         }
+    }
+
+    /// The integer that stands for plus infinity, or for minus infinity.
+    pub(crate) fn infinity(self, above: bool) -> i64 {
+        (self.capacity() as i64 + 1) * if above { 1 } else { -1 }
     }
 
     /// The integer that marks a cell that faulted. Floats use NaN.

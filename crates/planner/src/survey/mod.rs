@@ -11,7 +11,7 @@ pub use data::Data;
 
 use rustc_hash::FxHashMap;
 
-use crate::formula::{Block, Branch, Formula, Loop, NodeId, Op, Step};
+use crate::formula::{Block, Branch, Formula, Loop, Node, NodeId, Op, Step};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::linear::{Linear, Symbol};
 use crate::prover;
@@ -206,9 +206,42 @@ impl Surveyor<'_> {
             .filter(|_| op != Op::LessOrEqual)
     }
 
+    /// What a form of one `min` or `max` is with each operand in its place. So `min(i, j) == 0` shows
+    /// the search for a region where `i` and `j` may stop.
+    fn alternatives(&self, form: &Linear) -> Vec<Linear> {
+        let operands = self.operands_of_sole_symbol(form, &[Op::Min, Op::Max]);
+        let with = |operand: Linear| Some(operand.scaled(form.terms[0].1)?.plus(form.constant));
+        operands.into_iter().filter_map(with).collect()
+    }
+
+    /// The factors of a form that is one product. If it is not zero, then none of them is.
+    fn factors(&self, form: &Linear) -> Vec<Linear> {
+        match form.constant {
+            0 => self.operands_of_sole_symbol(form, &[Op::Multiply]),
+            _ => Vec::new(),
+        }
+    }
+
+    fn operands_of_sole_symbol(&self, form: &Linear, ops: &[Op]) -> Vec<Linear> {
+        if let [(symbol, _)] = form.terms[..]
+            && let Node::Binary(op, a, b) = self.formula.nodes[symbol]
+            && ops.contains(&op)
+        {
+            let forms = [a, b].map(|operand| self.survey.forms[operand].clone());
+            return forms.into_iter().flatten().collect();
+        }
+        Vec::new()
+    }
+
     fn decide(&mut self, condition: NodeId) -> Option<bool> {
         let (op, difference) = self.difference(condition)?;
         let range = self.interval(&difference);
+        if op == Op::Equal {
+            let parts = [self.alternatives(&difference), self.factors(&difference)].concat();
+            self.survey
+                .atoms
+                .extend(parts.into_iter().map(|part| (part, true)));
+        }
         self.survey.atoms.push((difference, op == Op::Equal));
         match op {
             Op::Equal if !range.contains(0) => Some(false),
@@ -224,7 +257,10 @@ impl Surveyor<'_> {
         };
         match (op, outcome) {
             (Op::Equal, true) => self.facts.extend([difference.negated(), difference]),
-            (Op::Equal, false) => self.nonzero.push(difference),
+            (Op::Equal, false) => {
+                self.nonzero.extend(self.factors(&difference));
+                self.nonzero.push(difference);
+            }
             (_, true) => self.facts.push(difference.plus(-1)),
             (_, false) => self.facts.push(difference.negated()),
         }
