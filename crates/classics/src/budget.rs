@@ -118,10 +118,17 @@ impl Budget {
         }
     }
 
+    /// Fails if a search of unknown length holds too many `bytes` or, with no time limit, has
+    /// already taken more `steps` than would have been admitted.
+    pub(crate) fn admit_so_far(&self, steps: u128, bytes: u128) -> Result<()> {
+        self.admit(if self.time_limit.is_some() { 0 } else { steps }, bytes)
+    }
+
     pub(crate) fn meter(&self) -> Meter<'_> {
         Meter {
             budget: self,
             steps: 0,
+            held: 0,
         }
     }
 }
@@ -130,6 +137,7 @@ impl Budget {
 pub(crate) struct Meter<'a> {
     budget: &'a Budget,
     steps: usize,
+    held: u128,
 }
 
 impl Meter<'_> {
@@ -141,6 +149,13 @@ impl Meter<'_> {
         }
         self.steps = 0;
         self.budget.check()
+    }
+
+    /// Counts the work and the memory of a list that is kept.
+    pub(crate) fn hold<T>(&mut self, list: &[T]) -> Result<()> {
+        self.held += bytes_of::<T>(list.len()) + bytes_of::<Vec<T>>(1);
+        self.budget.check_memory(self.held)?;
+        self.spend(list.len())
     }
 }
 

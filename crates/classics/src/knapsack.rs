@@ -10,7 +10,10 @@
 //!
 //! Most instances take O(n) time. The problem is NP-hard, and the worst case is
 //! O(n · min(capacity, 2ⁿ)), so [`pack`] can stop at a limit with the best packing so far.
+//!
+//! [`pack_within`] adds further limits, and groups of which one item is chosen.
 
+mod constrained;
 mod cut;
 mod divisibility;
 mod frontier;
@@ -29,6 +32,7 @@ mod trail;
 mod word;
 
 use crate::{Budget, Error, Result};
+pub use constrained::{Constraints, pack_within};
 use instance::{Instance, Kind, Progress};
 use word::Word;
 
@@ -169,6 +173,10 @@ fn total(
     let sum = items.iter().fold(0_u128, |sum, item| {
         sum.saturating_add(item.useful_copies(capacity).saturating_mul(measure(item)))
     });
+    check_total(argument, sum)
+}
+
+fn check_total(argument: &'static str, sum: u128) -> Result<u128> {
     if sum > i128::HEADROOM.unsigned() {
         let reason = "must total at most 2^123 (about 10^37), counting each copy that fits";
         return Err(Error::invalid(argument, reason));

@@ -29,6 +29,7 @@ pub mod minimum_refueling_stops;
 pub mod partition_equal_subset_sum;
 pub mod rod_cutting;
 pub mod soup_servings;
+pub mod subset_sum;
 pub mod triangle;
 pub mod two_keys_keyboard;
 pub mod unique_paths_ii;

@@ -1,5 +1,6 @@
 //! Each solver against a naive twin.
 
+mod constrained;
 mod counts;
 mod fills;
 mod grids;
@@ -8,4 +9,5 @@ mod memo;
 mod probabilities;
 mod refusals;
 mod sequences;
+mod subset_sum;
 mod support;
