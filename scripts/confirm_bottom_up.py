@@ -57,6 +57,7 @@ INPUTS: dict[str, Callable[[int], list[Any]]] = {
     "workloads/rod_cutting": lambda n: [numbers(n, 0, 20)],
     "soup_servings": lambda n: [between(0, 90 * n)],
     "sparse_divide": lambda n: [between(0, 10**n), numbers(2, 2, 7), numbers(2, 0, 9)],
+    "subset_sum": lambda n: [numbers(n, -9, 20), between(-5, 30)],
     "trades": lambda n: [numbers(n, 1, 20), between(0, 3)],
     "triangle": lambda n: [[numbers(row + 1, -9, 9) for row in range(n + 1)]],
     "tsp": lambda n: [grid(min(n, 6) + 1, min(n, 6) + 1, 1, 30)],

@@ -71,5 +71,9 @@ def solutions(
     script: Script, call: str, settings: Settings, limit: int
 ) -> list[list[tuple[str, list[Any], Any]]]: ...
 def solve(
-    problem: str, arguments: str, time_limit: float | None, memory_limit: int | None
-) -> tuple[str, str]: ...
+    problem: str,
+    arguments: str,
+    time_limit: float | None,
+    memory_limit: int | None,
+    file: tuple[str, bytes, str, str | None] | None,
+) -> tuple[str, str, list[str]]: ...

@@ -1,4 +1,4 @@
-"""Tuned solvers for 18 classic problems.
+"""Tuned solvers for 19 classic problems.
 
 >>> from subproblem.classics import coin_change
 >>> answer = coin_change([1, 3, 4], 6)
@@ -11,10 +11,11 @@ Each solver also takes `time_limit`, in seconds, and `memory_limit`, in bytes; p
 """
 
 import json
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, SupportsIndex, TypeAlias, TypedDict, Unpack
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict, Unpack
 
 from . import _native
 from ._results import Fields
@@ -23,8 +24,13 @@ Whole: TypeAlias = SupportsIndex
 Wholes: TypeAlias = Iterable[SupportsIndex]
 Grid: TypeAlias = Iterable[Iterable[SupportsIndex]]
 Amount: TypeAlias = SupportsIndex | float | Decimal
+PerGroup: TypeAlias = Literal["one", "at-most-one"]
+Path: TypeAlias = str | os.PathLike[str]
 
 MODULUS = 10**9 + 7
+
+# Enough for the reader to see that a file is over its limit.
+_MOST_BYTES_READ = 2**27
 
 
 class Limits(TypedDict, total=False):
@@ -32,37 +38,87 @@ class Limits(TypedDict, total=False):
     memory_limit: int | None
 
 
+class SheetOptions(Limits, total=False):
+    """The command's options for spreadsheets. Rows are line numbers, or text such as "20-25"."""
+
+    sheet: str | int | None
+    encoding: str | None
+    name_column: str | None
+    weight_column: str | Iterable[str] | None
+    value_column: str | None
+    quantity_column: str | None
+    group_column: str | None
+    amount_column: str | None
+    decimal_mark: Literal["point", "comma"] | None
+    blank_group: Literal["above", "none"] | None
+    skip_rows: int | Iterable[int] | str | None
+    keep_rows: int | Iterable[int] | str | None
+    output: Path | None
+
+
 class Answer(Fields):
     """What a solver found. `str` gives it as `subproblem solve` prints it."""
 
-    def __init__(self, value: Any, solution: Any, algorithm: str, text: str) -> None:
+    def __init__(
+        self, value: Any, solution: Any, algorithm: str, text: str, notes: Sequence[str] = ()
+    ) -> None:
         self.value = value
         """The answer, or -1 if there is no way."""
         self.solution = solution
         """The choices that reach it, or `None` if there are none to give."""
         self.algorithm = algorithm
         self._text = text
+        self._notes = list(notes)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of a sheet, or assumed about it."""
+        return self._notes
 
     def __str__(self) -> str:
-        return self._text
+        return "".join(f"note: {note}\n" for note in self._notes) + self._text
 
 
 def knapsack(
-    weights: Iterable[Amount],
+    weights: Iterable[Amount] | Iterable[Iterable[Amount]] | Mapping[str, Iterable[Amount]],
     values: Iterable[Amount],
-    capacity: Amount,
+    capacity: Amount | Iterable[Amount] | Mapping[str, Amount],
     *,
-    quantities: Wholes | None = None,
+    quantities: Iterable[Whole | Literal["unlimited"]] | Whole | Literal["unlimited"] | None = None,
     names: Iterable[str] | None = None,
+    groups: Iterable[str | Whole | None] | None = None,
+    per_group: PerGroup | None = None,
+    max_items: Whole | None = None,
     **limits: Unpack[Limits],
 ) -> Answer:
     """The greatest total value that fits. Fractional amounts are exact, and give a `Decimal`.
 
+    For several limits, give a row of weights for each item, or a dict or DataFrame with a column
+    for each limit, and a capacity for each. `groups` has each item's group, or `None`; one item is
+    chosen from each, or with `per_group="at-most-one"` perhaps none.
+
     At a limit it gives the best packing so far, and `solution["optimal"]` is false.
     """
-    extras = {"quantities": quantities, "names": names}
-    given = {name: value for name, value in extras.items() if value is not None}
-    return _solve("knapsack", limits, weights=weights, values=values, capacity=capacity, **given)
+    items = {"weights": weights, "values": values, "quantities": quantities, "names": names}
+    rules = {"groups": groups, "per_group": per_group, "max_items": max_items}
+    return _solve("knapsack", limits, capacity=capacity, **items, **rules)
+
+
+def knapsack_from_sheet(
+    path: Path,
+    capacity: Amount | Iterable[Amount] | str,
+    *,
+    per_group: PerGroup | None = None,
+    max_items: Whole | None = None,
+    **options: Unpack[SheetOptions],
+) -> Answer:
+    """`knapsack`, for the items in a CSV file or an .xlsx or .ods workbook.
+
+    A capacity that is a string is read as the sheet's own numbers are. The answer's `notes` say
+    what was left out, and a sheet that could be misread raises `ValueError`.
+    """
+    rules = {"per_group": per_group, "max_items": max_items}
+    return _solve("knapsack", options, path, capacity=capacity, **rules)
 
 
 def rod_cutting(prices: Wholes, length: Whole, **limits: Unpack[Limits]) -> Answer:
@@ -169,18 +225,57 @@ def partition_equal_subset_sum(nums: Wholes, **limits: Unpack[Limits]) -> Answer
     return _solve("partition-equal-subset-sum", limits, nums=nums)
 
 
-def _solve(problem: str, limits: Limits, **arguments: Any) -> Answer:
-    if unknown := limits.keys() - Limits.__annotations__.keys():
-        name = problem.replace("-", "_")
+def subset_sum(
+    nums: Iterable[Amount],
+    target: Amount,
+    *,
+    names: Iterable[str] | None = None,
+    solutions: Whole = 1,
+    **limits: Unpack[Limits],
+) -> Answer:
+    """Whether some of the amounts add up to exactly the target. They may be fractional or negative.
+
+    The solution has up to `solutions` matches, and says whether there is only one. If there is
+    none, it has the nearest totals below and above.
+    """
+    return _solve("subset-sum", limits, nums=nums, target=target, names=names, solutions=solutions)
+
+
+def subset_sum_from_sheet(
+    path: Path, target: Amount | str, *, solutions: Whole = 1, **options: Unpack[SheetOptions]
+) -> Answer:
+    """`subset_sum`, for one column of a sheet, which is read as in `knapsack_from_sheet`."""
+    return _solve("subset-sum", options, path, target=target, solutions=solutions)
+
+
+def _solve(problem: str, options: Limits, path: Path | None = None, /, **arguments: Any) -> Answer:
+    known = Limits if path is None else SheetOptions
+    if unknown := options.keys() - known.__annotations__.keys():
+        name = problem.replace("-", "_") + ("" if path is None else "_from_sheet")
         raise TypeError(f"{name}() got an unexpected keyword argument {min(unknown)!r}")
     pairs = (f'"{name}": {_write(name, value)}' for name, value in arguments.items())
     written = "{" + ", ".join(pairs) + "}"
-    printed, text = _native.solve(
-        problem, written, limits.get("time_limit"), limits.get("memory_limit")
+    file = None if path is None else _sheet_file(path, dict(options))
+    printed, text, notes = _native.solve(
+        problem, written, options.get("time_limit"), options.get("memory_limit"), file
     )
-    fraction = Decimal if problem == "knapsack" else float
+    fraction = Decimal if problem in ("knapsack", "subset-sum") else float
     answer = json.loads(printed, parse_float=fraction, parse_int=_read_integer)
-    return Answer(answer["value"], answer["solution"], answer["algorithm"], text)
+    return Answer(answer["value"], answer["solution"], answer["algorithm"], text, notes)
+
+
+def _sheet_file(path: Path, options: dict[str, Any]) -> tuple[str, bytes, str, str | None]:
+    output = options.pop("output", None)
+    written: dict[str, Any] = {}
+    for name, value in options.items():
+        if value is None or name in Limits.__annotations__:
+            continue
+        parts = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+        texts = [str(part) for part in parts]
+        written[name] = texts if name == "weight_column" else ",".join(texts)
+    with open(path, "rb") as file:
+        contents = file.read(_MOST_BYTES_READ)
+    return os.fspath(path), contents, json.dumps(written), output and os.fspath(output)
 
 
 def _write(name: str, value: Any) -> str:
@@ -195,6 +290,8 @@ def _write(name: str, value: Any) -> str:
 def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return f"\0{value}" if value.is_finite() else float(value)
+    if isinstance(value, Mapping) or hasattr(value, "columns"):
+        return {str(label): value[label] for label in getattr(value, "columns", value)}
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Iterable):

@@ -59,14 +59,19 @@ pub fn name_of(path: &Path) -> String {
     }
 }
 
-/// Reads a file, or standard input for `-`. It is UTF-8, unless a byte-order mark says UTF-16.
-pub fn read_text(path: &Path) -> Result<String, InputError> {
+/// Reads a file, or standard input for `-`.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
     let name = name_of(path);
-    let bytes = match in_time(path)? {
-        Ok(bytes) if bytes.len() as u64 > SIZE_LIMIT => return Err(InputError::TooLarge { name }),
-        Ok(bytes) => bytes,
-        Err(source) => return Err(InputError::Unreadable { name, source }),
-    };
+    match in_time(path)? {
+        Ok(bytes) if bytes.len() as u64 > SIZE_LIMIT => Err(InputError::TooLarge { name }),
+        Ok(bytes) => Ok(bytes),
+        Err(source) => Err(InputError::Unreadable { name, source }),
+    }
+}
+
+/// Reads a file's text. It is UTF-8, unless a byte-order mark says UTF-16.
+pub fn read_text(path: &Path) -> Result<String, InputError> {
+    let (name, bytes) = (name_of(path), read_file(path)?);
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let before = text

@@ -13,12 +13,16 @@
 //! # Ok::<(), catalogue::Error>(())
 //! ```
 
+pub mod sheet;
+
 mod answer;
 mod arguments;
 mod count;
+mod decimal;
 mod drawing;
 mod error;
 mod feasibility;
+mod items;
 mod knapsack;
 mod maximize;
 mod minimize;
@@ -28,11 +32,12 @@ mod number;
 mod parameter;
 mod probability;
 mod problem;
+mod subset_sum;
 
 pub use answer::Answer;
 pub use arguments::Arguments;
 pub use error::Error;
-pub use notation::parse;
+pub use notation::{parse, parse_keeping};
 pub use parameter::Parameter;
 pub use problem::{Pattern, Problem};
 pub use subproblem_classics::Budget;
@@ -59,6 +64,7 @@ static PROBLEMS: &[Problem] = &[
     probability::KNIGHT_PROBABILITY,
     probability::SOUP_SERVINGS,
     feasibility::PARTITION_EQUAL_SUBSET_SUM,
+    subset_sum::SUBSET_SUM,
 ];
 
 /// Every problem, with those of a pattern together.

@@ -26,6 +26,9 @@ pub struct Solve {
     /// Its arguments [default: a built-in example]
     #[arg(value_name = "NAME=VALUE")]
     words: Vec<String>,
+    /// For subset-sum: list up to K matches [default: 1]
+    #[arg(long, value_name = "K")]
+    solutions: Option<u64>,
     #[command(flatten)]
     input: InputOption,
     #[command(flatten)]
@@ -42,7 +45,9 @@ Examples:
   subproblem solve coin-change 'coins = [1, 2, 5], amount = 10**18'
   subproblem solve knight-dialer n=100 modulus=none
   subproblem solve dungeon-game --input dungeon.json --json
-  subproblem solve knapsack capacity=15 --input items.csv";
+  subproblem solve knapsack capacity=15 --input items.csv
+  subproblem solve knapsack capacity=35000 --input team.xlsx --group-column Position
+  subproblem solve subset-sum target=6159.92 --input invoices.csv --solutions 5";
 
 #[derive(serde::Serialize)]
 struct Report<'a> {
@@ -57,9 +62,26 @@ impl Solve {
         let problem = instance::problem(&self.problem)?;
         let path = self.input.path.as_deref();
         let mut stopped = None;
-        for (name, arguments) in self.files.load(problem, &self.words, path)? {
+        let listing = self
+            .solutions
+            .map(|limit| ("solutions".to_owned(), limit.into()));
+        if listing.is_some()
+            && !problem
+                .parameters()
+                .iter()
+                .any(|each| each.name() == "solutions")
+        {
+            let message =
+                "only subset-sum takes --solutions here; `explain` takes it for any problem";
+            return Err(Failure::Usage(message.into()));
+        }
+        for instance in self.files.load(problem, &self.words, path)? {
+            let arguments = instance
+                .arguments
+                .with(listing.clone().into_iter().collect())?;
             let answer = solve_watched(arguments, self.budget())?;
-            self.print(name.as_deref(), &answer)?;
+            self.files.write_picks(instance.sheet.as_ref(), &answer)?;
+            self.print(instance.name.as_deref(), &answer)?;
             stopped = answer.stopped.or(stopped);
             if INTERRUPTED.load(Relaxed) {
                 break;

@@ -3,11 +3,27 @@
 use std::iter::Peekable;
 
 use serde_json::{Number, Value};
+use subproblem::catalogue::Values;
+use subproblem::catalogue::sheet::Remark;
 
-use super::{Fault, Instance};
+/// Its name, if its file can hold many, and its arguments.
+type Instance = (Option<String>, Values);
+
+/// The name of the format that a text is in, if it is in one.
+pub fn recognise(text: &str) -> Option<&'static str> {
+    type Reader = fn(&str) -> Result<Vec<Instance>, Remark>;
+    let readers: [(_, Reader); 4] = [
+        ("plain", plain),
+        ("kplib", kplib),
+        ("jooken", jooken),
+        ("pisinger-csv", pisinger),
+    ];
+    let found = readers.into_iter().find(|(_, read)| read(text).is_ok());
+    found.map(|(name, _)| name)
+}
 
 /// `n capacity`, then the items, then perhaps a known solution.
-pub fn plain(text: &str) -> Result<Vec<Instance>, Fault> {
+pub fn plain(text: &str) -> Result<Vec<Instance>, Remark> {
     let mut lines = lines(text);
     let first = lines.expect("n capacity")?;
     let count = first.count(0)?;
@@ -20,7 +36,7 @@ pub fn plain(text: &str) -> Result<Vec<Instance>, Fault> {
 }
 
 /// `n`, `capacity`, then the items.
-pub fn kplib(text: &str) -> Result<Vec<Instance>, Fault> {
+pub fn kplib(text: &str) -> Result<Vec<Instance>, Remark> {
     let mut lines = lines(text);
     let count = lines.expect("n")?.count(0)?;
     let capacity = lines.expect("capacity")?.number(0)?;
@@ -30,7 +46,7 @@ pub fn kplib(text: &str) -> Result<Vec<Instance>, Fault> {
 }
 
 /// `n`, then the numbered items, then `capacity`.
-pub fn jooken(text: &str) -> Result<Vec<Instance>, Fault> {
+pub fn jooken(text: &str) -> Result<Vec<Instance>, Remark> {
     let mut lines = lines(text);
     let count = lines.expect("n")?.count(0)?;
     let items = lines.items(count, "id profit weight")?;
@@ -40,7 +56,7 @@ pub fn jooken(text: &str) -> Result<Vec<Instance>, Fault> {
 }
 
 /// Any number of named instances, each with its known solution, which is not read.
-pub fn pisinger(text: &str) -> Result<Vec<Instance>, Fault> {
+pub fn pisinger(text: &str) -> Result<Vec<Instance>, Remark> {
     let mut lines = lines(text);
     let mut instances = Vec::new();
     while instances.is_empty() || lines.0.peek().is_some() {
@@ -52,10 +68,7 @@ pub fn pisinger(text: &str) -> Result<Vec<Instance>, Fault> {
         }
         let items = lines.items(count, "index profit weight chosen")?;
         lines.0.next_if(|line| line.fields[0].starts_with("---"));
-        instances.push(Instance {
-            name: Some(name.to_owned()),
-            ..items.into_instance(capacity)
-        });
+        instances.push((Some(name.to_owned()), items.into_instance(capacity).1));
     }
     Ok(instances)
 }
@@ -66,28 +79,28 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    fn count(&self, field: usize) -> Result<usize, Fault> {
+    fn count(&self, field: usize) -> Result<usize, Remark> {
         let text = self.fields[field];
-        let fault = || Fault::at(self.number, format!("`{text}` is not a number of items"));
+        let fault = || Remark::at(self.number, format!("`{text}` is not a number of items"));
         text.parse().map_err(|_| fault())
     }
 
-    fn number(&self, field: usize) -> Result<Value, Fault> {
+    fn number(&self, field: usize) -> Result<Value, Remark> {
         let text = self.fields[field];
         match text.parse::<Number>() {
             Ok(number) if !text.starts_with('-') => Ok(number.into()),
-            _ => Err(Fault::at(
+            _ => Err(Remark::at(
                 self.number,
                 format!("`{text}` is not a number of at least 0"),
             )),
         }
     }
 
-    fn unlike(&self, layout: &str) -> Fault {
+    fn unlike(&self, layout: &str) -> Remark {
         let shown = self.fields[..self.fields.len().min(5)].join(" ");
         let more = if self.fields.len() > 5 { " ..." } else { "" };
         let message = format!("expected `{layout}`, but found `{shown}{more}`; is --format right?");
-        Fault::at(self.number, message)
+        Remark::at(self.number, message)
     }
 }
 
@@ -105,17 +118,17 @@ fn lines(text: &str) -> Lines<impl Iterator<Item = Line<'_>>> {
 
 impl<'a, I: Iterator<Item = Line<'a>>> Lines<I> {
     /// The next line, which must have a field for each word of `layout`.
-    fn expect(&mut self, layout: &str) -> Result<Line<'a>, Fault> {
+    fn expect(&mut self, layout: &str) -> Result<Line<'a>, Remark> {
         match self.0.next() {
             Some(line) if line.fields.len() == layout.split(' ').count() => Ok(line),
             Some(line) => Err(line.unlike(layout)),
-            None => Err(Fault::new(format!(
+            None => Err(Remark::new(format!(
                 "the file ends where a line `{layout}` should be"
             ))),
         }
     }
 
-    fn labelled(&mut self, label: &str, layout: &str) -> Result<Line<'a>, Fault> {
+    fn labelled(&mut self, label: &str, layout: &str) -> Result<Line<'a>, Remark> {
         let line = self.expect(layout)?;
         if line.fields[0] == label {
             Ok(line)
@@ -124,12 +137,12 @@ impl<'a, I: Iterator<Item = Line<'a>>> Lines<I> {
         }
     }
 
-    fn items(&mut self, count: usize, layout: &str) -> Result<Items, Fault> {
+    fn items(&mut self, count: usize, layout: &str) -> Result<Items, Remark> {
         let profit = usize::from(!layout.starts_with("profit"));
         let mut items = Items::default();
         for read in 0..count {
             if self.0.peek().is_none() {
-                return Err(Fault::new(format!(
+                return Err(Remark::new(format!(
                     "the file ends after {read} of its {count} items"
                 )));
             }
@@ -140,12 +153,12 @@ impl<'a, I: Iterator<Item = Line<'a>>> Lines<I> {
         Ok(items)
     }
 
-    fn end(mut self, count: usize) -> Result<(), Fault> {
+    fn end(mut self, count: usize) -> Result<(), Remark> {
         match self.0.next() {
             Some(line) => {
                 let message =
                     format!("the file should end here, since it says it has {count} items");
-                Err(Fault::at(line.number, message))
+                Err(Remark::at(line.number, message))
             }
             None => Ok(()),
         }
@@ -160,10 +173,17 @@ struct Items {
 
 impl Items {
     fn into_instance(self, capacity: Value) -> Instance {
-        Instance::new([
+        let values = [
             ("weights", self.weights.into()),
             ("values", self.values.into()),
             ("capacity", capacity),
-        ])
+        ];
+        (
+            None,
+            values
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        )
     }
 }

@@ -69,7 +69,7 @@ fn the_example_is_used_only_when_nothing_is_given() {
 fn every_listed_problem_can_be_shown_saved_and_tested() {
     let listed = typed("list --json").json();
     let problems = listed["problems"].as_array().unwrap();
-    assert_eq!(problems.len(), 18);
+    assert_eq!(problems.len(), 19);
     let list = typed("list");
     for name in problems
         .iter()

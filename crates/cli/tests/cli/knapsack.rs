@@ -143,17 +143,6 @@ fn a_spreadsheet_reads_alike_however_it_is_saved() {
 }
 
 #[test]
-fn a_row_is_a_total_only_if_it_adds_up() {
-    let names = |last| {
-        let text = format!("name,weight,value\nA,1,2\nB,3,4\n{last}");
-        sheet(&text, "capacity=99").json()["solution"]["names"].clone()
-    };
-    assert_eq!(names("Total,4,6"), json!(["A", "B"]));
-    assert_eq!(names("Total,9,9"), json!(["A", "B", "Total"]));
-    assert_eq!(names("C,4,6"), json!(["A", "B", "C"]));
-}
-
-#[test]
 fn options_name_columns_and_the_decimal_mark() {
     let text = "Project;Value;Cost;Return\nA;x;1.500;3\nB;x;2;1";
     let columns = "--name-column project --weight-column COST --value-column Return";
@@ -197,7 +186,10 @@ fn a_faulty_spreadsheet_is_refused_with_its_line() {
             "weight,value,name\n1,2,\"A\n3,4,B",
             ":2: the quote before `A`",
         ),
-        ("2 5\n1 2\n3 4", "--format"),
+        ("2 5\n1 2\n3 4", "--format plain"),
+        ("1\n5\n1 2", "--format kplib"),
+        ("1\n0 1 2\n5", "--format jooken"),
+        ("a\nn 1\nc 5\n1,2,3,0", "--format pisinger-csv"),
         ("", "the file is empty"),
     ];
     for (text, message) in cases {

@@ -12,6 +12,7 @@ mod machine_code;
 mod manual;
 mod pictures;
 mod run;
+mod sheets;
 mod shell;
 mod solutions;
 mod subset;

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use crate::shell::{Shell, repository};
 
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 9] = [
     "README.md",
     "docs/classics.md",
     "docs/command-line.md",
@@ -16,6 +16,8 @@ const PAGES: [&str; 7] = [
     "docs/guide.md",
     "docs/knapsack.md",
     "docs/pictures.md",
+    "docs/spreadsheets.md",
+    "docs/subset-sum.md",
 ];
 
 #[test]

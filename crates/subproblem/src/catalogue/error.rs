@@ -49,6 +49,9 @@ pub enum Error {
     /// Text that should be assignments is not.
     #[error("expected NAME=VALUE, but found `{0}`")]
     NotAssignment(String),
+    /// A spreadsheet, or a number that is read by its conventions, is refused.
+    #[error(transparent)]
+    Sheet(#[from] super::sheet::Remark),
     /// The solver reached a limit, or was cancelled.
     #[error(transparent)]
     Stopped(subproblem_classics::Error),

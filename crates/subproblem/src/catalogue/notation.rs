@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::error::excerpt;
-use super::{Error, Values};
+use super::{Error, Values, names};
 
 /// No argument has more than two levels, and a limit keeps the parser's stack small.
 const DEEPEST: usize = 8;
@@ -19,6 +19,15 @@ const QUOTES: [char; 2] = ['"', '\''];
 ///
 /// If the text is not assignments, a name repeats, or a bracket or quote is unmatched.
 pub fn parse(text: &str) -> Result<Values, Error> {
+    parse_keeping(text, "")
+}
+
+/// As [`parse`], but the argument called `kept` stays the text that was written, commas and all.
+///
+/// # Errors
+///
+/// As for [`parse`].
+pub fn parse_keeping(text: &str, kept: &str) -> Result<Values, Error> {
     let text = text.trim();
     let text = text.strip_prefix("Input:").unwrap_or(text);
     let mut values = Values::new();
@@ -36,7 +45,10 @@ pub fn parse(text: &str) -> Result<Values, Error> {
             Some(_) => split_name(piece),
             None => (piece, ""),
         };
-        let value = value(written).map_err(|reason| Error::invalid(excerpt(name), reason))?;
+        let value = match written.trim() {
+            written if names::same(name, kept) && !written.is_empty() => written.into(),
+            _ => value(written).map_err(|reason| Error::invalid(excerpt(name), reason))?,
+        };
         if values.insert(name.to_owned(), value).is_some() {
             return Err(Error::invalid(excerpt(name), "is given twice"));
         }

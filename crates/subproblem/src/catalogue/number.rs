@@ -9,6 +9,7 @@ use serde_json::Value;
 pub(super) fn evaluate_all(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(evaluate_all),
+        Value::Object(items) => items.values_mut().for_each(evaluate_all),
         Value::String(text) => {
             if let Some(number) = evaluate(text).filter(|&number| !is_saturated(number)) {
                 *value = serde_json::json!(number);

@@ -20,6 +20,7 @@ pub struct Parameter {
 pub(super) enum Kind {
     Natural,
     Naturals,
+    Integer,
     Integers,
     /// Rows of integers.
     Grid,
@@ -73,6 +74,7 @@ impl Parameter {
         Ok(match self.kind {
             Kind::Natural => json!(u64::read(value, place)?),
             Kind::Naturals => json!(Vec::<u64>::read(value, place)?),
+            Kind::Integer => json!(i64::read(value, place)?),
             Kind::Integers => json!(Vec::<i64>::read(value, place)?),
             Kind::Grid => json!(Vec::<Vec<i64>>::read(value, place)?),
             Kind::Obstacles => {
@@ -106,7 +108,7 @@ pub(super) trait Read: Sized {
     fn read(value: &Value, place: &dyn Display) -> Result<Self, Error>;
 }
 
-fn expected(what: impl Display, value: &Value, place: &dyn Display) -> Error {
+pub(super) fn expected(what: impl Display, value: &Value, place: &dyn Display) -> Error {
     Error::invalid(place, format!("must be {what}, but is {}", excerpt(value)))
 }
 

@@ -64,6 +64,7 @@ impl Dice {
             }
             "soup-servings" => json!({"n": self.roll(0, 900)}),
             "partition-equal-subset-sum" => json!({"nums": self.list(size, 0, 12)}),
+            "subset-sum" => json!({"nums": self.list(size, -9, 30), "target": n - 9}),
             _ => panic!("{problem} needs random instances"),
         }
     }

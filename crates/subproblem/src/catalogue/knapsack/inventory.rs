@@ -1,52 +1,68 @@
 //! A knapsack's arguments, checked and scaled to whole numbers.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use serde_json::Value;
-use subproblem_classics::knapsack::Item;
+use subproblem_classics::knapsack::{Constraints, Item};
 
-use super::decimal::Decimal;
+use super::limits::Limit;
+use crate::catalogue::decimal::Column;
 use crate::catalogue::error::excerpt;
+use crate::catalogue::items::{Name, Names, check_length, read_list};
 use crate::catalogue::parameter::Read;
-use crate::catalogue::{Arguments, Error, number};
+use crate::catalogue::{Arguments, Error, names, number};
 
 pub(super) struct Inventory {
-    pub weights: Column,
+    /// At least one.
+    pub limits: Vec<Limit>,
     pub values: Column,
-    /// In the units of the weights.
-    pub capacity: u128,
     pub quantities: Option<Vec<Quantity>>,
-    pub names: Option<Vec<Name>>,
+    pub names: Names,
+    /// The group of each item that has one.
+    pub groups: Option<Vec<Option<Name>>>,
+    pub per_group: PerGroup,
+    pub max_items: Option<u64>,
 }
 
 impl Inventory {
     pub fn read(arguments: &Arguments) -> Result<Self, Error> {
-        let capacity: Decimal = arguments.read("capacity")?;
-        let weights = Column::read(arguments, "weights", capacity.places)?;
-        let count = weights.units.len();
-        let inventory = Self {
-            capacity: capacity.units_at(weights.places, "capacity")?,
-            weights,
-            values: Column::read(arguments, "values", 0)?,
-            quantities: list_or_one(arguments, "quantities", count)?,
-            names: list_or_one(arguments, "names", 1)?,
-        };
-        let lengths = [
-            ("values", Some(inventory.values.units.len())),
-            ("quantities", inventory.quantities.as_ref().map(Vec::len)),
-            ("names", inventory.names.as_ref().map(Vec::len)),
-        ];
-        for (argument, length) in lengths {
-            if let Some(length) = length.filter(|&length| length != count) {
-                let reason =
-                    format!("must be as long as `weights` ({count}), but has length {length}");
-                return Err(Error::invalid(argument, reason));
-            }
+        let values = Column::read(arguments.get("values").unwrap_or(&Value::Null), "values", 0)?;
+        let limits = Limit::read_all(arguments, values.units.len())?;
+        let items = ("weights", limits[0].weights.units.len());
+        check_length("values", values.units.len(), items)?;
+        let groups: Option<Vec<Group>> = read_list(arguments, "groups", items, false)?;
+        let per_group: Option<PerGroup> = arguments.read("perGroup")?;
+        if per_group.is_some() && groups.is_none() {
+            return Err(Error::invalid(
+                "perGroup",
+                "needs `groups`, or a column of groups in a sheet",
+            ));
         }
-        Ok(inventory)
+        let max_items = arguments.read("maxItems")?;
+        Ok(Self {
+            limits,
+            values,
+            quantities: read_list(arguments, "quantities", items, true)?,
+            names: Names::read(arguments, items)?,
+            groups: groups.map(|groups| groups.into_iter().map(|group| group.0).collect()),
+            per_group: per_group.unwrap_or(PerGroup::One),
+            max_items,
+        })
+    }
+
+    pub fn group(&self, index: usize) -> Option<&Name> {
+        self.groups.as_ref()?[index].as_ref()
     }
 
     pub fn items(&self) -> Result<Vec<Item>, Error> {
+        let is_free = |index: usize| {
+            self.limits
+                .iter()
+                .all(|limit| limit.weights.units[index] == 0)
+                && self.max_items.is_none()
+                && self.group(index).is_none()
+        };
         let item = |(index, (&weight, &value))| {
             let item = Item::new(weight, value);
             match self
@@ -56,8 +72,8 @@ impl Inventory {
             {
                 None => Ok(item),
                 Some(Quantity::Copies(copies)) => Ok(item.with_quantity(copies)),
-                Some(Quantity::Unlimited) if weight == 0 && value > 0 => {
-                    let name = excerpt(self.name(index));
+                Some(Quantity::Unlimited) if value > 0 && is_free(index) => {
+                    let name = excerpt(self.names.get(index));
                     let reason =
                         format!("makes the value infinite: {name} is unlimited and weighs nothing");
                     Err(Error::invalid("quantities", reason))
@@ -65,71 +81,41 @@ impl Inventory {
                 Some(Quantity::Unlimited) => Ok(item.unlimited()),
             }
         };
-        let pairs = std::iter::zip(&self.weights.units, &self.values.units);
+        let pairs = std::iter::zip(&self.limits[0].weights.units, &self.values.units);
         pairs.enumerate().map(item).collect()
     }
 
-    /// What to call an item, on one line.
-    pub fn name(&self, index: usize) -> String {
-        match &self.names {
-            Some(names) => names[index].0.replace(['\n', '\t'], " "),
-            None => format!("item {index}"),
+    /// The items of each group, in the order in which the groups first appear.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let (mut members, mut places) = (Vec::new(), HashMap::new());
+        for (index, group) in self.groups.iter().flatten().enumerate() {
+            if let Some(Name(group)) = group {
+                let place = *places.entry(group).or_insert(members.len());
+                members.resize(members.len().max(place + 1), Vec::new());
+                members[place].push(index);
+            }
         }
+        members
     }
-}
 
-/// Reads an optional list. A lone value stands for so many `repeats` of itself.
-fn list_or_one<T: Read + Clone>(
-    arguments: &Arguments,
-    name: &str,
-    repeats: usize,
-) -> Result<Option<Vec<T>>, Error> {
-    match arguments.get(name) {
-        None | Some(Value::Null) => Ok(None),
-        Some(Value::Array(_)) => arguments.read(name).map(Some),
-        Some(_) => Ok(Some(vec![arguments.read(name)?; repeats])),
-    }
-}
-
-/// Numbers in a common unit: the last decimal place that any of them uses.
-pub(super) struct Column {
-    pub units: Vec<u128>,
-    places: u32,
-}
-
-impl Column {
-    fn read(arguments: &Arguments, name: &str, least_places: u32) -> Result<Self, Error> {
-        // Most lists are of small whole numbers, which need no second pass and no copy.
-        let list = arguments.get(name).and_then(Value::as_array);
-        let whole = |number: &Value| number.as_u64().map(u128::from);
-        if least_places == 0
-            && let Some(units) = list.and_then(|list| list.iter().map(whole).collect())
-        {
-            return Ok(Self { units, places: 0 });
+    /// All but the first limit.
+    pub fn constraints(&self) -> Constraints {
+        let mut constraints = Constraints::default();
+        for limit in &self.limits[1..] {
+            constraints = constraints.limit(limit.weights.units.iter().copied(), limit.capacity);
         }
-        let numbers: Vec<Decimal> = arguments.read(name)?;
-        let places = numbers
-            .iter()
-            .map(|number| number.places)
-            .fold(least_places, u32::max);
-        let scale = |(index, number): (usize, &Decimal)| {
-            number.units_at(places, format_args!("{name}[{index}]"))
+        if let Some(most) = self.max_items {
+            constraints = constraints.limit(self.values.units.iter().map(|_| 1), most.into());
+        }
+        let add = |constraints: Constraints, members| match self.per_group {
+            PerGroup::One => constraints.one_of(members),
+            PerGroup::AtMostOne => constraints.at_most_one_of(members),
         };
-        let units = numbers
-            .iter()
-            .enumerate()
-            .map(scale)
-            .collect::<Result<_, _>>()?;
-        Ok(Self { units, places })
-    }
-
-    pub fn decimal(&self, units: u128) -> Decimal {
-        let places = self.places;
-        Decimal { units, places }
+        self.members().into_iter().fold(constraints, add)
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quantity {
     Copies(u64),
     Unlimited,
@@ -151,18 +137,35 @@ impl Read for Quantity {
     }
 }
 
+/// Null or empty text for none. The word `none` may well be a group.
 #[derive(Clone)]
-pub(super) struct Name(pub String);
+struct Group(Option<Name>);
 
-impl Read for Name {
+impl Read for Group {
     fn read(value: &Value, place: &dyn Display) -> Result<Self, Error> {
-        match value {
-            Value::String(name) => Ok(Self(name.clone())),
-            Value::Number(number) => Ok(Self(number.to_string())),
-            _ => Err(Error::invalid(
+        let name = (!value.is_null() && value != "").then(|| Name::read(value, place));
+        name.transpose().map(Self)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum PerGroup {
+    One,
+    AtMostOne,
+}
+
+impl Read for PerGroup {
+    fn read(value: &Value, place: &dyn Display) -> Result<Self, Error> {
+        let is = |word| value.as_str().is_some_and(|text| names::same(text, word));
+        if is("one") || is("exactly-one") || value == 1 {
+            Ok(Self::One)
+        } else if is("at-most-one") {
+            Ok(Self::AtMostOne)
+        } else {
+            Err(Error::invalid(
                 place,
-                format!("must be text, but is {}", excerpt(value)),
-            )),
+                format!("must be `one` or `at-most-one`, but is {}", excerpt(value)),
+            ))
         }
     }
 }

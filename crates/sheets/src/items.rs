@@ -1,0 +1,357 @@
+//! From the rows below a header to a problem's arguments.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value};
+
+use crate::columns::{self, Column, Notation};
+use crate::header::{Header, Role, Search, fold};
+use crate::numerals::{DASHES, DecimalMark, is_number};
+use crate::options::{BlankGroup, Options, Question};
+use crate::remark::{listed, quoted, skipped};
+use crate::table::{DELIMITERS, Origin, Row, Table};
+use crate::units::{self, Units};
+use crate::{Remark, Sheet, summaries};
+
+const UNLIMITED: [&str; 5] = ["unlimited", "inf", "infinite", "infinity", "∞"];
+
+pub(crate) fn read(table: Table, search: &Search) -> Result<Sheet, Remark> {
+    let Table {
+        origin,
+        mut rows,
+        mut notes,
+    } = table;
+    let options = search.options;
+    let (header, start) = search.header(&rows)?;
+    rows.drain(..start);
+    let has_units_row = rows.first().is_some_and(|row| is_units_row(&header, row));
+    let units_row = has_units_row.then(|| rows.remove(0));
+    let rows = with_numbers(rows, &header, origin, options, &mut notes)?;
+
+    let column = |found| Column::new(found, &header, units_row.as_ref(), &rows);
+    let mut measures: Vec<Column> = header.measures().map(column).collect();
+    let quantities = (header.column(Role::Quantity)).map(|place| column((Role::Quantity, place)));
+    columns::apply_unit_columns(&mut measures, &header, &rows);
+    let notation = match options.decimal_mark {
+        Some(mark) => Notation {
+            mark,
+            is_shown: true,
+        },
+        None => columns::infer_notation(
+            &measures.iter().chain(&quantities).collect::<Vec<_>>(),
+            &rows,
+            origin,
+        )?,
+    };
+    let body = Body {
+        header: &header,
+        origin,
+        rows: &rows,
+        measures,
+        quantities,
+        mark: notation.mark,
+    };
+    let items = summaries::items(&body, &options.keep_rows, &mut notes)?;
+    let arguments = body.arguments(&items, search, &mut notes)?;
+    if items.is_empty() {
+        notes.push(Remark::new("there are no items below the header"));
+    }
+    let mut units = Vec::new();
+    for column in &body.measures {
+        let found = column.units(&rows, &items, notation.mark, &mut notes)?;
+        units.extend((column.role != Role::Value).then_some(found));
+    }
+
+    let mut items = items.into_iter().peekable();
+    let rows = rows
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, row)| items.next_if_eq(&index).map(|_| row));
+    Ok(Sheet {
+        rows: rows.collect(),
+        header,
+        origin,
+        notation,
+        units,
+        arguments,
+        notes,
+    })
+}
+
+/// Whether a cell is empty, or has the dash that accountants write for nothing.
+fn is_void(cell: &str) -> bool {
+    let rest = cell.trim_matches(|c: char| DASHES.contains(&c) || c.is_whitespace() || c == ':');
+    rest.is_empty() || (rest.len() < cell.len() && units::is_currency(rest))
+}
+
+fn is_units_row(header: &Header, row: &Row) -> bool {
+    let cells = header.measures().map(|(_, column)| row.cell(column));
+    !cells.clone().any(|cell| cell.contains(char::is_numeric))
+        && cells
+            .clone()
+            .any(|cell| Units::mentioned(cell) != Units::default())
+}
+
+/// The rows that have something in a column of numbers.
+fn with_numbers(
+    rows: Vec<Row>,
+    header: &Header,
+    origin: Origin,
+    options: &Options,
+    notes: &mut Vec<Remark>,
+) -> Result<Vec<Row>, Remark> {
+    let mut lengths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
+    lengths.sort_unstable();
+    let usual_length = lengths
+        .get(lengths.len().saturating_sub(1) / 2)
+        .copied()
+        .unwrap_or(0);
+    let (mut kept, mut void) = (Vec::new(), Vec::new());
+    for row in rows {
+        let mut columns = header.measures().map(|(_, column)| column);
+        let is_header = columns.clone().all(|column| {
+            row.cell(column) == header.row.cell(column) && !is_number(row.cell(column))
+        });
+        if is_header || options.skip_rows.contains(row.line) {
+            continue;
+        }
+        if origin != Origin::Workbook {
+            check_quotes(&row, header)?;
+        }
+        if columns.all(|column| is_void(row.cell(column))) {
+            check_split(&row, header, origin)?;
+            void.push(row.line);
+            continue;
+        }
+        if origin != Origin::Workbook {
+            check_width(&row, header, usual_length)?;
+        }
+        kept.push(row);
+    }
+    let lack = match header.column(Role::Amount) {
+        Some(_) => "no amount",
+        None => "no weight and no value",
+    };
+    notes.extend(skipped(
+        &void,
+        [&format!("has {lack}"), &format!("have {lack}")],
+    ));
+    Ok(kept)
+}
+
+/// Whether a line of text has the delimiters and digits of an item.
+fn is_like_item(line: &str, header: &Header) -> bool {
+    let delimiters = line.bytes().filter(|byte| DELIMITERS.contains(byte));
+    delimiters.count() + 1 >= header.row.cells.len() && line.contains(|c: char| c.is_ascii_digit())
+}
+
+/// A quote that is never closed swallows the rows below it.
+fn check_quotes(row: &Row, header: &Header) -> Result<(), Remark> {
+    let holds_rows = |cell: &&str| cell.lines().skip(1).any(|line| is_like_item(line, header));
+    let Some(cell) = row.cells.iter().find(holds_rows) else {
+        return Ok(());
+    };
+    let start = quoted(cell.lines().next().unwrap_or_default());
+    Err(Remark::at(
+        row.line,
+        format!("the quote before {start} is not closed on its line"),
+    ))
+}
+
+/// A row with another delimiter than the header's is one cell, which would pass for a title.
+fn check_split(row: &Row, header: &Header, origin: Origin) -> Result<(), Remark> {
+    let cell = row.cell(0);
+    let has_number = |&delimiter: &u8| {
+        let cells = cell.split(char::from(delimiter));
+        cells.clone().count() == header.row.cells.len() && cells.skip(1).any(is_number)
+    };
+    if origin == Origin::Workbook || row.filled() > 1 || !DELIMITERS.iter().any(has_number) {
+        return Ok(());
+    }
+    let message = format!(
+        "{} is not divided into cells as the header is; correct it, or leave it out with",
+        quoted(cell)
+    );
+    Err(Remark::at(row.line, message).option("skip-rows", &[&row.line.to_string()]))
+}
+
+/// A delimiter within a cell moves the later cells into the wrong columns.
+fn check_width(row: &Row, header: &Header, usual_length: usize) -> Result<(), Remark> {
+    let expected = header.row.cells.len();
+    let found = (0..row.cells.len())
+        .rfind(|&column| !row.cell(column).is_empty())
+        .map_or(0, |last| last + 1);
+    // Even within the header's width, `1,500` may have pushed a number into an unused column.
+    let is_split = |column: usize| {
+        let (first, second) = (row.cell(column), row.cell(column + 1));
+        (row.cells.len() > expected || second.len() == 3) && is_number(&format!("{first},{second}"))
+    };
+    let has_spilled = row.cells.len() > usual_length
+        && header
+            .unused()
+            .any(|column| column + 1 == found && is_number(row.cell(column)))
+        && header.measures().any(|(_, column)| is_split(column));
+    let fault = match found > expected {
+        true => format!("this row has {found} cells, but the header has {expected}"),
+        false if has_spilled => format!(
+            "this row has {} cells, but most have {usual_length}",
+            row.cells.len()
+        ),
+        false => return Ok(()),
+    };
+    Err(Remark::at(
+        row.line,
+        fault + "; put quotes round a name or a number that has the delimiter in it",
+    ))
+}
+
+/// The rows that have numbers, some of which may be totals.
+pub(crate) struct Body<'a> {
+    pub header: &'a Header,
+    pub origin: Origin,
+    pub rows: &'a [Row],
+    pub measures: Vec<Column>,
+    pub quantities: Option<Column>,
+    pub mark: DecimalMark,
+}
+
+impl Body<'_> {
+    /// The arguments, from the rows at some indexes.
+    fn arguments(
+        &self,
+        items: &[usize],
+        search: &Search,
+        notes: &mut Vec<Remark>,
+    ) -> Result<Map<String, Value>, Remark> {
+        let header = self.header;
+        let mut lists = vec![Vec::new(); self.measures.len()];
+        for &index in items {
+            for (list, column) in std::iter::zip(&mut lists, &self.measures) {
+                list.push(Value::from(column.require(self.rows, index, self.mark)?));
+            }
+        }
+        let mut arguments = Map::new();
+        let is_plain = search.question == Question::Knapsack
+            && lists.len() == 2
+            && header.column(Role::Group).is_none();
+        let names = if is_plain {
+            header.column(Role::Name)
+        } else {
+            header.callings(self.rows)
+        };
+        let name = |&index: &usize| match names.map_or("", |column| self.rows[index].cell(column)) {
+            "" => format!("line {}", self.rows[index].line),
+            name => name.to_owned(),
+        };
+        arguments.insert("names".into(), items.iter().map(name).collect());
+
+        let last = lists.pop().unwrap_or_default().into();
+        let headings = header
+            .measures()
+            .map(|(_, column)| header.row.cell(column).to_owned());
+        match lists.len() {
+            0 => None,
+            1 => arguments.insert("weights".into(), lists.remove(0).into()),
+            _ => arguments.insert("weights".into(), headings.zip(lists).collect()),
+        };
+        arguments.insert(
+            if search.question == Question::Knapsack {
+                "values"
+            } else {
+                "nums"
+            }
+            .into(),
+            last,
+        );
+        if let Some(column) = &self.quantities {
+            let quantities = items.iter().map(|&index| self.quantity(column, index));
+            arguments.insert("quantities".into(), quantities.collect::<Result<_, _>>()?);
+        }
+        if let Some(column) = header.column(Role::Group) {
+            arguments.insert(
+                "groups".into(),
+                self.groups(column, items, search.options.blank_group, notes)?,
+            );
+        }
+
+        if let Some(column) = header.column(Role::Amount).filter(|_| header.is_guessed) {
+            let heading = quoted(header.row.cell(column));
+            notes.push(Remark::new(format!("took the amounts from {heading}")));
+        }
+        let unused = header.unused().filter(|&column| Some(column) != names);
+        let unused = listed(unused.map(|column| quoted(header.row.cell(column))));
+        if !unused.is_empty() {
+            let note = Remark::new(format!("columns not used: {unused}"));
+            notes.push(match names {
+                Some(_) => note,
+                None => note
+                    .text("; to name the items by one, use")
+                    .option("name-column", &[]),
+            });
+        }
+        Ok(arguments)
+    }
+
+    fn quantity(&self, column: &Column, index: usize) -> Result<Value, Remark> {
+        let row = &self.rows[index];
+        let cell = row.cell(column.place);
+        if cell.is_empty() {
+            return Ok(1.into());
+        }
+        if UNLIMITED.contains(&cell.to_lowercase().as_str()) {
+            return Ok("unlimited".into());
+        }
+        let is_whole = |number: f64| number.fract() == 0.0 && number >= 0.0;
+        let number = column
+            .read(self.rows, index, self.mark)
+            .filter(|_| column.is_count(index));
+        number
+            .filter(|number| number.as_f64().is_some_and(is_whole))
+            .map(Value::from)
+            .ok_or_else(|| {
+                let message = format!(
+                    "the quantity {} is neither a whole number nor `unlimited`",
+                    quoted(cell)
+                );
+                Remark::at(row.line, message)
+            })
+    }
+
+    /// Each item's group as it is first spelled, or null.
+    fn groups(
+        &self,
+        column: usize,
+        items: &[usize],
+        blank: Option<BlankGroup>,
+        notes: &mut Vec<Remark>,
+    ) -> Result<Value, Remark> {
+        let mut spellings = HashMap::new();
+        let (mut groups, mut blanks, mut is_outline) = (Vec::new(), Vec::new(), true);
+        for row in items.iter().map(|&index| &self.rows[index]) {
+            let cell = row.cell(column);
+            groups.push(if is_void(cell) {
+                blanks.extend((!spellings.is_empty()).then_some(row.line));
+                let above = groups
+                    .last()
+                    .filter(|_| blank == Some(BlankGroup::Above) && cell.is_empty());
+                above.cloned().unwrap_or(Value::Null)
+            } else {
+                let group = Value::from(*spellings.entry(fold(cell)).or_insert(cell));
+                is_outline &= groups.last() != Some(&group);
+                group
+            });
+        }
+        let loose = groups.iter().filter(|group| group.is_null()).count();
+        // Where a group is never named twice running, it may be named only on its first row.
+        if let (None, true, Some(&line)) = (blank, is_outline, blanks.first()) {
+            let message = "this row's group is blank, which could mean the group above or no group; say which with";
+            return Err(Remark::at(line, message).option("blank-group", &["above", "none"]));
+        }
+        if blank.is_none() && loose > 0 {
+            notes.push(Remark::new(format!(
+                "items with no group, which may be chosen freely: {loose}"
+            )));
+        }
+        Ok(groups.into())
+    }
+}

@@ -1,0 +1,7 @@
+//! Sheets as people keep them: each is read rightly, or refused with its cause.
+
+mod layout;
+mod numbers;
+mod summaries;
+mod support;
+mod workbooks;
