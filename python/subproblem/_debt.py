@@ -50,6 +50,10 @@ class Debt:
         self._calls_per_state = calls_per_state
         self._spent = self._next_weighing = 0.0
         self._has_tried_paying = False
+        self._cost_of_asking = ASKING + plan.snapshot.guard.cost / ITEMS_PER_CALL
+        # Without a bound, no state is asked for twice.
+        is_dearer = self.is_ordered or self._cost_of_asking > calls_per_state
+        self._may_be_wasteful = is_dearer and plan.settings.waits
 
     def open(self, cached: Cached[Any], key: Any, value: Any) -> None:
         """Enter the first answer, and become a debt of every member."""
@@ -67,16 +71,17 @@ class Debt:
         if self._is_paid or not (self.is_ordered or self.plan.snapshot.knows(subjects)):
             return None
         guard, creditors = self.plan.snapshot.guard, len(self._creditors())
-        self._spent += guard.cost / ITEMS_PER_CALL
         is_intact = creditors == len(self._generations) and guard.holds()
         return is_intact, self.is_ordered, creditors > 1
 
     def serve(self, cached: Cached[Any], key: Any) -> tuple[Any] | None:
         """The answer to a miss, unless Python is to find it."""
         with self._lock:
-            self._spent += ASKING
-            if self._spent > self._next_weighing:
-                self._pay_if_cheaper()
+            # Calls that were running when the engine took over make only a few more.
+            if self._may_be_wasteful and not cached._is_running():
+                self._spent += self._cost_of_asking
+                if self._spent > self._next_weighing:
+                    self._pay_if_cheaper()
             value = self._answers[cached].get(key, NO_VALUE)
             if value is NO_VALUE:
                 value = self._ask(cached, key)
@@ -129,11 +134,9 @@ class Debt:
                 self.plan.close_engine()
             replayed = replay(self.plan.snapshot, self._base, self._log, calls)
             for member in self._creditors():
-                entries = replayed[member]
-                if not member._bound:
-                    member._add_misses(len(entries.keys() - member._entries.keys()))
-                    entries |= member._entries
-                member._entries.update(entries)
+                (entries, hits), size = replayed[member], len(member._entries)
+                member._entries.update(entries | member._entries)
+                member._add_counts(hits, len(member._entries) - size)
                 member._strike(self)
             self._is_paid = True
             self.plan.close_engine()
@@ -152,7 +155,7 @@ class Debt:
         expected = self._expected_replay()
         self._next_weighing = max(1.5 * self._spent, PATIENCE * expected)
         calls = RETRY_SHARE * self._spent if self._has_tried_paying else 2 * expected
-        if not self.plan.settings.waits or self._spent < PATIENCE * expected or calls < expected:
+        if self._spent < PATIENCE * expected or calls < expected:
             return
         self._has_tried_paying = True
         try:

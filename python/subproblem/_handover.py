@@ -89,7 +89,7 @@ def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
     if counts == _counts_before(plan, cached, mark):
         _drop_entries(counts)
     base = {it: kept[it] if it._bound else trusted[it] | earlier[it] for it in plan.members}
-    debt = Debt(plan, base, (hits + misses + 1) / (misses + 1) if hits else plan.calls_in_text)
+    debt = Debt(plan, base, max((hits + misses) / (misses + 1), plan.root.definition.calls, 1))
     debt.open(cached, key, value)
     code = cached._function.__code__
     report = debt.report(cached)
@@ -140,7 +140,7 @@ def _counts_before(plan: Plan, root: Cached[Any], mark: Mark | None) -> dict[Cac
 def _drop_entries(counts: dict[Cached[Any], int]) -> None:
     """The debt covers them. Left in a method's memo, they would be searched for each instance."""
     for member, count in counts.items():
-        member._add_misses(count - len(member._entries))
+        member._add_counts(0, count - len(member._entries))
         while len(member._entries) > count:
             member._entries.popitem()
 

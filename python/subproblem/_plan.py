@@ -85,11 +85,6 @@ class Plan:
     def has_closed_engine(self) -> bool:
         return self._has_started and self.engine is None
 
-    @property
-    def calls_in_text(self) -> int:
-        """A guess at the calls that each state makes."""
-        return max(self.root.definition.calls, 1)
-
     def admit(self, keys: dict[Cached[Any], list[Any]]) -> None:
         """Have the engine prove that these calls are pure, and allow for their entries."""
         for member, own in keys.items():

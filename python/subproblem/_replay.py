@@ -21,17 +21,18 @@ if TYPE_CHECKING:
 NO_VALUE = object()
 
 
-def replay(snapshot: Snapshot, base: Entries, log: Log, calls: int) -> Entries:
-    """The entries that Python would have had after a log, or `Overdue` after so many calls."""
+def replay(
+    snapshot: Snapshot, base: Entries, log: Log, calls: int
+) -> dict[Cached[Any], tuple[dict[Any, Any], int]]:
+    """The entries that Python would have had after a log, and its hits; or `Overdue`."""
     replicas = _replicas(snapshot, base, calls, keeps_bounds=True)
     for cached, key, value in log:
         if value is NO_VALUE:
             call(replicas[cached], snapshot.copy_of(key))
         else:
             replicas[cached]._store(snapshot.replica_key(key), value)
-    entries = {cached: _as_live(snapshot, it._entries) for cached, it in replicas.items()}
     snapshot.replicate(0, keeps_bounds=False)
-    return entries
+    return {key: (_as_live(snapshot, it._entries), it._counts()[0]) for key, it in replicas.items()}
 
 
 def verify(snapshot: Snapshot, doubted: Entries, trusted: Entries, calls: int) -> None:

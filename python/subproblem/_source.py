@@ -52,6 +52,7 @@ class Definition:
         self.paths: set[tuple[str, str]] = set()
         """Each attribute that is read from a name or from another attribute, after that one."""
         self.calls = 0
+        """The places where it calls itself."""
         for statement in node.body:
             self._survey(statement)
 
@@ -68,7 +69,7 @@ class Definition:
                 self.attributes.add(self.mangle(name))
                 holder = getattr(owner, "id", None) or getattr(owner, "attr", "")
                 self.paths.add((self.mangle(holder), self.mangle(name)))
-            case ast.Call():
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name == self.node.name:
                 self.calls += 1
         for field in node._fields:
             children = getattr(node, field, None) if field not in ANNOTATIONS else None

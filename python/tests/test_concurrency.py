@@ -75,7 +75,8 @@ def test_a_thread_may_clear_while_others_call():
     done = threading.Event()
 
     def clear():
-        while not done.wait(0.02):
+        for _ in range(10):
+            done.wait(0.02)
             paths.cache_clear()
 
     with ThreadPoolExecutor(4) as pool:

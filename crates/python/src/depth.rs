@@ -3,16 +3,16 @@
 //! Two things stop CPython: the machine's stack, which is grown here in segments, and its own counts
 //! of nested calls, on which a thread gets credit.
 //!
-//! **The invariant.** Up to 3.13, the count of C calls is all that keeps some other runaway recursion
-//! on the stack. So credit never raises the calls left above [`HEADROOM`], which [`RED_ZONE`] holds,
-//! and it is taken back on the way up.
+//! **The invariant.** Those counts are all that keeps some other runaway recursion on a segment. So a
+//! loan only makes good what the levels have used: it never raises the calls left above [`HEADROOM`],
+//! which [`RED_ZONE`] holds, and it is taken back on the way up.
 
 use std::cell::Cell;
 use std::ffi::c_int;
 
 use pyo3::exceptions::{PyMemoryError, PyRecursionError};
-use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::{ffi, intern};
 
 /// The levels between one loan of credit and the next.
 const STRIDE: usize = 32;
@@ -38,12 +38,19 @@ const MOST_STACK: usize = 4 << 30;
 struct Descent {
     depth: Cell<usize>,
     /// The loan that the next stride needs, once that has been measured from the running one.
-    next_loan: Cell<Option<usize>>,
-    /// The strides that the limit on Python's own frames has been raised for.
-    framed_strides: Cell<usize>,
+    next_loan: Cell<Option<Loan>>,
+    /// The address of the frame in which the running stride began.
+    stride_frame: Cell<usize>,
     segments: Cell<usize>,
     /// Where segments can't be used, the lowest address of the thread's own stack that may be.
     floor: Cell<Option<usize>>,
+}
+
+/// Credit on the count of C calls, and on that of Python's frames, which has been apart since 3.12.
+#[derive(Clone, Copy)]
+struct Loan {
+    calls: usize,
+    frames: usize,
 }
 
 thread_local! {
@@ -70,7 +77,7 @@ pub fn descend<T>(py: Python<'_>, level: impl FnOnce() -> PyResult<T>) -> PyResu
         };
         descent.depth.set(descent.depth.get() - 1);
         if descent.depth.get() == 0 {
-            descent.end(py);
+            descent.next_loan.set(None);
         }
         result
     })
@@ -82,25 +89,33 @@ impl Descent {
         if !self.depth.get().is_multiple_of(STRIDE) {
             return self.on_enough_stack(py, level);
         }
-        if self.depth.get() / STRIDE > self.framed_strides.get() {
-            self.framed_strides.set(self.framed_strides.get() + 1);
-            move_frame_limit(py, (STRIDE * CALLS_PER_LEVEL) as i64);
-        }
-        let loan = (self.next_loan.take()).unwrap_or_else(|| HEADROOM - calls_left(py));
-        leave_calls(py, loan);
+        let (loan, frame) = (self.next_loan.take(), running_frame(py));
+        let loan = loan.unwrap_or_else(|| Loan {
+            calls: HEADROOM - calls_left(py),
+            frames: self.frames_in_stride(frame.clone()),
+        });
+        let outer_frame = (self.stride_frame).replace(frame.as_ref().map_or(0, address));
+        leave_calls(py, loan.calls);
+        move_frame_limit(py, loan.frames as i64);
         let result = self.on_enough_stack(py, level);
-        enter_calls(py, loan);
+        move_frame_limit(py, -(loan.frames as i64));
+        enter_calls(py, loan.calls);
+        self.stride_frame.set(outer_frame);
         self.next_loan.set(Some(loan));
         result
     }
 
-    #[inline]
-    fn end(&self, py: Python<'_>) {
-        self.next_loan.set(None);
-        if self.framed_strides.get() > 0 {
-            let frames = self.framed_strides.take() * STRIDE * CALLS_PER_LEVEL;
-            move_frame_limit(py, -(frames as i64));
+    /// The frames that the running stride has used. The first stride is allowed all that it may use.
+    fn frames_in_stride(&self, frame: Option<Bound<'_, PyAny>>) -> usize {
+        const MOST: usize = STRIDE * CALLS_PER_LEVEL;
+        if frame.is_some() && self.depth.get() == STRIDE {
+            return MOST;
         }
+        let frames = std::iter::successors(frame, |frame| {
+            frame.getattr(intern!(frame.py(), "f_back")).ok()
+        });
+        let frames = frames.take(MOST);
+        (frames.take_while(|frame| address(frame) != self.stride_frame.get())).count()
     }
 
     fn on_enough_stack<T>(
@@ -208,14 +223,27 @@ fn leave_calls(_: Python<'_>, calls: usize) {
     }
 }
 
-/// Since 3.12, Python's frames have a count of their own, which only the shared limit can raise.
-/// They are on the heap, so this credit may be generous, and last until the outermost call returns.
+fn address(object: &Bound<'_, PyAny>) -> usize {
+    object.as_ptr().addr()
+}
+
+/// The frame that is calling, on a Python that counts frames apart.
+#[expect(unsafe_code, reason = "PyO3 does not wrap the running frame")]
+fn running_frame(py: Python<'_>) -> Option<Bound<'_, PyAny>> {
+    if py.version_info() < (3, 12) {
+        return None;
+    }
+    // SAFETY: the thread is attached, and the result is null or a borrowed reference.
+    unsafe { Bound::from_borrowed_ptr_or_opt(py, ffi::PyEval_GetFrame().cast()) }
+}
+
+/// Only the limit that all threads share can raise the count of frames.
 #[expect(
     unsafe_code,
     reason = "`sys.setrecursionlimit` may raise or be replaced"
 )]
-fn move_frame_limit(py: Python<'_>, change: i64) {
-    if py.version_info() < (3, 12) {
+fn move_frame_limit(_: Python<'_>, change: i64) {
+    if change == 0 {
         return;
     }
     // SAFETY: the thread is attached.

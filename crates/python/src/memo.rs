@@ -239,8 +239,14 @@ impl Memo {
         (self.hits.get(), self.misses.get())
     }
 
-    fn _add_misses(&self, count: i64) {
-        self.misses.add(count);
+    fn _add_counts(&self, hits: i64, misses: i64) {
+        self.hits.add(hits);
+        self.misses.add(misses);
+    }
+
+    /// Whether Python is running its function, on any thread.
+    fn _is_running(&self) -> bool {
+        self.running.get() > 0
     }
 
     fn _allowance(&self) -> i64 {
