@@ -152,7 +152,7 @@ impl Lowerer<'_> {
     pub fn write_slot(&mut self, slot: Slot, name: &str, term: Term) -> Lower<()> {
         let definition = (slot, self.span());
         let term = match self.facts.web_of.get(&definition) {
-            Some(&web) => self.write_web(web, name, term).map(|()| None)?,
+            Some(&web) => self.write_web(web, slot, name, term).map(|()| None)?,
             None => Some(map_scalar(term, |scalar| self.keep(name, scalar))),
         };
         self.serial += 1;
@@ -166,13 +166,17 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn write_web(&mut self, web: usize, name: &str, term: Term) -> Lower<()> {
+    fn write_web(&mut self, web: usize, slot: Slot, name: &str, term: Term) -> Lower<()> {
         let words = self.deposit(Meeting::Web(web), term)?;
         let storage = self.storage(web, name);
         for (local, word) in storage.words.into_iter().zip(words) {
             self.set(local, word);
         }
-        if let Some(flag) = storage.is_assigned {
+        let is_of_web = |definition| self.facts.web_of.get(definition) == Some(&web);
+        let is_flagged = (self.scope.get(&slot)).is_some_and(|binding| {
+            !binding.may_be_unset && binding.definitions.iter().all(is_of_web)
+        });
+        if let Some(flag) = storage.is_assigned.filter(|_| !is_flagged) {
             self.set(flag, true);
         }
         Ok(())

@@ -11,6 +11,7 @@ mod region;
 mod scout;
 mod scratch;
 mod stack;
+mod strips;
 mod word;
 
 use std::ptr::NonNull;

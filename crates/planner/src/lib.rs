@@ -26,6 +26,7 @@ mod ranges;
 mod ranks;
 mod region;
 mod roots;
+pub mod strips;
 mod survey;
 mod tuning;
 

@@ -65,6 +65,10 @@ pub enum Builtin {
     /// The condition of an `If` whose arms do the same. The first is a loop after some assignments
     /// that change no object. If one of those faults, the second arm runs instead.
     Speculate,
+    /// Runs some rounds of a loop in vectors. Only a back end makes this, and numbers the loops.
+    Strip(usize),
+    /// One of the further results of the last [`Builtin::Strip`], and its type.
+    Stripped(usize, Type),
 }
 
 /// One of a function's scratch containers, which are numbered from zero.

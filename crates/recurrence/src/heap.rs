@@ -138,6 +138,19 @@ impl Heap {
         self.headers[handle].lengths[self.objects[handle].class.format.size_index()] as usize
     }
 
+    /// The address of an object's first cell and its number of items, if it has this format.
+    #[inline]
+    pub fn run_of(&self, handle: usize, format: Format) -> Option<(usize, usize)> {
+        let header = self.headers.get(handle)?;
+        let length = header.lengths[format.size_index()] as usize;
+        (self.objects[handle].class.format == format).then_some((header.start, length))
+    }
+
+    /// Makes items of the next `count` cells of an object, which must have been reserved.
+    pub fn lengthen(&mut self, handle: usize, count: usize) {
+        self.publish(handle, self.length(handle) + count);
+    }
+
     /// Appends `count` items, unless one is missing or does not fit the object's class.
     pub fn extend(
         &mut self,
@@ -218,7 +231,7 @@ impl Heap {
         match builtin {
             Builtin::Repeat(_) => {
                 let (count, item) = (index(1)?, operands.get(2).copied());
-                self.extend(handle, count, std::iter::repeat(item))?;
+                self.repeat(handle, count, item?)?;
             }
             Builtin::Copy(_) => self.copy(handle, index(1)?, index(2)?, index(3)?)?,
             Builtin::Object(_, ScratchOp::Key) => {
@@ -315,6 +328,27 @@ impl Heap {
         let object = &mut self.objects[handle];
         let size = object.class.format.bytes();
         Some(&mut object.buffer[object.front + length * size..][..count * size])
+    }
+
+    fn repeat(&mut self, handle: usize, count: usize, item: Number) -> Option<()> {
+        if count > 0 {
+            self.reserve(handle, count)?;
+            self.extend(handle, 1, std::iter::once(Some(item)))?;
+            let (first, size) = (
+                self.length(handle) - 1,
+                self.objects[handle].class.format.bytes(),
+            );
+            self.lengthen(handle, count - 1);
+            let object = &mut self.objects[handle];
+            let cells = &mut object.buffer[object.front + first * size..][..count * size];
+            let mut filled = size;
+            while filled < cells.len() {
+                let more = filled.min(cells.len() - filled);
+                cells.copy_within(..more, filled);
+                filled += more;
+            }
+        }
+        Some(())
     }
 
     fn copy(&mut self, handle: usize, source: usize, first: usize, count: usize) -> Option<()> {

@@ -46,6 +46,16 @@ impl Expr {
 }
 
 impl Statement {
+    /// The blocks directly within this statement.
+    pub fn blocks_mut(&mut self) -> Vec<&mut Vec<Statement>> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::For { body, .. } | Self::Loop(body) => vec![body],
+            Self::Choose { body, empty, .. } => vec![body, empty],
+            _ => Vec::new(),
+        }
+    }
+
     /// Visits every expression in this statement, at any depth.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         let blocks: [&[Statement]; 2] = match self {

@@ -20,7 +20,10 @@ pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) {
         None => Eagerness::WhenWorthwhile,
     };
     vm.set_compiler(Box::new(NativeCompiler::new(options)), eagerness);
-    vm.set_loop_compiler(Box::<crate::loops::NativeLoops>::default(), eagerness);
+    vm.set_loop_compiler(
+        Box::new(crate::loops::NativeLoops::new(options.tuning)),
+        eagerness,
+    );
 }
 
 pub(crate) struct NativeCompiler(Policy);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use subproblem_interpreter::loops::{Attempt, COMPILATION, Ending, LoopCompiler, Running};
 use subproblem_interpreter::{Reason, Result};
 use subproblem_lowering::{Lessons, LoopInterface, Refusal, lower_loop};
-use subproblem_native::Procedure;
+use subproblem_native::{Procedure, Tuning};
 
 use crate::compiler::Setback;
 
@@ -16,9 +16,11 @@ const BYTES_IN_A_ROUND: u64 = 32;
 /// The compiled rounds that take about as long as one interpreted round, at worst.
 const SPEED_UP: u64 = 16;
 
-/// The code of each loop, by its id.
-#[derive(Default)]
-pub(crate) struct NativeLoops(HashMap<usize, NativeLoop>);
+pub(crate) struct NativeLoops {
+    /// By id.
+    loops: HashMap<usize, NativeLoop>,
+    tuning: Tuning,
+}
 
 #[derive(Default)]
 struct NativeLoop {
@@ -41,28 +43,40 @@ enum Failure {
     Fault(u64),
 }
 
+impl NativeLoops {
+    pub fn new(tuning: Tuning) -> Self {
+        let loops = HashMap::new();
+        Self { loops, tuning }
+    }
+}
+
 impl LoopCompiler for NativeLoops {
     fn run(&mut self, running: &mut Running<'_>) -> Result<Attempt> {
-        let native = self.0.entry(running.code.id).or_default();
+        let native = self.loops.entry(running.code.id).or_default();
         let mut attempt = Attempt {
             ending: Ending::Paused,
             rounds: 0,
             overhead: START,
         };
-        attempt.ending = native.run(running, &mut attempt)?;
+        attempt.ending = native.run(running, self.tuning, &mut attempt)?;
         Ok(attempt)
     }
 }
 
 impl NativeLoop {
-    fn run(&mut self, running: &mut Running<'_>, attempt: &mut Attempt) -> Result<Ending> {
+    fn run(
+        &mut self,
+        running: &mut Running<'_>,
+        tuning: Tuning,
+        attempt: &mut Attempt,
+    ) -> Result<Ending> {
         loop {
             let is_new = self.code.is_none();
             let mut code = match self.code.take() {
                 Some(code) => code,
                 None => {
                     attempt.overhead += COMPILATION;
-                    match Code::new(running, &self.lessons) {
+                    match Code::new(running, &self.lessons, tuning) {
                         Ok(code) => code,
                         Err(reason) => return Ok(Ending::Stopped(reason)),
                     }
@@ -95,9 +109,9 @@ impl NativeLoop {
 }
 
 impl Code {
-    fn new(running: &Running<'_>, lessons: &Lessons) -> Result<Self, Reason> {
+    fn new(running: &Running<'_>, lessons: &Lessons, tuning: Tuning) -> Result<Self, Reason> {
         let (recurrence, interface) = lower_loop(running, lessons).map_err(|it| reason(&it))?;
-        let procedure = Procedure::new(recurrence, running.limits());
+        let procedure = Procedure::new(recurrence, tuning, running.limits());
         Ok(Self {
             procedure: procedure.map_err(|error| Reason::of_compiler(error, running.code.span))?,
             interface,

@@ -34,19 +34,11 @@ pub(super) fn hoist(
                 let speculate = Expr::Builtin(Builtin::Speculate, Vec::new());
                 *statement = Statement::If(speculate, fast, vec![original]);
             }
-            Statement::For { body, .. } | Statement::Loop(body) => {
-                hoist(body, function, recurrence, reassigned);
+            _ => {
+                for block in statement.blocks_mut() {
+                    hoist(block, function, recurrence, reassigned);
+                }
             }
-            Statement::If(_, first, second)
-            | Statement::Choose {
-                body: first,
-                empty: second,
-                ..
-            } => {
-                hoist(first, function, recurrence, reassigned);
-                hoist(second, function, recurrence, reassigned);
-            }
-            _ => {}
         }
     }
 }

@@ -306,6 +306,17 @@ impl<'a, 'r> Emitter<'a, 'r> {
 
     /// Has the machine apply an operation whose result is of type `of`.
     fn delegate(&mut self, operation: Operation, operands: &[Typed], of: Type) -> Typed {
+        self.shared.operations.push(operation);
+        self.call_on_operands(
+            machine::apply as *const (),
+            self.shared.operations.len() - 1,
+            operands,
+        );
+        self.operand(0, of)
+    }
+
+    /// Calls a helper that takes the position of its work and a number of operands, and may fault.
+    fn call_on_operands(&mut self, helper: *const (), work: usize, operands: &[Typed]) {
         self.shared.is_too_wide |= operands.len() > MAX_OPERANDS;
         let machine = self.address(self.shared.addresses.machine);
         for (index, operand) in operands.iter().enumerate() {
@@ -313,11 +324,9 @@ impl<'a, 'r> Emitter<'a, 'r> {
             self.store(operand.bits, machine, offset + offset_of!(Tagged, bits));
             self.store(operand.tag, machine, offset + offset_of!(Tagged, tag));
         }
-        let arguments = [self.shared.operations.len(), operands.len()].map(|n| self.address(n));
-        self.shared.operations.push(operation);
-        let succeeded = self.call_helper(machine::apply as *const (), &arguments);
+        let arguments = [work, operands.len()].map(|n| self.address(n));
+        let succeeded = self.call_helper(helper, &arguments);
         self.proceed_if(succeeded, self.fail);
-        self.operand(0, of)
     }
 
     /// Adds to a counter in the machine, and gives its new value.

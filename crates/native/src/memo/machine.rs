@@ -15,11 +15,12 @@ use subproblem_recurrence::{
 use super::cells::Cells;
 use super::region::MAX_KEYS;
 use super::scratch::Scratch;
+use super::strips::StripCode;
 use super::word::{self, ACTIVE, EMPTY, Tagged};
 use super::{BuildError, State, Stop, parameter_types};
 
 /// The most operands that an [`Operation`] may have.
-pub const MAX_OPERANDS: usize = 32;
+pub const MAX_OPERANDS: usize = subproblem_planner::strips::MOST_OPERANDS;
 /// The work between two looks at the limits.
 const TANK: u64 = 1 << 12;
 /// Sequences that fill one part in this many of the memory limit fault. A character takes two words
@@ -50,6 +51,7 @@ pub struct Machine {
     /// Brought up to date whenever `sequences` may have grown.
     pub sequence_table: SequenceTable,
     pub heap: Heap,
+    pub strips: Vec<StripCode>,
     pub limits: Limits,
     arrays: Vec<Array>,
     parameters: Vec<Vec<Type>>,
@@ -88,6 +90,7 @@ impl Machine {
             sequences: recurrence.sequences.clone(),
             sequence_table: SequenceTable::default(),
             heap: Heap::default(),
+            strips: Vec::new(),
             limits: limits.clone(),
             arrays: recurrence.arrays.clone(),
             parameters,
@@ -343,6 +346,13 @@ pub extern "C" fn enter(machine: &mut Machine, handle: usize, key: i64) -> i64 {
 /// Makes room in an object for one more item. Gives zero if there is none.
 pub extern "C" fn grow(machine: &mut Machine, handle: usize) -> u64 {
     machine.heap.reserve(handle, 1).is_some().into()
+}
+
+/// Gives a strip its turn, on the operands. Gives zero if it faults.
+pub extern "C" fn strip(machine: &mut Machine, strip: usize, _count: usize) -> u64 {
+    let rounds = machine.strips[strip].run(&mut machine.heap, &mut machine.operands);
+    machine.fuel -= rounds.unwrap_or(0);
+    rounds.is_some().into()
 }
 
 /// Frees the heap's garbage.

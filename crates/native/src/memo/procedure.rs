@@ -1,9 +1,13 @@
 //! A function that is run for what it does to a heap: the machine code of a loop.
 
 use subproblem_limits::Limits;
+use subproblem_planner::strips::strip_mine;
+use subproblem_planner::{BackEnd, Tuning};
 use subproblem_recurrence::{Heap, Number, Recurrence, Sequences};
 
+use super::strips::StripCode;
 use super::{BuildError, Memo, Stop};
+use crate::backend::vector_bytes;
 
 /// A compiled function with no parameters, and the heap that it works on.
 pub struct Procedure {
@@ -14,9 +18,25 @@ pub struct Procedure {
 
 impl Procedure {
     /// Compiles the first function of a recurrence.
-    pub fn new(recurrence: Recurrence, limits: &Limits) -> Result<Self, BuildError> {
+    pub fn new(
+        mut recurrence: Recurrence,
+        mut tuning: Tuning,
+        limits: &Limits,
+    ) -> Result<Self, BuildError> {
+        // The interpreter of kernels follows only the buffers of a table.
+        if tuning.back_end == BackEnd::Interpreter {
+            tuning.back_end = BackEnd::Portable;
+        }
+        let strips = strip_mine(&mut recurrence, vector_bytes(tuning.back_end));
+        tuning.print("loop", &recurrence);
+        let mut memo = Memo::new(&recurrence, limits)?;
+        for strip in strips {
+            let code = StripCode::new(strip, tuning);
+            let code = code.map_err(|error| BuildError::Processor(error.to_string()))?;
+            memo.machine.get_mut().strips.push(code);
+        }
         Ok(Self {
-            memo: Memo::new(&recurrence, limits)?,
+            memo,
             constants: recurrence.sequences,
         })
     }

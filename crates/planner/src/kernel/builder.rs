@@ -173,11 +173,19 @@ impl Builder {
 
     /// The value of a slot, read once on entry.
     pub fn argument(&mut self, argument: Argument, position: usize) -> Value {
-        let op = Op::Load(self.slot(argument, Argument::SLOT_BYTES * position, Lane::I64));
+        self.on_entry(Op::Load(self.slot(
+            argument,
+            Argument::SLOT_BYTES * position,
+            Lane::I64,
+        )))
+    }
+
+    /// The result of a load that is made once on entry, from an address that is known by then.
+    pub fn on_entry(&mut self, op: Op) -> Value {
         if let Some(&value) = self.scopes[0].shared.get(&op) {
             return value;
         }
-        let value = self.value(0, false);
+        let value = self.value(0, op.gives_vector());
         self.scopes[0].shared.insert(op.clone(), value);
         self.blocks[0].instructions.push((value, op));
         value

@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use subproblem::{Call, ErrorKind, Options, Program, Strategy};
-use subproblem_native::Tuning;
+use subproblem_native::{BackEnd, Tuning};
 
 use self::generate::generate;
 
@@ -78,7 +78,15 @@ fn compiled_loops_agree_with_the_interpreter() {
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
         let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
         write_record(&mut record, seed, &program, &expected);
-        let actual = answer(&program, Options::new().strategy(Strategy::Memo));
+        let back_end = [BackEnd::Widest, BackEnd::Widest, BackEnd::Portable][seed as usize % 3];
+        let tuning = Tuning {
+            back_end,
+            ..Tuning::default()
+        };
+        let actual = answer(
+            &program,
+            Options::new().strategy(Strategy::Memo).tuning(tuning),
+        );
         compiled += u64::from(actual.are_loops_compiled);
         if actual.text != expected.text || !expected.is_pythons {
             eprintln!(

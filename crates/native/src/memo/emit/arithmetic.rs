@@ -11,6 +11,9 @@ use crate::memo::machine::Operation;
 /// Ints up to this size are floats exactly.
 const EXACT: i64 = 1 << 53;
 
+/// A modulus of this size is taken to keep counts small, not to wrap a position round.
+const LARGE_MODULUS: i64 = 10_000;
+
 /// A sum of products whose operands have been evaluated.
 enum Polynomial {
     Operand(Typed),
@@ -310,6 +313,40 @@ impl Emitter<'_, '_> {
         self.write(result, remainder);
         self.jump(done, done);
         self.read(result)
+    }
+
+    /// Whether the dividend is probably a sum of a few residues, and so under three times the modulus.
+    pub(super) fn is_modular_sum(&self, dividend: &Expr, modulus: &Expr) -> bool {
+        matches!(dividend, Expr::Binary(BinaryOp::Add, ..))
+            && matches!(modulus, Expr::Constant(modulus) if (LARGE_MODULUS..i64::MAX / 4).contains(&modulus.bits()))
+            && (self.type_of(dividend) | self.type_of(modulus)) == Type::INT
+    }
+
+    /// `dividend % modulus` by subtraction, whose latency is a quarter of that of a division by a constant.
+    pub(super) fn modular_sum(&mut self, dividend: &Expr, modulus: &Expr) -> Typed {
+        let is_sum = |term: &Expr| matches!(term, Expr::Binary(BinaryOp::Add, ..));
+        let is_long =
+            matches!(dividend, Expr::Binary(_, left, right) if is_sum(left) || is_sum(right));
+        let (dividend, modulus) = (self.expr(dividend), self.expr(modulus));
+        let mut rest = dividend.bits;
+        for _ in 0..1 + usize::from(is_long) {
+            let less = self.builder.ins().isub(rest, modulus.bits);
+            rest = self.builder.ins().umin(rest, less);
+        }
+        // A negative dividend is left negative, unless it has wrapped, which leaves it huge.
+        let is_reduced = (self.builder.ins()).icmp(IntCC::UnsignedLessThan, rest, modulus.bits);
+        let divide = |this: &mut Self| {
+            if let Some(block) = this.builder.current_block() {
+                this.builder.set_cold_block(block);
+            }
+            this.binary(BinaryOp::Remainder, dividend, modulus)
+        };
+        self.either(
+            Type::INT,
+            is_reduced,
+            |this| this.plain(Type::INT, rest),
+            divide,
+        )
     }
 
     fn polynomial(&mut self, expr: &Expr) -> Polynomial {

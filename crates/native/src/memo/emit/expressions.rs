@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use subproblem_recurrence::{BinaryOp, Builtin, Expr, Number, Type, UnaryOp};
 
 use super::{Emitter, Typed};
-use crate::memo::machine::Operation;
+use crate::memo::machine::{self, Operation};
 
 impl Emitter<'_, '_> {
     pub(super) fn type_of(&self, expr: &Expr) -> Type {
@@ -28,6 +28,11 @@ impl Emitter<'_, '_> {
                 if self.is_modular_product(dividend, modulus) =>
             {
                 self.modular_product(dividend, modulus)
+            }
+            Expr::Binary(BinaryOp::Remainder, dividend, modulus)
+                if self.is_modular_sum(dividend, modulus) =>
+            {
+                self.modular_sum(dividend, modulus)
             }
             Expr::Binary(op, left, right) => {
                 let (left, right) = (self.expr(left), self.expr(right));
@@ -155,6 +160,11 @@ impl Emitter<'_, '_> {
                 let is = self.is_class(operand, class);
                 self.boolean(is)
             }
+            (Builtin::Strip(strip), _) => {
+                self.call_on_operands(machine::strip as *const (), strip, operands);
+                self.operand(0, Type::INT)
+            }
+            (Builtin::Stripped(position, of), _) => self.operand(position, of),
             (Builtin::Length, &[handle]) => {
                 let [_, length] = self.sequence(handle.bits);
                 self.plain(Type::INT, length)

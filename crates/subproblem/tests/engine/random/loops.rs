@@ -40,7 +40,7 @@ pub fn generate(seed: u64) -> String {
         values: dice.pick(&[
             Small, Small, near, near, Infinite, Infinite, Modular, Floats, Bools, Mixed,
         ]),
-        length: dice.pick(&[5, 12, 19, 41, 75]),
+        length: dice.pick(&[5, 12, 41, 58, 75]),
         counters: Vec::new(),
         risk: dice.pick(&[0, 0, 0, 3]),
         is_in_function: dice.chance(70),
