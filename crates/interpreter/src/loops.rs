@@ -9,9 +9,10 @@
 //! **The interpreter promises** nothing about the data between two offers of one loop.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use subproblem_limits::Limits;
-use subproblem_syntax::{Expr, Name, Place, Span, Stmt, Target, Variable};
+use subproblem_syntax::{self as syntax, Expr, Name, Outer, Place, Span, Stmt, Target, Variable};
 
 use crate::seam::Eagerness;
 use crate::{Frame, Function, Interpreter, Iter, Reason, Result, Value};
@@ -228,6 +229,43 @@ impl Running<'_> {
         Ok(())
     }
 
+    /// Whether [`Running::call`] may answer calls of a recurrence. It loses the count of hits.
+    pub fn can_call(&self, function: &Function) -> bool {
+        let sources = self.vm.sources();
+        let is_counted = |span| sources.text(sources.whole(span)).contains("cache_info");
+        self.vm.can_drive(function)
+            && !is_counted(self.code.span)
+            && !is_counted(function.written().span)
+    }
+
+    /// The result of a call of a recurrence, unless its body would have to be interpreted. Whatever
+    /// the loop may change must have been changed, or [touched](Running::touch), before it.
+    pub fn call(&mut self, function: &Rc<Function>, arguments: &[Value]) -> Result<Option<Value>> {
+        self.vm.drive(function, arguments)
+    }
+
+    /// Tells the recurrences that read a location that it is about to change.
+    pub fn touch(&mut self, location: &Location) -> Result<()> {
+        match (location, self.get(location)) {
+            (_, Some(value)) => self.set(location, value),
+            // Compiled code faults at a variable that had no value.
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether evaluating a lambda in the loop's frame would give a function just like this one.
+    pub fn would_make(&self, lambda: &Arc<syntax::Function>, function: &Function) -> bool {
+        let mut captures = lambda.captures.iter().zip(&function.captured);
+        Arc::ptr_eq(lambda, function.written())
+            && function.defaults.is_empty()
+            && captures.all(|(capture, binding)| match capture.from {
+                Outer::Cell(index) => Rc::ptr_eq(self.frame.cell(index), binding),
+                Outer::Free(index) => {
+                    Rc::ptr_eq(&self.function().captured[index as usize], binding)
+                }
+            })
+    }
+
     /// Takes the items of a `for` up to `position`. This comes before any change to the data.
     pub fn advance_to(&mut self, position: u64) -> Result<()> {
         if let Some(items) = &mut self.items {
@@ -242,6 +280,19 @@ impl Running<'_> {
             return None;
         };
         Some((u32::MAX - slot) as usize).filter(|&index| index < self.hidden.len())
+    }
+}
+
+impl Function {
+    /// Whether another function is sure to do the same: it has this code and these variables.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_plain =
+            |function: &Self| function.defaults.is_empty() && function.recurrence.is_none();
+        Rc::ptr_eq(&self.code, &other.code)
+            && is_plain(self)
+            && is_plain(other)
+            && (self.captured.iter().zip(&other.captured))
+                .all(|(own, other)| Rc::ptr_eq(own, other))
     }
 }
 

@@ -66,6 +66,7 @@ impl Lowerer<'_> {
                 Self::arithmetic,
                 Self::conversion,
                 Self::iterator,
+                Self::make_object,
                 Self::container,
             ];
             for family in families {
@@ -322,9 +323,6 @@ impl Lowerer<'_> {
             ("dict", []) => Container::Dict,
             ("Counter", []) => Container::Counter,
             ("Counter", [items]) if !self.is_dict(items) => Container::Counter,
-            ("defaultdict", [Term::Known(factory)]) if self.is_in_loop() => {
-                return self.new_default_dict(factory).map(Some);
-            }
             ("defaultdict", [factory]) if is_int(factory) => {
                 return Ok(Some(Term::Scratch(self.new_scratch(Container::Tally))));
             }
@@ -336,9 +334,7 @@ impl Lowerer<'_> {
 
     pub fn is_dict(&mut self, term: &Term) -> bool {
         match term {
-            Term::Scratch(scratch) => {
-                !matches!(scratch.container, Container::List | Container::Set)
-            }
+            Term::Scratch(scratch) => scratch.container.is_dict(),
             Term::Optional(_, present) => self.is_dict(present),
             _ => matches!(
                 self.class(term),

@@ -68,7 +68,10 @@ impl Lowerer<'_> {
             let receiver = self.present(receiver)?;
             let receiver = self.settle(receiver);
             let arguments = self.arguments(&call.arguments)?;
-            return self.call_method(receiver, name, arguments);
+            return match self.call_object_method(&receiver, name, &arguments)? {
+                Some(result) => Ok(result),
+                None => self.call_method(receiver, name, arguments),
+            };
         }
         if let Some(name @ ("sum" | "min" | "max")) = self.builtin_called(&call.callee)
             && let [Argument::Positional(items), keywords @ ..] = &call.arguments[..]
@@ -197,10 +200,7 @@ impl Lowerer<'_> {
                 self.inline(&closure_of(function), arguments)
             }
             Value::Function(function) if self.is_in_loop() => {
-                let guards = std::mem::take(&mut self.guards);
-                let left = self.refuse(Cause::Call(function.name().into()));
-                self.guards = guards;
-                Err(left)
+                self.call_from_loop(function, arguments)
             }
             Value::Function(function) => self.call_memoised(function, arguments),
             Value::Method(method) => {

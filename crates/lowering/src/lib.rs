@@ -26,6 +26,7 @@ mod methods;
 mod modulus;
 mod numpy;
 mod operators;
+mod packing;
 mod passes;
 mod prelude;
 mod reading;

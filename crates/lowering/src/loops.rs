@@ -8,6 +8,8 @@
 //! The code talks to its caller through the heap's first object, the *mailbox*: the round that is
 //! running, the round to pause before, the inputs, and at the end the outputs.
 
+mod callees;
+mod containers;
 mod export;
 mod hoist;
 mod import;
@@ -23,12 +25,12 @@ use std::rc::Rc;
 use subproblem_interpreter::loops::{Head, Running};
 use subproblem_recurrence::{AliasClass, Builtin, Effects, Format, Function, Local, Recurrence};
 use subproblem_recurrence::{ScratchOp, Statement, Type};
-use subproblem_syntax::{Expr, Name, Stmt, Target};
+use subproblem_syntax::{Expr, FunctionId, Name, Stmt, Target};
 
 pub use interface::{Imported, LoopInterface, Unfit};
 pub use objects::{Classes, Reference};
 pub use outer::Outer;
-pub use survey::is_immutable;
+pub use survey::{is_immutable, range_shape};
 
 use crate::control::{Jump, Rounds};
 use crate::facts::{Facts, Store};
@@ -60,12 +62,14 @@ const BROKEN: i64 = 2;
 const WHOLE: usize = 0;
 
 /// The speculations that earlier code for a loop has lost.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lessons {
     /// The variables that must not be taken for constants.
     pub varying: Vec<Name>,
     /// Whether ints in containers need more than 32 bits.
     pub is_wide: bool,
+    /// The types that recurrences have returned.
+    results: Vec<(FunctionId, Type)>,
 }
 
 /// Lowers a loop for data of the kinds that it has now.
@@ -77,7 +81,7 @@ pub fn lower_loop(
 ) -> Result<(Recurrence, LoopInterface), Refusal> {
     let (mut facts, mut store) = (Facts::default(), Store::default());
     facts.functions.push(Rc::clone(running.function()));
-    facts.outer.varying.clone_from(&lessons.varying);
+    facts.outer.lessons = lessons.clone();
     facts.outer.exposed = liveness::exposed(running.function().written(), running.code.span);
     facts.classes.is_wide = lessons.is_wide;
     let refusal = |cause| Refusal {
@@ -113,7 +117,7 @@ pub fn lower_loop(
             _ => check(&facts, &store).map_err(refusal)?,
         }
         let mut recurrence = Recurrence {
-            functions: Vec::new(),
+            functions: facts.stand_ins().map_err(refusal)?,
             arrays: std::mem::take(&mut store.arrays),
             sequences: std::mem::take(&mut store.sequences),
             ..Recurrence::default()
@@ -128,10 +132,13 @@ pub fn lower_loop(
         hoist::hoist(&mut body, &mut function, &recurrence, &reassigned);
         roots::name_roots(&mut body, &function.locals);
         let written = Effects::of(&body).written;
-        recurrence.functions.push(Function { body, ..function });
+        recurrence
+            .functions
+            .insert(0, Function { body, ..function });
         let arrays = std::mem::take(&mut recurrence.arrays);
         recurrence.arrays = used_arrays(&recurrence, arrays);
         let interface = LoopInterface {
+            callees: facts.signatures(),
             facts,
             data: store.data,
             written,
@@ -150,6 +157,12 @@ fn check(facts: &Facts, store: &Store) -> Result<(), Cause> {
     if facts.functions[0].sees_identity() && shapes.any(|shape| shape.any(&is_tuple)) {
         return Err(Cause::Construct(
             "tuples, in a program that has `id` or `is` between objects",
+        ));
+    }
+    // A recurrence may add to a `defaultdict`, which the loop's copy would miss.
+    if !facts.outer.callees.is_empty() && facts.classes.has_default_dicts() {
+        return Err(Cause::Construct(
+            "both a `defaultdict` and a call of a recursion",
         ));
     }
     facts.outer.check()

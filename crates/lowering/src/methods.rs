@@ -143,11 +143,10 @@ impl Lowerer<'_> {
         match *parts {
             Term::Scratch(list)
                 if is_empty
-                    && !self.is_in_loop()
                     && list.container == Container::List
                     && matches!(self.item_shape(list), Shape::Char | Shape::Never) =>
             {
-                let handle = self.operate(list.id, ScratchOp::Intern, []);
+                let handle = self.intern(parts.clone(), &Shape::Char, ScratchOp::Intern)?;
                 let text = crate::shape::handle(Kind::Str, Shape::Char);
                 self.assemble(&text, vec![handle]).map(Some)
             }

@@ -143,7 +143,7 @@ impl Facts {
 impl Lowerer<'_> {
     /// Marks a number, if it may be NumPy's.
     pub fn mark(&self, mark: Mark, number: Scalar) -> Scalar {
-        match self.facts.dialect().has_numpy && number.constant().is_none() {
+        match self.facts.dialect().has_numpy && !self.is_in_loop() && number.constant().is_none() {
             true => mark.on(number),
             false => number,
         }

@@ -172,7 +172,9 @@ impl Lowerer<'_> {
     /// The class of a frozen container or object.
     pub fn class(&mut self, term: &Term) -> Option<Class> {
         let (column, _) = self.frozen(term)?;
-        Some(self.store.data.class(column))
+        let class = self.store.data.class(column);
+        self.facts.outer.has_frozen_objects |= class == Class::Dicts;
+        Some(class)
     }
 
     pub fn attribute(&mut self, object: Term, name: &Name) -> Lower<Term> {

@@ -5,6 +5,7 @@ use subproblem_recurrence::{Builtin, ScratchId, ScratchOp, Type, UnaryOp};
 
 use crate::facts::{Meeting, Site};
 use crate::lowerer::{Lower, Lowerer};
+use crate::packing::Packing;
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::sets::SetHistory;
@@ -70,7 +71,7 @@ impl Lowerer<'_> {
 
     pub fn scratch_add(&mut self, scratch: Scratch, item: Term) -> Lower<()> {
         match scratch.container {
-            Container::List => {
+            Container::List | Container::Deque => {
                 let words = self.deposit(Meeting::Items(scratch.site), item)?;
                 self.push_words(scratch.id, words);
                 Ok(())
@@ -172,12 +173,19 @@ impl Lowerer<'_> {
         self.fetch(&shape, |_, word| match types[..] {
             [Type::BOOL] => key.clone().unary(UnaryOp::ToBool),
             [_] => key.clone(),
-            _ => Scalar::builtin(Builtin::Item, [key.clone(), word.into()]),
+            _ => Packing::of(&types).unpack(&key, word, types.len()),
         })
     }
 
     /// The int that stands for a key in a map.
     fn key_word(&mut self, scratch: Scratch, key: Term) -> Lower<Scalar> {
+        if scratch.container == Container::Deque {
+            return Err(self.refuse(Cause::Construct("a search of a deque, or a store in one")));
+        } else if let Term::Sequence(key) = &key
+            && !matches!(key.source, Source::Handle(..) if key.is_whole)
+        {
+            self.limit_interning(&key.length)?;
+        }
         let shape = self.key_shape_of(&key)?;
         let shape = self.widen(Meeting::Keys(scratch.site), &shape)?;
         if shape.is_ambiguous() || !shape.is_exact() {
@@ -185,7 +193,7 @@ impl Lowerer<'_> {
         }
         let word = match <[Scalar; 1]>::try_from(self.disassemble(key, &shape)?) {
             Ok([word]) => word.unary(UnaryOp::ToInt),
-            Err(words) => Scalar::builtin(Builtin::Intern, words),
+            Err(words) => Packing::of(&shape.words()).pack(words),
         };
         Ok(self.steady(word))
     }
@@ -210,7 +218,7 @@ impl Lowerer<'_> {
     pub fn scratch_subscript(&mut self, scratch: Scratch, index: Term) -> Lower<Term> {
         let zero = Term::from(Scalar::from(0));
         let position = match scratch.container {
-            Container::List => self.list_position(scratch, index)?,
+            Container::List | Container::Deque => self.list_position(scratch, index)?,
             Container::Set => return Err(self.fault()),
             Container::Dict => {
                 let position = self.find_key(scratch, index)?;

@@ -31,6 +31,9 @@ impl Lowerer<'_> {
             (&Term::Scratch(set), _) if set.container == Container::Set => {
                 return self.set_members(set);
             }
+            (Term::Scratch(deque), _) if deque.container == Container::Deque => {
+                return Err(self.refuse(Cause::Construct("a loop over a deque")));
+            }
             (Term::Scratch(scratch), _) => return Ok(self.scratch_part(*scratch, Part::Keys)),
             (Term::Stream(_), _) => {
                 let list = self.collect(Container::List, term)?;

@@ -69,6 +69,9 @@ impl Lowerer<'_> {
             Term::Scratch(set) if set.container == Container::Set => {
                 self.scratch_part(set, Part::Keys).into()
             }
+            Term::Scratch(deque) if deque.container == Container::Deque => {
+                self.scratch_part(deque, Part::Values).into()
+            }
             items => items,
         }
     }

@@ -162,6 +162,21 @@ impl Lowerer<'_> {
             TargetKind::Unpack(targets, Some(star)) => this.assign_starred(targets, *star, value),
             TargetKind::Subscript(container, index) => {
                 let value = this.settle(value);
+                if let (
+                    ExprKind::Slice {
+                        lower,
+                        upper,
+                        step: None,
+                    },
+                    true,
+                ) = (&index.kind, this.is_in_loop())
+                {
+                    return this.store_slice(
+                        container,
+                        [lower, upper].map(Option::as_deref),
+                        value,
+                    );
+                }
                 let [container, index] = this.pair(container, index)?;
                 let scratch = this.changeable(container)?;
                 this.scratch_store(scratch, index, value)

@@ -7,6 +7,7 @@ use subproblem_recurrence::{Builtin, Expr, ScratchOp, Type};
 use crate::codec::blank;
 use crate::data::{ColumnId, Question};
 use crate::facts::Meeting;
+use crate::loops::range_shape;
 use crate::lowerer::{Left, Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
@@ -70,6 +71,13 @@ impl Lowerer<'_> {
             Term::Optional(_, rest) => Shape::Optional(self.shape_of(rest)?.into()),
             Term::Scratch(scratch) if self.is_in_loop() => {
                 Shape::Object(scratch.container, scratch.site)
+            }
+            Term::Sequence(range)
+                if self.is_in_loop()
+                    && range.kind == Kind::Range
+                    && range.step.int() == Some(1) =>
+            {
+                range_shape()
             }
             // A loop's list may be changed wherever it goes, so it must be made where it is written.
             Term::Sequence(list) if self.is_in_loop() && list.kind == Kind::List => {
@@ -146,6 +154,14 @@ impl Lowerer<'_> {
                 let sequence = self.sequence(term)?;
                 vec![self.steady(sequence.start), self.steady(sequence.length)]
             }
+            (term, Shape::Fields(Kind::Range, _)) => match self.sequence(term)? {
+                Sequence {
+                    start,
+                    source: Source::Count(stop),
+                    ..
+                } => vec![self.steady(start), self.steady(stop)],
+                _ => return Err(self.refuse(Cause::Mixed)),
+            },
             (term, Shape::Fields(_, fields)) => {
                 let mut words = Vec::new();
                 for (item, field) in self.unpack(term, fields.len())?.into_iter().zip(fields) {
@@ -200,7 +216,7 @@ impl Lowerer<'_> {
     pub fn intern(&mut self, term: Term, shape: &Shape, op: ScratchOp) -> Lower<Scalar> {
         if let Term::Scratch(scratch) = term
             && !self.is_in_loop()
-            && self.facts.shape(Meeting::Items(scratch.site)) == *shape
+            && [shape, &Shape::Never].contains(&&self.facts.shape(Meeting::Items(scratch.site)))
         {
             return Ok(self.operate(scratch.id, op, []));
         }
@@ -214,7 +230,11 @@ impl Lowerer<'_> {
         {
             return Ok(handle.clone());
         }
-        self.limit_interning(&sequence.length, shape)?;
+        if shape.has_object() {
+            return Err(self.refuse(Cause::Construct("a long tuple of containers")));
+        } else if !matches!(sequence.source, Source::Column(_) | Source::Handle(..)) {
+            self.limit_interning(&sequence.length)?;
+        }
         match &sequence.source {
             Source::Handle(handle, own) if own == shape && sequence.step.int() == Some(1) => {
                 let [start, length] = [&sequence.start, &sequence.length];
@@ -280,6 +300,9 @@ fn build(shape: &Shape, words: &mut impl Iterator<Item = Scalar>) -> Option<Term
         Shape::Entry(column) => Term::Entry(*column, words.next()?),
         Shape::View(kind, column) => {
             Sequence::view(*kind, *column, words.next()?, words.next()?).into()
+        }
+        Shape::Fields(Kind::Range, _) => {
+            Sequence::range(words.next()?, words.next()?, 1.into()).into()
         }
         Shape::Fields(kind, fields) => {
             let items: Option<_> = fields.iter().map(|field| build(field, words)).collect();

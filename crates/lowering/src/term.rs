@@ -115,6 +115,14 @@ pub enum Container {
     Counter,
     /// `defaultdict(int)`. In a loop, any `defaultdict`.
     Tally,
+    /// Only a loop has these.
+    Deque,
+}
+
+impl Container {
+    pub fn is_dict(self) -> bool {
+        matches!(self, Self::Dict | Self::Counter | Self::Tally)
+    }
 }
 
 /// An iterator whose items have no positions.

@@ -1,6 +1,6 @@
 //! The operations beyond arithmetic: library functions, sequences and scratch containers.
 
-use crate::{AliasClass, Type};
+use crate::{AliasClass, FunctionId, Type};
 
 /// An operation on a list of operands. One that Python would refuse faults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +65,8 @@ pub enum Builtin {
     /// The condition of an `If` whose arms do the same. The first is a loop after some assignments
     /// that change no object. If one of those faults, the second arm runs instead.
     Speculate,
+    /// What the code's caller gives for one of the functions, with a type, on these arguments.
+    Ask(FunctionId, Type),
     /// Runs some rounds of a loop in vectors. Only a back end makes this, and numbers the loops.
     Strip(usize),
     /// One of the further results of the last [`Builtin::Strip`], and its type.

@@ -37,8 +37,6 @@ struct Code {
 enum Failure {
     /// The code was not made for this data.
     Unfit,
-    /// An int needs a wider cell.
-    TooNarrow,
     /// It faulted in this round of the outermost loop.
     Fault(u64),
 }
@@ -82,14 +80,13 @@ impl NativeLoop {
                     }
                 }
             };
+            let known = self.lessons.clone();
             let ending = match code.run(running, u64::MAX, &mut self.lessons, attempt)? {
                 Ok(ending) => ending,
-                Err(Failure::TooNarrow) if !self.lessons.is_wide => {
-                    self.lessons.is_wide = true;
-                    continue;
-                }
                 Err(Failure::Unfit) if !is_new => continue,
-                Err(Failure::Unfit | Failure::TooNarrow) => {
+                Err(Failure::Fault(_)) if self.lessons != known => continue,
+                Err(Failure::Unfit) if self.lessons.is_wide != known.is_wide => continue,
+                Err(Failure::Unfit) => {
                     Ending::Stopped(Reason::of_compiler(Setback::NoForm, running.code.span))
                 }
                 Err(Failure::Fault(round)) => {
@@ -127,29 +124,50 @@ impl Code {
         attempt: &mut Attempt,
     ) -> Result<Result<Ending, Failure>> {
         self.procedure.clear();
-        let (heap, sequences) = self.procedure.memory();
-        let imported = self.interface.import(running, pause, heap, sequences);
+        let ending = self.run_on_copy(running, pause, lessons, attempt);
+        lessons.is_wide |= self.procedure.memory().0.is_too_narrow != 0;
+        self.procedure.clear();
+        ending
+    }
+
+    fn run_on_copy(
+        &mut self,
+        running: &mut Running<'_>,
+        pause: u64,
+        lessons: &mut Lessons,
+        attempt: &mut Attempt,
+    ) -> Result<Result<Ending, Failure>> {
+        let Self {
+            procedure,
+            interface,
+        } = self;
+        let (heap, sequences) = procedure.memory();
+        let imported = interface.import(running, pause, heap, sequences);
         attempt.overhead += (heap.bytes() + sequences.bytes()) as u64 / BYTES_IN_A_ROUND;
-        let outcome = imported.map(|imported| (imported, self.procedure.run()));
-        let (heap, sequences) = self.procedure.memory();
-        let ending = match outcome {
-            Ok((imported, (Ok(result), rounds))) => {
-                attempt.rounds += rounds;
-                Ok((self.interface).export(running, imported, result, heap, sequences)?)
-            }
-            _ if heap.is_too_narrow != 0 => Err(Failure::TooNarrow),
-            Ok((_, (Err(_), rounds))) => {
-                running.limits().check()?;
-                attempt.overhead += rounds / SPEED_UP;
-                Err(Failure::Fault(self.interface.round(heap)))
-            }
+        let imported = match imported {
+            Ok(imported) => imported,
             Err(unfit) => {
                 lessons.varying.extend(unfit.changed);
-                Err(Failure::Unfit)
+                return Ok(Err(Failure::Unfit));
             }
         };
-        self.procedure.clear();
-        Ok(ending)
+        interface.announce(running, &imported)?;
+        let mut error = None;
+        let (result, rounds) = procedure.run(&mut |function, words, sequences| {
+            let answer = interface.answer(running, (function, words), sequences, lessons);
+            answer.map_err(|cause| error = Some(cause)).ok().flatten()
+        });
+        error.map_or(Ok(()), Err)?;
+        running.limits().check()?;
+        let (heap, sequences) = procedure.memory();
+        let Ok(result) = result else {
+            attempt.overhead += rounds / SPEED_UP;
+            return Ok(Err(Failure::Fault(interface.round(heap))));
+        };
+        attempt.rounds += rounds;
+        interface
+            .export(running, imported, result, heap, sequences)
+            .map(Ok)
     }
 }
 

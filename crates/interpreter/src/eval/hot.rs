@@ -75,7 +75,7 @@ impl HotLoop {
     #[inline]
     pub(super) fn is_due(&self, vm: &Interpreter, clock: &mut u64) -> bool {
         // A recurrence may have restarted the count.
-        let work = vm.rounds.get().saturating_sub(*clock);
+        let work = vm.rounds.get().saturating_sub(*clock).max(1);
         *clock = vm.rounds.get();
         self.wait.set(self.wait.get().saturating_sub(work));
         self.wait.get() == 0

@@ -73,11 +73,14 @@ impl Cache {
         }
     }
 
-    /// Whether an unbounded cache has an entry for a call, or the error of an unhashable argument.
-    pub(super) fn holds(&self, it: &Recurrence, args: Args<'_>) -> Result<bool> {
+    /// An unbounded cache's entry for a call, or the error of an unhashable argument.
+    pub(super) fn held(&self, it: &Recurrence, args: Args<'_>) -> Result<Option<Value>> {
         let (key, memo) = (flatten(args), &mut it.state.borrow_mut().memo);
         let entry = memo.find(hash(&key)?, &key, self.sameness(key.len()));
-        Ok(entry.is_some_and(|entry| matches!(memo.slot(entry), Slot::Done(_))))
+        Ok(entry.and_then(|entry| match memo.slot(entry) {
+            Slot::Done(value) => Some(value.clone()),
+            _ => None,
+        }))
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 mod automatic;
 mod cache;
 mod describe;
+mod driven;
 mod hand_made;
 mod numbers;
 mod obstacle;

@@ -105,7 +105,7 @@ impl Interpreter {
         }
         self.review(function, it, slots);
         if let Kind::Cache(cache) = &it.kind
-            && cache.holds(it, args)?
+            && cache.held(it, args)?.is_some()
         {
             return Ok((None, true));
         }
@@ -127,6 +127,31 @@ impl Interpreter {
             return Ok((None, false));
         }
         Ok((self.call_compiled(call, blocked)?, true))
+    }
+
+    /// The answer of the code that a function has, if its data is intact and no order is kept.
+    pub(super) fn call_standing_code(
+        &mut self,
+        function: &Rc<Function>,
+        it: &Recurrence,
+        args: Args<'_>,
+        slots: &[Value],
+    ) -> Result<Option<Value>> {
+        self.review(function, it, slots);
+        if !matches!(&it.state.borrow().offering.status, Status::Compiled(code) if !code.log.is_ordered)
+        {
+            return Ok(None);
+        }
+        let call = Call {
+            function,
+            it,
+            args,
+            slots,
+        };
+        let mut blocked = Vec::new();
+        let answer = self.call_compiled(call, &mut blocked);
+        unblock(&blocked);
+        answer
     }
 
     /// Offers each running root, outermost first, and unwinds to the first that is answered.

@@ -21,7 +21,7 @@ pub(super) struct Log {
     roots: RefCell<Memo>,
     /// The caches that it owes entries, and the generation that each was in.
     creditors: Vec<(Weak<Function>, u64)>,
-    is_ordered: bool,
+    pub(super) is_ordered: bool,
     is_paid: Cell<bool>,
 }
 

@@ -1,10 +1,11 @@
 //! Makes Python's values from a heap's objects. One that is reached twice is made once.
 
-use subproblem_interpreter::{DictKind, Table, Value, deep};
+use subproblem_interpreter::{DictKind, Queue, Range, Table, Value, deep};
 use subproblem_recurrence::{Heap, Number, Sequences, Type};
 
 use crate::data::Data;
 use crate::facts::{Facts, Meeting, Site};
+use crate::packing::Packing;
 use crate::shape::Shape;
 use crate::term::{Container, Kind, value_of};
 
@@ -51,6 +52,20 @@ impl<'a> Exporter<'a> {
                 let items = fields.iter().map(|field| self.decode(words, field));
                 items.collect::<Option<Vec<_>>>().map(Value::tuple)
             }
+            Shape::Fields(Kind::Range, _) => {
+                let [start, stop] = [
+                    words.split_off_first()?.bits(),
+                    words.split_off_first()?.bits(),
+                ];
+                Some(
+                    Range {
+                        start,
+                        stop,
+                        step: 1,
+                    }
+                    .into(),
+                )
+            }
             Shape::Optional(present) if !words.first()?.is_truthy() => {
                 words.split_off_first();
                 self.decode(words, present)
@@ -70,6 +85,7 @@ impl<'a> Exporter<'a> {
         let classes = &self.facts.classes;
         let value = match container {
             Container::List => Value::list(Vec::new()),
+            Container::Deque => Value::deque(Queue::default()),
             Container::Set => Value::set(Table::default()),
             Container::Dict => dict(DictKind::Plain),
             Container::Counter => dict(DictKind::Counter),
@@ -91,6 +107,15 @@ impl<'a> Exporter<'a> {
                 items.clear();
                 self.items(handle, site, &mut items)?;
                 *list.borrow_mut() = items;
+            }
+            Value::Deque(deque) => {
+                let mut items = Vec::new();
+                self.items(handle, site, &mut items)?;
+                let mut queue = deque.borrow_mut();
+                let mut pairs = queue.items.iter().zip(&items);
+                if items.len() != known || !pairs.all(|(old, new)| old.is(new)) {
+                    (queue.items, queue.moves) = (items.into(), queue.moves + 1);
+                }
             }
             Value::Set(set) => {
                 for key in self.keys(handle, site, known)? {
@@ -127,10 +152,14 @@ impl<'a> Exporter<'a> {
     fn keys(&mut self, handle: usize, site: Site, first: usize) -> Option<Vec<Value>> {
         let shape = self.facts.shape(Meeting::Keys(site));
         let (types, heap, sequences) = (shape.words(), self.heap, self.sequences);
+        let packing = Packing::of(&types);
         let keys = heap.keys(handle).skip(first).map(|key| match types[..] {
             [Type::BOOL] => self.decode(&mut &[Number::Bool(key != 0)][..], &shape),
             [_] => self.decode(&mut &[Number::Int(key)][..], &shape),
-            _ => self.decode(&mut sequences.get(key)?, &shape),
+            _ => self.decode(
+                &mut &packing.decode(key, types.len(), sequences)?[..],
+                &shape,
+            ),
         });
         keys.collect()
     }

@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Value, deep};
 use subproblem_recurrence::{Heap, Number, Sequences};
 
+use super::objects::is_same_factory;
 use super::survey::{container_of, factory_of};
 use crate::data::Data;
 use crate::facts::{Facts, Meeting, Site};
+use crate::packing::Packing;
 use crate::shape::Shape;
 use crate::term::{Container, Kind, number_in};
 
@@ -58,6 +60,10 @@ impl<'a> Importer<'a> {
                 let mut pairs = items.iter().zip(fields);
                 pairs.try_for_each(|(item, field)| self.encode(item, field, words))
             }
+            (Shape::Fields(Kind::Range, _), Value::Range(range)) if range.step == 1 => {
+                words.extend([range.start, range.stop].map(Number::Int));
+                Some(())
+            }
             (Shape::Optional(present), _) if !matches!(value, Value::None) => {
                 words.push(Number::Bool(false));
                 self.encode(value, present, words)
@@ -74,7 +80,9 @@ impl<'a> Importer<'a> {
         let factory = factory_of(value);
         let expected = self.facts.classes.factories.get(&site);
         if container_of(value) != Some(container)
-            || factory.is_some_and(|factory| !expected.is_some_and(|other| other.is(&factory)))
+            || factory.is_some_and(|factory| {
+                !expected.is_some_and(|other| is_same_factory(other, &factory))
+            })
         {
             return None;
         }
@@ -84,6 +92,7 @@ impl<'a> Importer<'a> {
         let count = value.length()?;
         match value {
             Value::List(items) => self.items(handle, site, count, items.borrow().iter())?,
+            Value::Deque(deque) => self.items(handle, site, count, deque.borrow().items.iter())?,
             Value::Set(set) => {
                 self.keys(handle, site, set.borrow().keys())?;
                 self.items(
@@ -135,13 +144,13 @@ impl<'a> Importer<'a> {
         if shape.is_ambiguous() || !shape.is_exact() {
             return None;
         }
-        let mut words = Vec::new();
+        let (packing, mut words) = (Packing::of(&shape.words()), Vec::new());
         for key in keys {
             words.clear();
             self.encode(key, &shape, &mut words)?;
             let key = match words[..] {
                 [word] => word.bits(),
-                _ => self.sequences.intern(&words),
+                _ => packing.encode(&words, self.sequences),
             };
             self.heap.enter(handle, key)?;
         }

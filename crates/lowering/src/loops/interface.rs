@@ -3,16 +3,18 @@
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::loops::{Ending, Running};
 use subproblem_interpreter::{Error, Value};
-use subproblem_recurrence::{Heap, Number, Sequences};
+use subproblem_recurrence::{FunctionId, Heap, Number, Sequences};
 use subproblem_syntax::Name;
 
+use super::callees::Signature;
 use super::export::Exporter;
 use super::import::Importer;
 use super::outer::{Input, input_meeting};
-use super::{EXHAUSTED, MAILBOX, PAUSED, ROUND};
+use super::{EXHAUSTED, Lessons, MAILBOX, PAUSED, ROUND};
 use crate::data::Data;
 use crate::facts::{Facts, Site};
 use crate::refusal::Refusal;
+use crate::term::number_in;
 
 /// Translates between Python's values and the heap of one lowered loop.
 pub struct LoopInterface {
@@ -20,6 +22,7 @@ pub struct LoopInterface {
     pub(super) data: Data,
     /// The ids of the alias classes that the code changes.
     pub(super) written: FxHashSet<usize>,
+    pub(super) callees: Vec<Signature>,
     pub(super) rare_refusal: Option<Refusal>,
 }
 
@@ -41,7 +44,7 @@ pub struct Imported {
 impl LoopInterface {
     /// Whether the code may be right for a later run too.
     pub fn is_reusable(&self) -> bool {
-        !self.facts.outer.has_frozen_objects
+        !self.facts.outer.has_frozen_objects && !self.facts.outer.is_for_one_run
     }
 
     /// The first thing that the code faults at because it could not be lowered.
@@ -106,6 +109,71 @@ impl LoopInterface {
         changed.is_empty().then_some(()).ok_or(Unfit { changed })
     }
 
+    /// Tells the recurrences that the code calls of all that it may change, so that none answers
+    /// from data that is out of date.
+    pub fn announce(&self, running: &mut Running<'_>, imported: &Imported) -> Result<(), Error> {
+        if self.facts.outer.callees.is_empty() {
+            return Ok(());
+        }
+        for (container, _) in imported
+            .originals
+            .iter()
+            .filter(|(_, site)| self.is_written(*site))
+        {
+            match container {
+                Value::List(list) => drop(list.borrow_mut()),
+                Value::Set(set) => drop(set.borrow_mut()),
+                Value::Dict(dict) => drop(dict.borrow_mut()),
+                Value::Deque(deque) => drop(deque.borrow_mut()),
+                _ => {}
+            }
+        }
+        let mut outputs = self
+            .facts
+            .outer
+            .variables
+            .iter()
+            .filter(|variable| variable.is_output);
+        outputs.try_for_each(|variable| running.touch(&variable.locations[0]))
+    }
+
+    /// The result of a call that the code makes. If it is a number of a type that the code was not
+    /// made for, `lessons` learn of it.
+    pub fn answer(
+        &self,
+        running: &mut Running<'_>,
+        (function, mut words): (FunctionId, &[Number]),
+        sequences: &Sequences,
+        lessons: &mut Lessons,
+    ) -> Result<Option<Number>, Error> {
+        let Signature {
+            function: callee,
+            parameters,
+        } = &self.callees[function.0 - 1];
+        let arguments = parameters.iter().map(|(count, shape)| {
+            self.data
+                .decode(words.split_off(..*count)?, shape, sequences)
+        });
+        let Some(arguments) = arguments.collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let result = running.call(callee, &arguments)?;
+        let result = result.as_ref().and_then(number_in);
+        Ok(result.filter(|result| {
+            let fits = result.type_of().within(self.facts.result_of(callee));
+            if !fits {
+                lessons
+                    .results
+                    .push((callee.written().id, result.type_of()));
+            }
+            fits
+        }))
+    }
+
+    fn is_written(&self, site: Site) -> bool {
+        self.written.contains(&self.facts.alias_class_id(site))
+    }
+
     /// The round of the outermost loop that a run had come to when it ended or faulted.
     pub fn round(&self, heap: &Heap) -> u64 {
         mailbox(heap)[ROUND].bits() as u64
@@ -131,7 +199,7 @@ impl LoopInterface {
         let mut exporter = Exporter::new(&self.facts, &self.data, heap, sequences);
         exporter.adopt(&imported.originals);
         for (handle, (value, site)) in (1..).zip(&imported.originals) {
-            if self.written.contains(&self.facts.alias_class_id(*site)) {
+            if self.is_written(*site) {
                 exporter.fill(value, handle, *site).ok_or_else(lost)?;
             }
         }

@@ -16,7 +16,7 @@ use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::term::{Container, Holder, Scratch, Source, Term};
 
-/// A loop interns no longer sequence, since Python would copy and hash it faster.
+/// A loop builds or looks up no longer string or tuple, since Python would copy and hash it faster.
 const LONGEST_INTERNED: i64 = 64;
 
 /// The way to an object.
@@ -51,6 +51,10 @@ impl Classes {
         site
     }
 
+    pub(super) fn has_default_dicts(&self) -> bool {
+        !self.factories.is_empty()
+    }
+
     /// Whether the sets of a class all still iterate as they did before the loop.
     pub fn keeps_set_order(&self, site: Site) -> bool {
         (self.growing_sets.iter()).all(|&set| self.leader(set) != self.leader(site))
@@ -58,9 +62,15 @@ impl Classes {
 
     pub(super) fn set_factory(&mut self, site: Site, factory: &Value) -> Result<(), Cause> {
         let known = self.factories.entry(self.leader(site));
-        let agrees = known.or_insert_with(|| factory.clone()).is(factory);
+        let agrees = is_same_factory(known.or_insert_with(|| factory.clone()), factory);
         agrees.then_some(()).ok_or(Cause::Mixed)
     }
+}
+
+/// Whether two factories make the same values.
+pub(super) fn is_same_factory(first: &Value, second: &Value) -> bool {
+    first.is(second)
+        || matches!((first, second), (Value::Function(first), Value::Function(second)) if first.is_like(second))
 }
 
 impl Facts {
@@ -147,13 +157,6 @@ impl Lowerer<'_> {
         let class = self.facts.alias_class(site);
         self.set(handle, Scalar::builtin(Builtin::New(class), []));
         Scratch::object(handle, site, container)
-    }
-
-    /// `defaultdict(factory)`
-    pub fn new_default_dict(&mut self, factory: &Value) -> Lower<Term> {
-        let dict = self.new_scratch(Container::Tally);
-        let noted = self.facts.classes.set_factory(dict.site, factory);
-        self.accept(noted).map(|()| Term::Scratch(dict))
     }
 
     pub fn operate_on_object(
@@ -254,11 +257,8 @@ impl Lowerer<'_> {
             .map(Some)
     }
 
-    /// Steps aside from interning what the heap must trace, or what Python would be quicker with.
-    pub fn limit_interning(&mut self, length: &Scalar, item: &Shape) -> Lower<()> {
-        if item.has_object() {
-            return Err(self.refuse(Cause::Construct("a long tuple of containers")));
-        }
+    /// Steps aside from interning what Python would be quicker with.
+    pub fn limit_interning(&mut self, length: &Scalar) -> Lower<()> {
         match self.is_in_loop() {
             true => self.fault_if(Scalar::from(LONGEST_INTERNED).below(length)),
             false => Ok(()),

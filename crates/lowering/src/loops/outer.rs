@@ -8,10 +8,11 @@ use rustc_hash::FxHashSet;
 use subproblem_interpreter::Value;
 use subproblem_interpreter::loops::{Identity, Location, Running};
 use subproblem_recurrence::ScratchOp;
-use subproblem_syntax::{Name, Place};
+use subproblem_syntax::Place;
 
+use super::callees::Callee;
 use super::survey::is_immutable;
-use super::{INPUTS, mail};
+use super::{INPUTS, Lessons, mail};
 use crate::facts::Meeting;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
@@ -28,9 +29,11 @@ pub struct Outer {
     pub(super) outputs: Vec<(Option<usize>, Shape)>,
     /// The frame's variables that the interpreter may read afterwards.
     pub(super) exposed: FxHashSet<Place>,
-    /// The names of the variables that must not be taken for constants.
-    pub(super) varying: Vec<Name>,
-    /// Whether the code has objects' attributes as frozen data, which holds for only one run.
+    pub(super) lessons: Lessons,
+    pub(super) callees: Vec<Callee>,
+    /// Whether the code holds on to something else of this run.
+    pub(super) is_for_one_run: bool,
+    /// Whether the code has attributes or records as frozen data, which holds for only one run.
     pub has_frozen_objects: bool,
 }
 
@@ -180,8 +183,9 @@ impl Lowerer<'_> {
                 _ => Input::Unbound,
             };
         };
-        let is_data = value.address().is_none() || matches!(value, Value::Str(_) | Value::Tuple(_));
-        let varies = is_data && self.facts.outer.varying.contains(location.name());
+        let is_data = value.address().is_none()
+            || matches!(value, Value::Str(_) | Value::Tuple(_) | Value::Range(_));
+        let varies = is_data && self.facts.outer.lessons.varying.contains(location.name());
         if !outer.is_output && !varies && is_immutable(&value) {
             return Input::Constant(value);
         }

@@ -12,6 +12,8 @@ use crate::term::{Container, FEW, Kind, char_in, number_in};
 
 /// The deepest nesting of containers.
 const DEEPEST: usize = 12;
+/// The most fields in a record.
+const LARGEST_RECORD: usize = 32;
 
 /// Whether a value stays the same whatever a loop does, apart from the attributes of objects.
 pub fn is_immutable(value: &Value) -> bool {
@@ -20,14 +22,36 @@ pub fn is_immutable(value: &Value) -> bool {
         Value::Method(method) => deep(|| is_immutable(&method.receiver)),
         Value::Str(_) | Value::Range(_) | Value::FrozenSet(_) | Value::Instance(_) => true,
         Value::Builtin(_) | Value::Module(_) | Value::Function(_) | Value::Class(_) => true,
-        _ => value.address().is_none(),
+        _ => value.address().is_none() || is_record(value),
     }
+}
+
+/// Whether a value is a small dict of both numbers and strings. Those have no common shape, so it is
+/// frozen data, and a store to it faults.
+fn is_record(value: &Value) -> bool {
+    let Value::Dict(dict) = value else {
+        return false;
+    };
+    let dict = dict.borrow();
+    let count = |test: fn(&Value) -> bool| dict.table.values().filter(|field| test(field)).count();
+    matches!(dict.kind, DictKind::Plain) && dict.table.len() <= LARGEST_RECORD && {
+        let numbers = count(|field| number_in(field).is_some());
+        let strings = count(|field| matches!(field, Value::Str(_)));
+        numbers > 0 && strings > 0 && numbers + strings == dict.table.len()
+    }
+}
+
+/// The shape of a range with a step of one.
+pub fn range_shape() -> Shape {
+    Shape::Fields(Kind::Range, vec![Shape::Number(Type::INT); 2])
 }
 
 /// The kind of a container that can be an object in the heap.
 pub(super) fn container_of(value: &Value) -> Option<Container> {
     match value {
+        _ if is_record(value) || value.array_dtype().is_some() => None,
         Value::List(_) => Some(Container::List),
+        Value::Deque(deque) if deque.borrow().limit.is_none() => Some(Container::Deque),
         Value::Set(_) => Some(Container::Set),
         Value::Dict(dict) => match dict.borrow().kind {
             DictKind::Plain => Some(Container::Dict),
@@ -71,7 +95,7 @@ impl Facts {
 
 /// Whether a value is kept as itself, not as its parts.
 fn is_opaque(value: &Value) -> bool {
-    value.address().is_some() && !matches!(value, Value::Str(_) | Value::Tuple(_))
+    value.address().is_some() && !matches!(value, Value::Str(_) | Value::Tuple(_) | Value::Range(_))
 }
 
 struct Survey<'a> {
@@ -91,6 +115,7 @@ impl Survey<'_> {
             (_, Some(container)) => {
                 Shape::Object(container, self.container(value, container, like, depth)?)
             }
+            (Value::Range(range), _) if range.step == 1 => range_shape(),
             (Value::Big(_), _) => return Err(Cause::BigInteger),
             (Value::Str(_), _) if char_in(value).is_some() => Shape::Char,
             (Value::Str(_), _) => handle(Kind::Str, Shape::Char),
@@ -108,7 +133,7 @@ impl Survey<'_> {
                 handle(Kind::Tuple, self.common(items.iter(), Shape::Never, depth)?)
             }
             _ if value.address().is_none() => Shape::of_value(value),
-            _ => return Err(Cause::Operands("a loop")),
+            _ => return Err(Cause::Operands("a variable or an item")),
         })
     }
 
@@ -133,6 +158,7 @@ impl Survey<'_> {
         }
         match value {
             Value::List(items) => self.items(site, items.borrow().iter(), depth)?,
+            Value::Deque(deque) => self.items(site, deque.borrow().items.iter(), depth)?,
             Value::Set(set) => {
                 self.keys(site, set.borrow().keys(), depth)?;
                 self.items(site, [Value::Int(0)].iter(), depth)?;
@@ -182,7 +208,11 @@ impl Survey<'_> {
                     is_wide |=
                         matches!(*value, Value::Int(int) if int.unsigned_abs() >= i32::MAX as u64);
                 }
-                (Value::Instance(_) | Value::FrozenSet(_), _) => frozen.push(Some(value.clone())),
+                _ if matches!(value, Value::Instance(_) | Value::FrozenSet(_))
+                    || is_record(value) =>
+                {
+                    frozen.push(Some(value.clone()));
+                }
                 _ => {
                     let own = self.shape(value, &shape, depth)?;
                     if own != shape {

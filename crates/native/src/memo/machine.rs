@@ -4,6 +4,7 @@
 //! state and returns zero too.
 
 use std::ops::Range;
+use std::ptr::NonNull;
 
 use smallvec::SmallVec;
 use subproblem_limits::{Halt, Limits};
@@ -37,6 +38,9 @@ pub enum Operation {
     Modular(BinaryOp),
 }
 
+/// Gives the result of a function on some words, unless the code must fault.
+pub type Oracle<'a> = dyn FnMut(FunctionId, &[Number], &Sequences) -> Option<Number> + 'a;
+
 /// The state of a compiled recurrence.
 pub struct Machine {
     /// The work left before [`refuel`] is due. Generated code counts it down.
@@ -52,6 +56,8 @@ pub struct Machine {
     pub sequence_table: SequenceTable,
     pub heap: Heap,
     pub strips: Vec<StripCode>,
+    /// Answers [`Builtin::Ask`]. It is set only while the run that lent it lasts.
+    pub oracle: Option<NonNull<Oracle<'static>>>,
     pub limits: Limits,
     arrays: Vec<Array>,
     parameters: Vec<Vec<Type>>,
@@ -91,6 +97,7 @@ impl Machine {
             sequence_table: SequenceTable::default(),
             heap: Heap::default(),
             strips: Vec::new(),
+            oracle: None,
             limits: limits.clone(),
             arrays: recurrence.arrays.clone(),
             parameters,
@@ -128,6 +135,14 @@ impl Machine {
         self.deadline = self.granted.saturating_add(budget.unwrap_or(u64::MAX));
         self.stack = stack;
         self.sequence_table = self.sequences.table();
+    }
+
+    /// Forgets every state.
+    pub fn forget(&mut self) -> Result<(), Halt> {
+        for memo in self.memos.iter_mut().filter(|memo| memo.len() > 0) {
+            *memo = Cells::new(memo.keys())?;
+        }
+        Ok(())
     }
 
     pub fn work(&self) -> u64 {
@@ -169,7 +184,7 @@ impl Machine {
         if frame < self.stack.start {
             return Err(Stop::Halt(Halt::Memory));
         }
-        self.deepest = self.deepest.max(self.stack.end - frame);
+        self.deepest = self.deepest.max(self.stack.end.saturating_sub(frame));
         self.fuel -= 1;
         if self.fuel < 0 {
             self.refuel()?;
@@ -254,6 +269,10 @@ impl Machine {
             return None;
         }
         Some(Number::Int(match (builtin, operands) {
+            (Builtin::Ask(function, _), _) => {
+                // SAFETY: the oracle is borrowed exclusively for as long as the field is set.
+                return unsafe { self.oracle?.as_mut() }(function, operands, sequences);
+            }
             (Builtin::Pack, _) => sequences.pack(operands),
             (Builtin::Intern, _) => sequences.intern(operands),
             (Builtin::Locate, _) => sequences.locate(operands).unwrap_or(-1),

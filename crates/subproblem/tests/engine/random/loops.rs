@@ -6,7 +6,12 @@ use super::dice::Dice;
 const LISTS: [&str; 3] = ["a", "b", "c"];
 const SCALARS: [&str; 3] = ["x", "y", "z"];
 const COUNTERS: [&str; 3] = ["i", "j", "k"];
-const STATE: &str = "a, b, c, g, out, pairs, d, dict(e), seen, x, y, z, i, j, k, box.total, word";
+const STATE: &str =
+    "a, b, c, g, out, pairs, d, dict(e), seen, x, y, z, i, j, k, box.total, word, queue, span";
+
+/// A recurrence over data that a loop may change. Its results are ints at first, and then floats too.
+const CLIMB: &str = "@cache\ndef climb(top, stride):\n    if top <= 0:\n        return 0 if stride < 20 else 0.5\n    \
+                     return heights[top] + climb(top - 1 - stride % 3, stride)\n";
 
 /// What the numbers of a program are like.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +67,7 @@ impl Writer {
              error = type(caught).__name__\nfor mark, row in enumerate([a, b, c] + g):\n    row.append(mark)\n",
             indented(&loops)
         );
-        let head = "from collections import Counter, defaultdict\n\nINF = float('inf')\nMOD = 10**9 + 7\n\
+        let head = "from collections import Counter, defaultdict, deque\nfrom functools import cache\n\nINF = float('inf')\nMOD = 10**9 + 7\n\
                     calls = 0\n\nclass Box:\n    def __init__(self):\n        self.total = 0\n\n\
                     def bump(items, at, amount):\n    global calls\n    calls += 1\n    if calls % 3 == 0:\n        \
                     return items[at]\n    items[at] = amount\n    return amount\n\n";
@@ -91,7 +96,7 @@ impl Writer {
         };
         format!(
             "n = {n}\na = {}\nb = {}\nc = {}\ng = {grid}\nsteps = {}\nout, pairs, d, e, seen = [], [], {{}}, {default}, set()\n\
-             x, y, z = {}, {}, {}\ni = j = k = 0\nbox = Box()\ns, t, word = '{}', '{}', ''\n",
+             x, y, z = {}, {}, {}\ni = j = k = 0\nbox, queue, span, heights = Box(), deque(), range(1), list(range(n))\n{CLIMB}s, t, word = '{}', '{}', ''\n",
             list(),
             if dice.chance(15) {
                 "a".to_owned()
@@ -226,7 +231,7 @@ impl Writer {
             format!("({counter}, steps[{counter}])"),
             format!("s[{counter}:{counter} + 2]"),
         ]);
-        let step = match dice.between(0, 21) {
+        let step = match dice.between(0, 27) {
             0 | 1 => return self.sweep_step(),
             2 => format!("{list}, {other} = {other}, {list}\n"),
             3 => format!(
@@ -271,6 +276,24 @@ impl Writer {
                 dice.between(2, 8)
             ),
             20 => format!("{list}[{counter}:{counter} + 2] = {other}[:2]\n"),
+            21 => format!(
+                "queue.append({value})\nif len(queue) > 2:\n    {scalar} = queue.{}()\n",
+                dice.pick(&["pop", "popleft"])
+            ),
+            22 => format!("{scalar} = {scalar} + climb({counter}, steps[{counter}])\n"),
+            23 => format!("heights[{counter}] += 1\n{scalar} = climb({counter}, 1)\n"),
+            24 => format!(
+                "d = {}\n",
+                dice.pick(&[
+                    "dict(d)",
+                    "d.copy()",
+                    "{r: y for r, y in d.items() if r % 3}"
+                ])
+            ),
+            25 => format!("span = range(2, {counter})\n{scalar} = sum({list}[k] for k in span)\n"),
+            26 => format!(
+                "e[{counter} << 29, -{counter}] += 1\nfor (p, q), y in list(e.items()):\n    z = p + q\n"
+            ),
             _ => format!(
                 "{scalar} = {}({list}[{counter} - 2:{counter} + 3])\n",
                 dice.pick(&["min", "max", "sum"])
