@@ -16,7 +16,7 @@ use crate::prover;
 use crate::region::{Region, box_constraints};
 use crate::survey::Survey;
 
-/// A call or a load whose address, or a loop's count that, depends on the value of a cell. Those
+/// A call, a load or a loop's count whose address or length depends on the value of a cell. Those
 /// values are only assumed to fit their lanes until checked, so they may not steer memory accesses.
 pub fn dependent_address(formula: &Formula) -> Option<NodeId> {
     let from_call = formula.call_dependents();

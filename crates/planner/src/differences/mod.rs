@@ -37,7 +37,7 @@ const DERIVATION: f64 = 5e5;
 /// The time of an instruction on one vector.
 const INSTRUCTION: f64 = 0.1;
 /// The longest side, which bounds the time and the memory that the borders take unchecked.
-const LONGEST_SIDE: usize = 1 << 23;
+const LONGEST_SIDE: usize = 1 << 21;
 
 /// A grid whose root can be found from differences.
 pub struct Differences {
