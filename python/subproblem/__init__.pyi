@@ -18,6 +18,7 @@ _F = TypeVar("_F", bound=Callable[..., object])
 class _Options(TypedDict, total=False):
     strict: bool
     strategy: Literal["auto", "interpret", "memo", "table"]
+    floats: Literal["exact", "close"]
     threads: int | None
     memory_limit: int
 

@@ -52,14 +52,19 @@ STRATEGIES = ("auto", "interpret", "memo", "table")
 class Settings:
     """The decorator's options."""
 
-    def __init__(self, strict: bool, strategy: str, threads: int | None, memory_limit: int) -> None:
+    def __init__(
+        self, strict: bool, strategy: str, threads: int | None, memory_limit: int, floats: str
+    ) -> None:
         if strategy not in STRATEGIES:
             raise ValueError(f"strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
+        if floats not in ("exact", "close"):
+            raise ValueError(f"floats must be exact or close, not {floats!r}")
         for name, count in ("threads", threads), ("memory_limit", memory_limit):
             if not (name == "threads" and count is None or type(count) is int and count > 0):
                 raise ValueError(f"{name} must be a whole number above 0, not {count!r}")
         self.strict = strict
         self.strategy = strategy
+        self.floats = floats
         self.threads = min(threads or 0, sys.maxsize)
         self.memory_limit = min(memory_limit, sys.maxsize)
         self.waits = not strict and strategy == "auto"
@@ -68,7 +73,7 @@ class Settings:
 
 DEFAULT_BOUND = 128
 MEMORY_LIMIT = 2 << 30
-DEFAULTS = Settings(False, "auto", None, MEMORY_LIMIT)
+DEFAULTS = Settings(False, "auto", None, MEMORY_LIMIT, "exact")
 
 
 class History:
@@ -216,6 +221,7 @@ def cache(
     strategy: str = "auto",
     threads: int | None = None,
     memory_limit: int = MEMORY_LIMIT,
+    floats: str = "exact",
 ) -> Any:
     """`functools.cache`, at any depth, and in native code where that gives the same answer.
 
@@ -223,11 +229,11 @@ def cache(
     strategy: The highest strategy allowed, which is then used however small the input.
     threads: The most threads that one call may use. The default is all cores.
     memory_limit: The bytes that the engine may use.
+    floats: With "close", squares, `exp`, `log` and lengths may differ in their last bits.
     """
-    if not strict and strategy == "auto" and threads is None and memory_limit == MEMORY_LIMIT:
-        settings = DEFAULTS
-    else:
-        settings = Settings(strict, strategy, threads, memory_limit)
+    options = strict, strategy, threads, memory_limit, floats
+    is_default = options == (False, "auto", None, MEMORY_LIMIT, "exact")
+    settings = DEFAULTS if is_default else Settings(*options)
     if function is None:
         return lambda function: _wrap(function, settings)
     return _wrap(function, settings)

@@ -65,13 +65,19 @@ class Plan:
     """Raises `UnsupportedError` unless the call's code and data can be given to the engine."""
 
     def __init__(self, cached: Cached[Any], key: Any) -> None:
-        self.settings = cached._settings
         self.snapshot = Snapshot()
         self.root = self.snapshot.function_of(cached)
         self.key = self.snapshot.freeze(key)
         self.snapshot.complete()
         self.members = {it.cached: it for it in self.snapshot.functions.values() if it.cached}
         """The cached functions that it reaches."""
+        # A function that must be exact makes its whole group so.
+        exact = [it._settings for it in self.members if it._settings.floats == "exact"]
+        self.settings = (
+            exact[0] if exact and cached._settings.floats == "close" else cached._settings
+        )
+        if exact and (name := self.snapshot.inexact):
+            raise UnsupportedError(f'it uses `numpy.{name}`, which here needs `floats="close"`')
         self.program = Program(self.snapshot, self.key)
         self.loose: set[Cached[Any]] = set()
         """The members that have had keys with numbers other than ints."""

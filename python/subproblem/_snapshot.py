@@ -17,7 +17,7 @@ from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Repli
 from ._copies import builtins_of, cell_of, read_variable, write_variable
 from ._errors import UnsupportedError, locate
 from ._keys import SCALARS, Pinned, Pins, is_array, watch_array
-from ._native import KEYWORDS, Guard, copy_data, knows
+from ._native import KEYWORDS, Guard, copy_data, knows, numpy_function, watch_pandas
 from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
 
 TYPE_CHECKING = False
@@ -52,6 +52,8 @@ class Snapshot:
         """The classes of named tuples."""
         self.pinned: dict[Pinned, Any] = {}
         self.has_numpy = False
+        self.inexact = ""
+        """A function of NumPy's whose last bits may not be the engine's."""
         self.copies: dict[int, Any] = {}
         self.originals: dict[int, Any] = {}
         """Each by the address of the other."""
@@ -203,7 +205,7 @@ class Snapshot:
         else:
             self.guard.watch_entry(vars(original), name)
             value = vars(original).get(name, ABSENT)
-        if value is ABSENT or _is_computed(value):
+        if value is ABSENT or isinstance(original, type) and _is_computed(value):
             raise UnsupportedError(f"`{name}` is not a plain attribute")
         setattr(namespace, name, self._freeze_named(name, value))
 
@@ -282,12 +284,21 @@ class Snapshot:
             self.has_numpy = True
             watch_array(value, self.guard)
             return check_array(value).copy()
+        if [*map(check_array, watch_pandas(value, self.guard))]:
+            self.has_numpy = True
+            return value.copy()
         return ABSENT
 
     def _copy_object(self, value: Any) -> Any:
         kind = type(value)
         if value is KEYWORDS:
             return value
+        if known := numpy_function(value):
+            self.has_numpy, self.imports[value] = True, ("_numpy", known[0])
+            self.inexact = self.inexact if known[1] else known[0]
+            return value
+        if callable(value) and kind.__module__ == "numpy":
+            raise UnsupportedError(f"it uses `numpy.{getattr(value, '__name__', kind.__name__)}`")
         if isinstance(value, type) and is_named_tuple(value):
             self.records.add(value)
             return value

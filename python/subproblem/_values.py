@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 EXACT_IN_FLOAT = 1 << 53
 
 # NumPy's types whose every value is also one of Python's.
-DTYPES = "b1", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4"
+DTYPES = "b1", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4"
 
 
 class FrozenSet(frozenset[object]):
@@ -49,6 +49,9 @@ def is_numpy_number(kind: type) -> bool:
         return False
     dtype = numpy.dtype(kind)
     code = f"{dtype.kind}{dtype.itemsize}"
+    # Before 2.0, a narrow number was promoted by other rules.
+    if numpy.__version__.startswith("1.") and code not in ("b1", "f8", "i8"):
+        return False
     return code in DTYPES and numpy.dtype(code).type is kind
 
 

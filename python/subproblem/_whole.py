@@ -25,12 +25,13 @@ def compiled(
     strategy: str = "auto",
     threads: int | None = None,
     memory_limit: int = MEMORY_LIMIT,
+    floats: str = "exact",
 ) -> Any:
     """Run a whole function on the engine, with its loops and the `@cache` functions inside it.
 
     It caches nothing. The options are those of `cache`.
     """
-    settings = Settings(strict, strategy, threads, memory_limit)
+    settings = Settings(strict, strategy, threads, memory_limit, floats)
     if function is None:
         return lambda function: _wrap(function, settings)
     return _wrap(function, settings)

@@ -75,7 +75,9 @@ def test_lru_cache_keeps_its_bound_and_its_types():
     assert fibonacci(lru_cache(None, typed=True)).cache_parameters()["typed"]
 
 
-@pytest.mark.parametrize("option", [{"strategy": "fast"}, {"threads": 0}, {"memory_limit": "2G"}])
+@pytest.mark.parametrize(
+    "option", [{"strategy": "fast"}, {"threads": 0}, {"floats": "fast"}, {"memory_limit": "2G"}]
+)
 def test_a_bad_option_is_named(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         cache(**option)

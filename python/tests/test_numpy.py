@@ -109,7 +109,7 @@ def test_int64_wraps_around(cache):
     return power(cache, np.full(50, 7))
 
 
-@steps_aside("uint8 arithmetic may wrap")
+@steps_aside("wrap around")
 def test_narrow_arithmetic_wraps_around(cache):
     return power(cache, np.full(5, 7, np.uint8))
 
@@ -119,7 +119,7 @@ def test_a_product_wraps_around_before_its_remainder(cache):
     return power(cache, np.full(9, 10**12 + 1), 10**12 + 39)
 
 
-@steps_aside("float32")
+@agrees
 def test_single_precision(cache):
     return power(cache, np.full(9, 1.1, np.float32))
 
@@ -135,20 +135,31 @@ def test_booleans_do_not_add_up(cache):
     return count(2)
 
 
-@steps_aside("may or may not be a NumPy number")
+@agrees
 def test_a_result_of_either_type(cache):
-    row = np.array([9, 9, 9])
+    row = np.array([9, 9, 9, 2, 9, 4, 9, 9, 9, 9, 9, 9])
 
     @cache
     def least(i):
         return min(row[i], least(i - 1) + 1) if i else 1
 
+    return [least(i) for i in reversed(range(len(row)))]
+
+
+@steps_aside("may or may not be a NumPy number")
+def test_a_pair_of_either_type(cache):
+    row = np.array([9, 9, 9])
+
+    @cache
+    def least(i):
+        return min(row[i], least(i - 1)[0] + 1) if i else 1, i
+
     return least(2)
 
 
 @steps_aside("whole array")
-def test_arithmetic_on_a_row(cache):
-    grid = np.ones((3, 2), int)
+def test_arithmetic_on_a_long_row(cache):
+    grid = np.ones((3, 200), int)
 
     @cache
     def total(i):

@@ -39,6 +39,9 @@ pub struct EngineOptions {
     /// The highest strategy allowed, used however small the input
     #[arg(long, value_enum, default_value_t)]
     pub strategy: StrategyName,
+    /// Whether the last bits of floats may differ from Python's
+    #[arg(long, value_enum, default_value_t)]
+    pub floats: FloatsName,
     /// Write each recurrence, formula, plan and kernel to standard error
     #[arg(long, hide = true)]
     pub print_ir: bool,
@@ -59,11 +62,21 @@ pub enum StrategyName {
     Table,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum FloatsName {
+    /// Python's, to the last bit
+    #[default]
+    Exact,
+    /// Quicker squares, exponentials, logarithms and lengths
+    Close,
+}
+
 impl EngineOptions {
     /// The library's options, with no streams connected.
     pub fn options(&self) -> Options {
         let mut options = Options::new()
             .print_ir(self.print_ir)
+            .close_floats(self.floats == FloatsName::Close)
             .threads(self.limits.threads.map_or(0, NonZeroUsize::get))
             .memory_limit(self.limits.memory_limit);
         if let Some(limit) = self.limits.time_limit {

@@ -38,6 +38,6 @@ pub use report::{CacheDoubt, Cause, MemoDoubt, Reason, Report, Strategy};
 pub use stack::deep;
 pub use value::{
     Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Dtype, Instance, Keyword,
-    Lazy, List, Mapping, Members, Method, Module, Native, Part, Queue, Range, Set, Slice, Str,
-    Table, Tracked, Tuple, Value, View, Wrapped, Wrapper,
+    Lazy, List, Mapping, Members, Method, Module, Native, Pandas, Part, Queue, Range, Set, Slice,
+    Str, Table, Tracked, Tuple, Value, View, Wrapped, Wrapper,
 };

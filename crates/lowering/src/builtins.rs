@@ -1,7 +1,7 @@
 //! The builtin functions that map onto the IR. The rest are in the [`prelude`](crate::prelude).
 
 use subproblem_interpreter::{Summation, Value, builtins};
-use subproblem_recurrence::{Builtin, Extremum, Number, Type, UnaryOp};
+use subproblem_recurrence::{Builtin, Elementary, Extremum, Number, Type, UnaryOp};
 
 use crate::calls::Arguments;
 use crate::choice::numbers;
@@ -98,16 +98,26 @@ impl Lowerer<'_> {
             ("comb", 2) => Builtin::Comb,
             ("perm", 2) => Builtin::Perm,
             ("isqrt", 1) => Builtin::Isqrt,
-            ("sqrt", 1) => Builtin::Sqrt,
-            ("log", 1) => Builtin::Log,
-            ("log2", 1) => Builtin::Log2,
-            ("log10", 1) => Builtin::Log10,
-            ("exp", 1) => Builtin::Exp,
+            (_, count)
+                if let Some(function) = Elementary::in_math(name)
+                    && function.arity() == count =>
+            {
+                Builtin::Elementary(function)
+            }
+            ("hypot", 1..=Elementary::MOST_OPERANDS) => {
+                let mut coordinates = terms.to_vec();
+                coordinates.resize(Elementary::MOST_OPERANDS, Scalar::from(0).into());
+                return self.apply_builtin(Builtin::Elementary(Elementary::Norm), &coordinates);
+            }
             ("floor", 1) => Builtin::Floor,
             ("ceil", 1) => Builtin::Ceil,
             ("pow", 3) => Builtin::PowerModulo,
             _ => return self.operator(name, terms),
         };
+        self.apply_builtin(builtin, terms)
+    }
+
+    fn apply_builtin(&mut self, builtin: Builtin, terms: &[Term]) -> Lower<Option<Term>> {
         let operands = terms
             .iter()
             .map(|it| self.number(it.clone(), "this function"));
@@ -117,6 +127,12 @@ impl Lowerer<'_> {
 
     fn operator(&mut self, name: &str, terms: &[Term]) -> Lower<Option<Term>> {
         Ok(Some(Term::Number(match (name, terms) {
+            ("abs", [row]) if self.is_array(row) => {
+                return self.call_numpy("absolute", terms.to_vec().into()).map(Some);
+            }
+            ("len", [Term::Known(table)]) if let Some(length) = table.pandas_length() => {
+                return Ok(Some(Term::of_value(&length)));
+            }
             ("abs", [x]) => self.number(x.clone(), "`abs`")?.unary(UnaryOp::Abs),
             ("len", [items]) => self.length(items.clone())?,
             ("pow", [base, exponent]) => {

@@ -216,6 +216,9 @@ impl Lowerer<'_> {
             }
             Value::Builtin(builtin) => match name_of(&value) {
                 Some(name) => self.call_builtin(name, arguments),
+                None if let Some(name) = crate::numpy::function_name(&value) => {
+                    self.call_numpy(name, arguments)
+                }
                 None if builtins::qualified_name(builtin) == "math.pow" => {
                     self.call_prelude("float_power", arguments)
                 }

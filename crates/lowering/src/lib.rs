@@ -49,7 +49,7 @@ use subproblem_syntax::Span;
 
 use facts::{Facts, Meeting, Store};
 pub use loops::{Imported, Lessons, LoopInterface, Unfit, lower_loop};
-pub use numpy::NumPyTrap;
+pub use numpy::{LONGEST_DOT, LONGEST_NORM, NumPyTrap};
 pub use refusal::{Cause, Refusal};
 use shape::Shape;
 
@@ -139,6 +139,16 @@ impl Interface {
     pub fn result(&self, result: Number, sequences: &Sequences) -> Option<Value> {
         let function = &self.facts.functions[0];
         (self.decode(result, sequences)).filter(|value| !function.has_identity(value))
+    }
+
+    /// The result of a call, where [`Self::result`] can't tell whether it is NumPy's. `look_up` gives
+    /// the results of other states.
+    pub fn traced_result(
+        &self,
+        (arguments, result): (&[Number], Number),
+        look_up: &mut dyn FnMut(&[Number]) -> Option<Number>,
+    ) -> Option<Value> {
+        self.facts.result_types.traced(arguments, result, look_up)
     }
 
     fn decode(&self, result: Number, sequences: &Sequences) -> Option<Value> {

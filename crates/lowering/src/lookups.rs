@@ -29,12 +29,11 @@ pub struct Index {
     method: Method,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Method {
-    /// For each container, the position of each int from `low` to `high`.
+    /// For each container, the position of each key whose words are within these bounds.
     Dense {
-        low: i64,
-        high: i64,
+        bounds: Vec<(i64, i64)>,
         positions: ColumnId,
     },
     /// The keys are interned in order, from this handle on.
@@ -174,18 +173,18 @@ impl Lowerer<'_> {
     }
 
     fn key_position(&mut self, index: usize, row: Scalar, words: &[Scalar]) -> Scalar {
-        let Index { count, method, .. } = self.store.indexes[index];
-        let mut ints = words.iter().map(|word| word.clone().unary(UnaryOp::ToInt));
+        let Index { count, method, .. } = self.store.indexes[index].clone();
+        let ints = words.iter().map(|word| word.clone().unary(UnaryOp::ToInt));
         match method {
-            Method::Dense {
-                low,
-                high,
-                positions,
-            } => {
-                let key = ints.next().unwrap_or(0.into());
-                let is_inside = (key.clone().at_least(low)).and(Scalar::from(high).at_least(&key));
-                let position = self.load(positions, row * (high - low + 1) + (key - low));
-                is_inside.select(position, count)
+            Method::Dense { bounds, positions } => {
+                let (mut is_inside, mut slot) = (Scalar::from(true), row);
+                for (key, (low, high)) in ints.zip(bounds) {
+                    let is_within =
+                        (key.clone().at_least(low)).and(Scalar::from(high).at_least(&key));
+                    is_inside = is_inside.and(is_within);
+                    slot = slot * (high - low + 1) + (key - low);
+                }
+                is_inside.select(self.load(positions, slot), count)
             }
             Method::Interned(first) => {
                 let prefix = [KEY.into(), (index as i64).into(), row].into_iter();
@@ -249,22 +248,30 @@ impl Store {
     }
 
     fn dense(&mut self, rows: usize, entries: &[Vec<i64>]) -> Option<Method> {
-        entries.first().filter(|entry| entry.len() == 2)?;
-        let keys = entries.iter().map(|entry| entry[1]);
-        let (low, high) = (keys.clone().min()?, keys.max()?);
-        let width = i128::from(high) - i128::from(low) + 1;
-        let slots = width * rows as i128;
+        let words = entries.first().map(Vec::len).filter(|&words| words > 1)?;
+        let bounds = (1..words).map(|word| {
+            let keys = entries.iter().map(|entry| entry[word]);
+            keys.clone().min().zip(keys.max())
+        });
+        let bounds: Vec<(i64, i64)> = bounds.collect::<Option<_>>()?;
+        let slots = bounds
+            .iter()
+            .try_fold(rows as i128, |slots, &(low, high)| {
+                slots.checked_mul(i128::from(high) - i128::from(low) + 1)
+            })?;
         if slots > FREE_SLOTS.max(entries.len() as i128 * SLOTS_PER_KEY) {
             return None;
         }
         let mut positions = vec![Some(Value::from(entries.len())); slots as usize];
         for (position, entry) in entries.iter().enumerate() {
-            let slot = entry[0] * width as i64 + (entry[1] - low);
+            let keys = entry[1..].iter().zip(&bounds);
+            let slot = keys.fold(entry[0], |slot, (key, (low, high))| {
+                slot * (high - low + 1) + (key - low)
+            });
             positions[slot as usize] = Some(position.into());
         }
         Some(Method::Dense {
-            low,
-            high,
+            bounds,
             positions: self.data.add(positions),
         })
     }

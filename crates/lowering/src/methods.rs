@@ -27,6 +27,7 @@ impl Lowerer<'_> {
             (_, Some(Kind::Str)) => "str",
             (_, Some(Kind::Tuple)) => "tuple",
             (Term::Scratch(scratch), _) if scratch.container == Container::Set => "set",
+            _ if self.is_array(&receiver) => return self.array_method(receiver, name, arguments),
             _ if self.is_dict(&receiver) => "dict",
             _ if self.class(&receiver) == Some(Class::Sets) => "set",
             _ => return self.call_attribute(receiver, name, arguments),

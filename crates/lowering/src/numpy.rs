@@ -9,38 +9,53 @@
 //! faults, provided that no int leaves 64 bits; and a result gets NumPy's type or is not given.
 
 mod flow;
+mod functions;
+mod narrow;
 mod origins;
+mod pandas;
 mod unmark;
+mod witness;
 
 use subproblem_interpreter::{Dialect, Dtype, Summation, Value};
 use subproblem_recurrence::{Builtin, Comparison, Expr, Recurrence, Type};
 
 use crate::calls::Arguments;
-use crate::data::{Class, Data, items_of};
-use crate::facts::Facts;
+use crate::data::{Class, items_of};
+use crate::facts::{Facts, Store};
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::{Cause, Refusal};
 use crate::scalar::Scalar;
 use crate::term::{Kind, Term, number_in};
+pub use functions::function_name;
 pub use origins::{Dtypes, ResultTypes};
+
+/// The longest rows whose `dot`, and whose `norm`, are compiled. Past these, OpenBLAS adds the
+/// products in several lanes: from four items if they are strided, and from 16 if not.
+pub const LONGEST_DOT: usize = 3;
+/// See [`LONGEST_DOT`].
+pub const LONGEST_NORM: usize = 15;
 
 /// Why NumPy may do otherwise than compiled code would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says it")]
 pub enum NumPyTrap {
-    #[error("its {} arithmetic may wrap around; use int64", .0.name())]
+    #[error("it gives a NumPy function a {}; use int64 or float64", .0.name())]
     Narrow(Dtype),
+    #[error("it may compute with a float32 at one time and with a float at another; use float64")]
+    MixedPrecision,
+    #[error("it gives a NumPy function numbers that may be ints or floats")]
+    MixedItems,
     #[error("it does arithmetic on NumPy's booleans, which saturates")]
     Booleans,
     #[error("it uses a NumPy number where Python's own are treated apart")]
     NotPlain,
-    #[error("it uses a whole array, and not one item at a time")]
+    #[error("it uses a whole array, and not one item or one short row at a time")]
     WholeArray,
     #[error("it may `sum` both NumPy's floats and Python's, which are rounded differently")]
     MixedSum,
     #[error("its result may or may not be a NumPy number; use `.tolist()`")]
     UnknownResult,
-    #[error("its int64 arithmetic can't be shown not to wrap around")]
+    #[error("its NumPy integers may wrap around, or a step failed")]
     Wraps,
 }
 
@@ -57,6 +72,10 @@ pub enum Mark {
     OnlyPlain,
     /// It is a comparison that the program wrote, so it is NumPy's if either side is.
     Comparison,
+    /// It is given to a function of NumPy's, which converts it if it is Python's.
+    Strong,
+    /// The same, and it must then be an int64 or a float64.
+    Wide,
     /// Whether it is an int. Zero may be taken for a float.
     IsInt,
     /// Whether it would be Python's own, were it a float.
@@ -64,11 +83,13 @@ pub enum Mark {
 }
 
 impl Mark {
-    const OTHERS: [Self; 6] = [
+    const OTHERS: [Self; 8] = [
         Self::Plain,
         Self::Index,
         Self::OnlyPlain,
         Self::Comparison,
+        Self::Strong,
+        Self::Wide,
         Self::IsInt,
         Self::IsPlainFloat,
     ];
@@ -120,7 +141,7 @@ pub fn dtypes_within(value: &Value) -> Dtypes {
 pub fn resolve(
     recurrence: &mut Recurrence,
     facts: &Facts,
-    data: &Data,
+    store: &Store,
 ) -> Result<ResultTypes, Refusal> {
     let dialect = facts.dialect();
     if !dialect.has_numpy && dialect.summation == Summation::Plain {
@@ -128,7 +149,7 @@ pub fn resolve(
     }
     let refuse = |(function, trap)| facts.refusal(function, Cause::NumPy(trap));
     let flow = flow::Flow::of(recurrence, facts).map_err(refuse)?;
-    let types = flow.result_types(facts, data).map_err(refuse)?;
+    let types = flow.result_types(facts, store).map_err(refuse)?;
     recurrence.functions = unmark::functions(recurrence, &flow);
     Ok(types)
 }
@@ -223,9 +244,10 @@ impl Lowerer<'_> {
         Ok(total)
     }
 
-    /// The two functions of the prelude that ask a question of a number's type.
+    /// The functions of the prelude that are marks.
     pub fn type_question(&mut self, name: &str, arguments: &Arguments) -> Option<Lower<Term>> {
         let mark = match name {
+            "wide" => Mark::Wide,
             "is_int" => Mark::IsInt,
             "is_plain_float" => Mark::IsPlainFloat,
             _ => return None,

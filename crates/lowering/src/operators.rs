@@ -79,6 +79,9 @@ impl Lowerer<'_> {
     pub fn binary(&mut self, op: syntax::BinaryOp, left: Term, right: Term) -> Lower<Term> {
         use syntax::BinaryOp::*;
         let (left, right) = (self.present(left)?, self.present(right)?);
+        if self.is_array(&left) || self.is_array(&right) {
+            return self.array_operator(op, left, right);
+        }
         let kinds = [&left, &right].map(|it| self.kind(it).filter(|&kind| kind != Kind::Range));
         let op = match (op, kinds) {
             (Add, [Some(first), Some(second)]) if first == second => {

@@ -51,7 +51,7 @@ pub fn lower(
         };
         recurrence = settle(&mut facts, store, roots)?;
     }
-    facts.result_types = crate::numpy::resolve(&mut recurrence, &facts, &store.data)?;
+    facts.result_types = crate::numpy::resolve(&mut recurrence, &facts, store)?;
     crate::modulus::reduce_early(&mut recurrence);
     recurrence.arrays = used_arrays(&recurrence, std::mem::take(&mut store.arrays));
     recurrence.sequences = std::mem::take(&mut store.sequences);

@@ -8,7 +8,7 @@ iterate over an argument only once. A default is an int, a bool or None.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from math import floor, gcd, inf, log, perm
+from math import floor, gcd, hypot, inf, log, perm
 from typing import Any
 
 Key = Callable[[Any], Any] | None
@@ -215,6 +215,22 @@ def float_power(base: float, exponent: float, /) -> float:
 
 def builtin_log(x: float, base: float, /) -> float:
     return log(x) / log(base)
+
+
+def builtin_fabs(x: float, /) -> float:
+    return abs(float(x * 1))
+
+
+def builtin_dist(p: Sequence, q: Sequence, /) -> float:
+    assert len(p) == len(q)
+    if len(p) == 2:
+        return hypot(offset(p[0], q[0]), offset(p[1], q[1]))
+    assert len(p) == 3
+    return hypot(offset(p[0], q[0]), offset(p[1], q[1]), offset(p[2], q[2]))
+
+
+def offset(a: float, b: float) -> float:
+    return float(a * 1) - float(b * 1)
 
 
 def builtin_isinf(x: float, /) -> bool:

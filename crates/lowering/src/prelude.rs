@@ -25,7 +25,10 @@ pub fn global(name: &str) -> Option<Term> {
 }
 
 fn parse() -> FxHashMap<Name, Term> {
-    let module = Module::new().parse_file("prelude.py", include_str!("prelude.py"));
+    let module = Module::new().parse_file(
+        "prelude.py",
+        concat!(include_str!("prelude.py"), include_str!("numpy/prelude.py")),
+    );
     let statements = module.iter().flat_map(|module| &module.body);
     let definitions = statements.filter_map(|statement| match &statement.kind {
         StmtKind::Def { function, .. } => Some((function.name.clone(), closure(function))),

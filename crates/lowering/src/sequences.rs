@@ -180,6 +180,9 @@ impl Lowerer<'_> {
         let container = self.with_items(container)?;
         match (&container, self.class(&container)) {
             (&Term::Scratch(scratch), _) => return self.scratch_subscript(scratch, index),
+            (Term::Known(object), _) if object.as_pandas().is_some() => {
+                return self.pandas_subscript(object, index);
+            }
             _ if self.is_array(&container) => return self.array_subscript(container, index),
             (_, Some(Class::Dicts | Class::Counters | Class::DefaultDicts)) => {
                 return self.look_up(container, index);

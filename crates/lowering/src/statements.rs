@@ -254,6 +254,7 @@ impl Lowerer<'_> {
         let mut old = [self.present(old)?];
         let value = self.after(&mut old, |this| this.expr(value))?;
         let [old] = old;
+        self.refuse_array(&old)?;
         match (self.kind(&old), op) {
             (Some(Kind::List), BinaryOp::Add) => {
                 self.refuse_array(&value)?;

@@ -6,6 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod interpreter;
+mod library;
 mod portable;
 
 use subproblem_planner::kernel::{Kernel, Status, WIDEST_VECTOR};

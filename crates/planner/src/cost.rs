@@ -1,11 +1,17 @@
 //! Rough times, in nanoseconds, for ranking plans and for deciding how long to try top-down.
 
+use subproblem_recurrence::Elementary;
+
 use crate::formula::{Block, Formula, Loop, Node, NodeId, Op, Step};
 use crate::survey::Survey;
 
 const OPERATION: f64 = 0.05;
 const ACCESS: f64 = 0.15;
 const DIVISION: f64 = 0.3;
+/// A call of the C library, such as `exp`.
+pub const LIBRARY_CALL: f64 = 4.0;
+/// The square of a float, with the test of its rounding.
+const SQUARE: f64 = 1.0;
 /// Storing a cell and moving to the next.
 pub const CELL: f64 = 0.15;
 /// Starting and finishing a vector loop.
@@ -60,6 +66,10 @@ impl Costs<'_> {
             Step::Let(node) => match self.formula.nodes[*node] {
                 Node::Call(_) | Node::Load(..) => ACCESS,
                 Node::Binary(Op::Divide | Op::FloorDivide | Op::Remainder, ..) => DIVISION,
+                Node::Apply(Elementary::Sqrt | Elementary::Single, _) => DIVISION,
+                Node::Apply(..) if self.formula.sole_index(*node).is_some() => ACCESS,
+                Node::Apply(..) if self.formula.squared(*node).is_some() => SQUARE,
+                Node::Apply(..) => LIBRARY_CALL,
                 // These mostly fold into addresses, or are proved and vanish.
                 _ if self.survey.forms[*node].is_some() => OPERATION / 8.0,
                 _ => OPERATION,

@@ -291,32 +291,44 @@ impl Layout {
     }
 }
 
+/// What a view copies.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    Data(ArrayId),
+    /// The values of a term, computed in advance.
+    Terms(std::sync::Arc<Array>),
+}
+
+impl Source {
+    pub(crate) fn array<'a>(&'a self, arrays: &'a [Array]) -> &'a Array {
+        match self {
+            Self::Data(array) => &arrays[array.0],
+            Self::Terms(terms) => terms,
+        }
+    }
+}
+
 /// A copy of an array in a kernel's lane, arranged so that elements `stride` apart are adjacent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct View {
-    pub(crate) array: ArrayId,
+    pub(crate) source: Source,
     /// The type of its elements.
     pub lane: Lane,
     pub(crate) stride: i64,
 }
 
 impl View {
-    fn source_length(self, arrays: &[Array]) -> usize {
-        match &arrays[self.array.0] {
-            Array::Ints(values) => values.len(),
-            Array::Floats(values) => values.len(),
-        }
-    }
-
     /// The number of elements.
-    pub fn length(self, arrays: &[Array]) -> usize {
-        self.source_length(arrays)
+    pub fn length(&self, arrays: &[Array]) -> usize {
+        self.source
+            .array(arrays)
+            .len()
             .next_multiple_of(self.stride.unsigned_abs() as usize)
     }
 
     /// Writes the elements.
-    pub fn fill(self, arrays: &[Array], bytes: &mut [u8]) {
-        match (&arrays[self.array.0], self.lane) {
+    pub fn fill(&self, arrays: &[Array], bytes: &mut [u8]) {
+        match (self.source.array(arrays), self.lane) {
             (Array::Floats(values), _) => self.deal(values, bytes, f64::to_le_bytes),
             (Array::Ints(values), Lane::I8) => {
                 self.deal(values, bytes, |value| (value as i8).to_le_bytes())
@@ -333,7 +345,7 @@ impl View {
 
     /// Deals the values like cards into `stride` hands, which lie one after another.
     fn deal<T: Copy, const SIZE: usize>(
-        self,
+        &self,
         values: &[T],
         bytes: &mut [u8],
         encode: impl Fn(T) -> [u8; SIZE],

@@ -256,6 +256,12 @@ impl<'a> Analysis<'a> {
                 Range::of(Interval::new(i64::MIN.into(), i64::MAX.into()))
             }
             Node::Load(..) | Node::Unary(Unary::ToFloat, _) => Range::REAL,
+            Node::Apply(..) => Range {
+                ints: (self.formula.squared(node)).map_or(Interval::EMPTY, |base| {
+                    Interval::apply(Op::Multiply, of[base].ints, of[base].ints)
+                }),
+                ..Range::REAL
+            },
             Node::Unary(Unary::BitCount, _) => Range::of(Interval::new(0, 64)),
             Node::Unary(Unary::Finite, operand) => of[operand].finite(),
             Node::Binary(op, a, b) => {

@@ -3,7 +3,7 @@
 //! This is only a search. What it finds is trusted once [`crate::checker`] has confirmed it.
 
 use crate::Decline;
-use crate::formula::Formula;
+use crate::formula::{Formula, Node, Op};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::linear::Linear;
 use crate::prover;
@@ -16,6 +16,9 @@ const MOST_RISES: usize = 12;
 const MOST_NARROWINGS: usize = 3;
 /// The guards on several parameters that each give the region two more sides.
 const MOST_RELATIONS: usize = 6;
+
+/// How many uses of `min`, `max` and `abs` in one guard are looked into.
+const MOST_SPLITS: usize = 3;
 
 /// A set of states.
 #[derive(Clone, Debug)]
@@ -66,10 +69,7 @@ impl Region {
                 rises: 0,
             }
         };
-        let mut sides: Vec<Side> = directions(formula.parameters, open)
-            .into_iter()
-            .map(side)
-            .collect();
+        let mut sides: Vec<Side> = directions(formula, open).into_iter().map(side).collect();
         let reach = |survey: &Survey, side: &Side| {
             survey
                 .sites
@@ -151,9 +151,28 @@ impl Side {
     }
 }
 
+/// What a form may be, with each `min` or `max` in it replaced by an operand. So the guard
+/// `abs(i - j) > radius` tests `i - j`, and the region becomes a band.
+fn cases(formula: &Formula, open: &Survey, form: &Linear, splits: usize) -> Vec<Linear> {
+    let extremum = (form.terms.iter()).find_map(|&(symbol, factor)| match formula.nodes[symbol] {
+        Node::Binary(Op::Min | Op::Max, a, b) if splits > 0 => Some((symbol, factor, [a, b])),
+        _ => None,
+    });
+    let Some((symbol, factor, operands)) = extremum else {
+        return vec![form.clone()];
+    };
+    let with = |operand: usize| {
+        let change = (open.forms[operand].as_ref()?).subtract(&Linear::symbol(symbol))?;
+        form.combine(1, &change, factor)
+    };
+    let replaced = operands.into_iter().filter_map(with);
+    (replaced.flat_map(|form| cases(formula, open, &form, splits - 1))).collect()
+}
+
 /// The directions in which to bound the region: each parameter, each relation between them that a
 /// guard tests or a call sets up, and the fastest that one parameter changes for each step of another.
-fn directions(parameters: usize, open: &Survey) -> Vec<Linear> {
+fn directions(formula: &Formula, open: &Survey) -> Vec<Linear> {
+    let parameters = formula.parameters;
     let units: Vec<Linear> = (0..parameters)
         .map(Linear::symbol)
         .flat_map(|unit| [unit.negated(), unit])
@@ -164,10 +183,10 @@ fn directions(parameters: usize, open: &Survey) -> Vec<Linear> {
             forms.push(form);
         }
     };
-    let relations = open.atoms.iter().filter(|(atom, _)| {
-        atom.terms.len() > 1 && atom.symbols().all(|symbol| symbol < parameters)
-    });
-    for (atom, _) in relations.take(MOST_RELATIONS) {
+    let atoms = (open.atoms.iter()).flat_map(|(atom, _)| cases(formula, open, atom, MOST_SPLITS));
+    let relations = atoms
+        .filter(|atom| atom.terms.len() > 1 && atom.symbols().all(|symbol| symbol < parameters));
+    for atom in relations.take(MOST_RELATIONS) {
         let form = atom.plus(-atom.constant);
         include(form.negated());
         include(form);

@@ -5,12 +5,16 @@
 //! list, and an argument that is passed down unchanged is known again.
 
 mod engine_side;
+mod numpy;
+mod pandas;
 mod python_side;
 
 use dashu_int::IBig;
-use subproblem_interpreter::{Dtype, Range};
+use subproblem_interpreter::{Dtype, Pandas, Range};
 
 pub use engine_side::{Export, Import, global};
+pub use numpy::numpy_function;
+pub use pandas::watch_pandas;
 pub use python_side::{Builder, Reader};
 
 /// Keeps the recursions here, and the dropping of a datum, within a small stack.
@@ -38,6 +42,8 @@ pub enum Datum {
     /// One of NumPy's numbers, by the plain one that it equals.
     NumPy(Dtype, Box<Datum>),
     Array(Box<Array>),
+    /// A Series or a DataFrame, and what it holds.
+    Pandas(Pandas, Box<Datum>),
     /// A global of the program, which is how data refers to a function or an instance.
     Global(Box<str>),
     /// The content of an object that gets the next number, once all within it have theirs.

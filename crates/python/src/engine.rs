@@ -27,6 +27,7 @@ create_exception!(
 #[derive(FromPyObject)]
 pub struct Settings {
     strategy: String,
+    floats: String,
     threads: usize,
     memory_limit: usize,
 }
@@ -35,6 +36,7 @@ impl Settings {
     pub fn options(&self, signals: &Signals) -> Options {
         let signals = signals.clone();
         let options = Options::new()
+            .close_floats(self.floats == "close")
             .threads(self.threads)
             .memory_limit(self.memory_limit)
             .on_progress(move |_| match signals.should_stop() {

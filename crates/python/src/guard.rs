@@ -74,7 +74,7 @@ impl Guard {
     }
 
     /// Watches what a function gives, which is about so many bytes.
-    fn watch_reading(&mut self, read: Bound<'_, PyAny>, bytes: usize) -> PyResult<()> {
+    pub fn watch_reading(&mut self, read: Bound<'_, PyAny>, bytes: usize) -> PyResult<()> {
         let value = read.call0()?.unbind();
         self.add(Watch::Reading(read.unbind(), value), bytes / BYTES_PER_ITEM);
         Ok(())

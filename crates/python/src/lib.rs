@@ -34,6 +34,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
     module.add_function(wrap_pyfunction!(copy::types_in, module)?)?;
     module.add_function(wrap_pyfunction!(copy::copy_data, module)?)?;
+    module.add_function(wrap_pyfunction!(datum::numpy_function, module)?)?;
+    module.add_function(wrap_pyfunction!(datum::watch_pandas, module)?)?;
     module.add_function(wrap_pyfunction!(guard::is_same, module)?)?;
     module.add_function(wrap_pyfunction!(script::knows, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::explain, module)?)?;

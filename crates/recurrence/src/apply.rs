@@ -10,7 +10,8 @@ use crate::{BinaryOp, Builtin, Comparison, Number, Type, UnaryOp};
 const EXACT: u64 = 1 << 53;
 
 impl Number {
-    fn float(self) -> f64 {
+    /// The nearest float.
+    pub fn float(self) -> f64 {
         match self {
             Self::Float(value) => value,
             _ => self.bits() as f64,
@@ -28,12 +29,6 @@ impl Number {
         };
         let whole = round(value);
         (whole.abs() < i64::MAX as f64).then_some(Self::Int(whole as i64))
-    }
-
-    /// Python raises for most results that are not finite, so all of those fault.
-    fn mapped(self, function: fn(f64) -> f64) -> Option<Self> {
-        let result = function(self.float());
-        result.is_finite().then_some(Self::Float(result))
     }
 
     fn order(self, other: Self) -> Option<Ordering> {
@@ -148,11 +143,14 @@ impl Builtin {
             (Self::Narrow(narrowed), &[x]) => return x.type_of().within(narrowed).then_some(x),
             (Self::Floor, [x]) => return x.rounded(f64::floor),
             (Self::Ceil, [x]) => return x.rounded(f64::ceil),
-            (Self::Sqrt, [x]) => return x.mapped(f64::sqrt),
-            (Self::Log, [x]) => return x.mapped(f64::ln),
-            (Self::Log2, [x]) => return x.mapped(f64::log2),
-            (Self::Log10, [x]) => return x.mapped(f64::log10),
-            (Self::Exp, [x]) => return x.mapped(f64::exp),
+            (Self::Elementary(function), _) => {
+                let floats = operands.iter().map(|operand| operand.float());
+                return function.apply(floats).map(Number::Float);
+            }
+            (Self::Fits(bits, is_signed, _), &[x]) => {
+                let fits = |int| Self::fitting(bits, is_signed).contains(&int);
+                return x.integer().is_none_or(fits).then_some(x);
+            }
             (Self::BitLength, [x]) => (64 - magnitude(x)?.leading_zeros()).into(),
             (Self::Isqrt, [x]) => natural(x)?.isqrt(),
             (Self::Gcd, [a, b]) => gcd(magnitude(a)?, magnitude(b)?),

@@ -1,6 +1,6 @@
 //! The operations beyond arithmetic: library functions, sequences and scratch containers.
 
-use crate::{AliasClass, FunctionId, Type};
+use crate::{AliasClass, Elementary, FunctionId, Type};
 
 /// An operation on a list of operands. One that Python would refuse faults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,16 +24,11 @@ pub enum Builtin {
     Isqrt,
     /// `pow(base, exponent, modulus)`
     PowerModulo,
-    /// `math.sqrt(x)`
-    Sqrt,
-    /// `math.log(x)`
-    Log,
-    /// `math.log2(x)`
-    Log2,
-    /// `math.log10(x)`
-    Log10,
-    /// `math.exp(x)`
-    Exp,
+    /// A function of floats.
+    Elementary(Elementary),
+    /// The operand, which faults if it is an int that does not fit so many bits, signed or not.
+    /// The type is the operand's.
+    Fits(u8, bool, Type),
     /// `math.floor(x)`
     Floor,
     /// `math.ceil(x)`
@@ -107,4 +102,12 @@ pub enum ScratchOp {
     Intern,
     /// As [`Builtin::Locate`], for the items.
     Locate,
+}
+
+impl Builtin {
+    /// The ints that pass [`Builtin::Fits`].
+    pub fn fitting(bits: u8, is_signed: bool) -> std::ops::Range<i64> {
+        let first = if is_signed { -1 << (bits - 1) } else { 0 };
+        first..first + (1 << bits)
+    }
 }

@@ -13,6 +13,7 @@ mod builtin;
 mod cell;
 mod code;
 mod effects;
+mod elementary;
 mod heap;
 mod number;
 mod origins;
@@ -25,6 +26,7 @@ pub use builtin::{Builtin, ScratchId, ScratchOp};
 pub use cell::{AliasClass, Format};
 pub use code::{BinaryOp, Comparison, Expr, Extremum, Local, Statement, UnaryOp};
 pub use effects::Effects;
+pub use elementary::{Elementary, Floats};
 pub use heap::{Header, Heap};
 pub use number::{Number, Type};
 pub use origins::{Origin, Origins};
@@ -41,6 +43,8 @@ pub struct Recurrence {
     pub sequences: Sequences,
     /// Where the code came from.
     pub origins: Origins,
+    /// The one exception to the law, which the user may ask for.
+    pub floats: Floats,
 }
 
 /// One function. Arguments that are passed down unchanged have become constants.

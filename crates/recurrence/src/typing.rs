@@ -58,8 +58,12 @@ impl Builtin {
         match self {
             Self::Is(_) | Self::Speculate => Type::BOOL,
             Self::Object(class, ScratchOp::Get) => class.holds,
-            Self::Narrow(of) | Self::Mark(_, of) | Self::Stripped(_, of) | Self::Ask(_, of) => of,
-            Self::Sqrt | Self::Log | Self::Log2 | Self::Log10 | Self::Exp => Type::FLOAT,
+            Self::Narrow(of)
+            | Self::Mark(_, of)
+            | Self::Stripped(_, of)
+            | Self::Ask(_, of)
+            | Self::Fits(.., of) => of,
+            Self::Elementary(_) => Type::FLOAT,
             Self::Item | Self::Scratch(_, ScratchOp::Get | ScratchOp::Remove) => Type::ANY,
             _ => Type::INT,
         }

@@ -7,7 +7,7 @@ use subproblem_interpreter::{Function, Interpreter, Memoisation, Reason, Strateg
 use subproblem_limits::{Halt, Limits};
 use subproblem_lowering::{Ending, Interface, lower};
 use subproblem_native::{self as native, Policy, Runner};
-use subproblem_recurrence::FunctionId;
+use subproblem_recurrence::{Floats, FunctionId};
 
 /// How often one recurrence is lowered again for arguments that its code does not take.
 const MAX_WIDENINGS: usize = 8;
@@ -26,19 +26,24 @@ pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) {
     );
 }
 
-pub(crate) struct NativeCompiler(Policy);
+pub(crate) struct NativeCompiler(Policy, Floats);
 
 impl NativeCompiler {
     pub fn new(options: &crate::Options) -> Self {
-        Self(Policy {
-            highest: match options.strategy {
-                Some(crate::Strategy::Interpret | crate::Strategy::Memo) => native::Strategy::Memo,
-                _ => native::Strategy::Jump,
+        Self(
+            Policy {
+                highest: match options.strategy {
+                    Some(crate::Strategy::Interpret | crate::Strategy::Memo) => {
+                        native::Strategy::Memo
+                    }
+                    _ => native::Strategy::Jump,
+                },
+                insists: options.strategy.is_some(),
+                keeps_to_words: false,
+                tuning: options.tuning,
             },
-            insists: options.strategy.is_some(),
-            keeps_to_words: false,
-            tuning: options.tuning,
-        })
+            options.floats,
+        )
     }
 
     pub fn compile_native(&self, offer: &Offer<'_>) -> Result<Native, Reason> {
@@ -47,6 +52,7 @@ impl NativeCompiler {
             roots: vec![offer.arguments.to_vec()],
             ending: Ending::Fault,
             policy: self.0,
+            floats: self.1,
             limits: offer.limits.clone(),
         };
         Ok(Native {
@@ -89,6 +95,7 @@ struct Request {
     roots: Vec<Vec<Value>>,
     ending: Ending,
     policy: Policy,
+    floats: Floats,
     limits: Limits,
 }
 
@@ -107,8 +114,9 @@ pub(crate) struct Native {
 impl Request {
     fn compile(&self) -> Result<Code, Reason> {
         deep(|| {
-            let (recurrence, interface) = lower(&self.function, &self.roots, self.ending)
+            let (mut recurrence, interface) = lower(&self.function, &self.roots, self.ending)
                 .map_err(|refusal| Reason::of_compiler(refusal.clone(), refusal.span))?;
+            recurrence.floats = self.floats;
             let policy = Policy {
                 keeps_to_words: interface.may_wrap(),
                 ..self.policy
@@ -173,7 +181,15 @@ impl Compiled for Native {
         let is_undecorated = self.request.function.memoisation() == Memoisation::Automatic;
         let plenty = self.request.limits.memory() / 8;
         let value = match runner.call(&numbers) {
-            native::Outcome::Number(result) => interface.result(result, runner.sequences()),
+            native::Outcome::Number(result) => (interface.result(result, runner.sequences()))
+                .or_else(|| {
+                    interface.traced_result((&numbers, result), &mut |state| match runner
+                        .call(state)
+                    {
+                        native::Outcome::Number(value) => Some(value),
+                        _ => None,
+                    })
+                }),
             native::Outcome::Big(result) => Some(result.into()),
             // Only dropping the code gives their memory to the interpreter.
             native::Outcome::Fault if runner.sequences().bytes() > plenty => {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use subproblem_explain::{Listing, Wanted};
 use subproblem_limits::Ceiling;
 use subproblem_native::Tuning;
+use subproblem_recurrence::Floats;
 
 use crate::Strategy;
 use crate::streams::Shared;
@@ -29,6 +30,7 @@ use crate::streams::Shared;
 #[must_use]
 pub struct Options {
     pub(crate) strategy: Option<Strategy>,
+    pub(crate) floats: Floats,
     pub(crate) tuning: Tuning,
     pub(crate) solutions: Wanted,
     pub(crate) full_table: bool,
@@ -63,6 +65,7 @@ impl Options {
     pub fn new() -> Self {
         Self {
             strategy: None,
+            floats: Floats::Exact,
             tuning: Tuning::default(),
             solutions: Wanted::default(),
             full_table: false,
@@ -84,6 +87,17 @@ impl Options {
     /// [`Report`](crate::Report). [`Strategy::Table`] also allows [`Strategy::Jump`].
     pub fn strategy(mut self, highest: Strategy) -> Self {
         self.strategy = Some(highest);
+        self
+    }
+
+    /// Lets each square, `exp`, `log` and `hypot` in a table be up to four units in the last place
+    /// from Python's, which is quicker. By default every float is Python's to the last bit.
+    pub fn close_floats(mut self, allowed: bool) -> Self {
+        self.floats = if allowed {
+            Floats::Close
+        } else {
+            Floats::Exact
+        };
         self
     }
 

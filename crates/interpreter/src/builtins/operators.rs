@@ -18,6 +18,8 @@ fn apply(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Res
         return number::binary(vm, op, left, right);
     } else if number::complex::are_operands(left, right) {
         return number::complex::binary(op, left, right);
+    } else if left.array_dtype().or(right.array_dtype()).is_some() {
+        return Err(Error::unsupported("explaining arithmetic on a whole array"));
     }
     let result = match (op, left, right) {
         (Mod, Value::Str(template), _) => text::percent::format(vm, template.as_str(), right),

@@ -43,6 +43,7 @@ impl Value {
             Self::Class(class) => Some(describe(class.lookup(name)?, self)),
             Self::Wrapped(wrapped) => match &wrapped.wrapper {
                 Wrapper::Super(class) => Some(describe(inherited(class, name)?, &wrapped.inner)),
+                Wrapper::Pandas(_) => self.pandas_attribute(name).map(Found::Plain),
                 Wrapper::Module(exports) => exports.get(name).map(Found::Plain),
                 _ => None,
             },

@@ -164,4 +164,6 @@ pub enum Wrapper {
     Module(crate::Exports),
     /// One of NumPy's numbers, which only compiled code can use.
     NumPy(Dtype),
+    /// An object of pandas's, likewise.
+    Pandas(super::Pandas),
 }

@@ -29,7 +29,7 @@ pub(crate) use key::{mix, order_numbers};
 pub use members::Members;
 pub(crate) use nan::MATH_NAN;
 pub use native::{Args, Builtin, Keyword, Lazy, Method, Module, Native};
-pub use numpy::Dtype;
+pub use numpy::{Dtype, Pandas};
 pub use table::Table;
 pub use text::Str;
 pub use tracked::Tracked;
@@ -272,6 +272,7 @@ impl Value {
                 Wrapper::Super(_) => "super",
                 Wrapper::Module(_) => "module",
                 Wrapper::NumPy(dtype) => dtype.name(),
+                Wrapper::Pandas(_) => "pandas object",
             },
         }
     }

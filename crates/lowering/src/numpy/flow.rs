@@ -10,10 +10,11 @@ use subproblem_recurrence::{
 };
 
 use super::origins::{Dtypes, Origin, Origins, ResultTypes};
-use super::{Mark, NumPyTrap, dtypes_within};
-use crate::data::Data;
-use crate::facts::{Facts, Meeting};
+use super::witness::Witness;
+use super::{Mark, NumPyTrap, dtypes_within, narrow};
+use crate::facts::{Facts, Meeting, Store};
 use crate::shape::Shape;
+use crate::term::Kind;
 
 /// Where numbers meet.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +41,8 @@ pub struct Flow<'a> {
     may_wrap: bool,
     /// Whether an int64 is multiplied, shifted or raised to a power.
     pub has_products: bool,
+    /// The types of fewer than 64 bits, other than `bool`, that any number may have.
+    pub narrow: Dtypes,
 }
 
 impl<'a> Flow<'a> {
@@ -51,6 +54,7 @@ impl<'a> Flow<'a> {
             trap: None,
             may_wrap: false,
             has_products: false,
+            narrow: Dtypes::default(),
         };
         flow.receive_outside_calls(facts);
         while std::mem::take(&mut flow.has_grown) {
@@ -82,25 +86,52 @@ impl<'a> Flow<'a> {
         self.add(Place::Interned, &Origins::plain(Type::ANY));
     }
 
-    pub fn result_types(&self, facts: &Facts, data: &Data) -> Result<ResultTypes, Trapped> {
+    pub fn result_types(&self, facts: &Facts, store: &Store) -> Result<ResultTypes, Trapped> {
         let shape = facts.shape(Meeting::Result { function: 0 });
         let words: Vec<Origins> = match shape.words().len() {
             1 => vec![self.get(Place::Result(0))],
             count => (0..count).map(|at| self.get(Place::Field(0, at))).collect(),
         };
         let hides_types = |part: &Shape| match part {
+            Shape::Fields(Kind::Array, _) | Shape::Handle(Kind::Array, _) => true,
             Shape::Handle(_, item) => {
                 item.any(&|part| matches!(part, Shape::Number(_)))
                     && self.get(Place::Interned).has_numpy()
             }
-            Shape::View(_, column) => data.dtypes(*column).has_numpy(),
+            Shape::View(_, column) => store.data.dtypes(*column).has_numpy(),
             _ => false,
         };
-        if shape.any(&hides_types) || words.iter().any(Origins::is_ambiguous) {
+        let witness = match (&shape, &words[..]) {
+            (Shape::Number(_), [result]) if result.sole().is_none() && !self.has_singles() => {
+                let functions = &self.recurrence.functions;
+                let parameters = functions.iter().enumerate().map(|(index, function)| {
+                    let locals = (0..function.parameters).map(Local);
+                    locals
+                        .map(|local| self.get(Place::Local(index, local)))
+                        .collect()
+                });
+                Witness::new(
+                    functions,
+                    &store.arrays,
+                    parameters.collect(),
+                    result.clone(),
+                )
+            }
+            _ => None,
+        };
+        if shape.any(&hides_types) || witness.is_none() && words.iter().any(Origins::is_ambiguous) {
             return Err((0, NumPyTrap::UnknownResult));
         }
         let may_wrap = self.may_wrap;
-        Ok(ResultTypes { words, may_wrap })
+        Ok(ResultTypes {
+            words,
+            witness,
+            may_wrap,
+        })
+    }
+
+    fn has_singles(&self) -> bool {
+        self.narrow.numpy().any(|dtype| dtype == Dtype::Float32)
     }
 
     fn get(&self, place: Place) -> Origins {
@@ -159,6 +190,8 @@ impl<'a> Flow<'a> {
                 ..
             } => {
                 self.block(function, body, Some(*target));
+                let candidates = self.get(Place::Local(function, *target));
+                self.require_comparable(function, &candidates);
                 self.block(function, empty, chosen);
             }
             _ => {}
@@ -181,6 +214,15 @@ impl<'a> Flow<'a> {
 
     /// What an expression may give. On the way, its calls and stores add to the places.
     pub fn origins(&mut self, function: usize, expr: &Expr) -> Origins {
+        let origins = self.evaluate(function, expr);
+        let dtypes = origins.iter().filter_map(Origin::dtype);
+        let narrow =
+            dtypes.filter(|dtype| ![Dtype::Bool, Dtype::Int64, Dtype::Float64].contains(dtype));
+        self.narrow = self.narrow | narrow.map(Dtypes::only).sum();
+        origins
+    }
+
+    fn evaluate(&mut self, function: usize, expr: &Expr) -> Origins {
         if let Some((mark, operand)) = Mark::of(expr) {
             return self.marked(function, mark, operand);
         }
@@ -189,26 +231,34 @@ impl<'a> Flow<'a> {
         match expr {
             Expr::Constant(number) => Origin::constant(*number).into(),
             Expr::Local(local) => self.get(Place::Local(function, *local)),
-            Expr::Binary(BinaryOp::Min | BinaryOp::Max, left, right)
-            | Expr::And(left, right)
-            | Expr::Or(left, right) => origins(left).with(&origins(right)),
+            Expr::Binary(BinaryOp::Min | BinaryOp::Max, left, right) => {
+                let candidates = origins(left).with(&origins(right));
+                self.require_comparable(function, &candidates);
+                candidates
+            }
+            Expr::And(left, right) | Expr::Or(left, right) => origins(left).with(&origins(right)),
             Expr::Select(condition, yes, no) => {
                 origins(condition);
                 origins(yes).with(&origins(no))
             }
             Expr::Unary(op, operand) => {
                 let operands = origins(operand);
-                self.gather(function, operands.iter().map(|origin| origin.unary(*op)))
+                self.gather(function, operands.unary(*op))
             }
             Expr::Binary(op, left, right) => {
                 let (left, right) = (origins(left), origins(right));
-                let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-                let results = self.gather(function, pairs.map(|(a, b)| a.binary(*op, b)));
+                let results = self.gather(function, left.binary(*op, &right));
+                let is_mixed = !narrow::has_one_precision(*op, [&left, &right], &results);
+                self.trap_if(is_mixed, function, NumPyTrap::MixedPrecision);
                 let grows = [BinaryOp::Multiply, BinaryOp::ShiftLeft, BinaryOp::Power];
                 self.has_products |= results.has(Dtype::Int64) && grows.contains(op);
                 results
             }
-            Expr::Compare(_, left, right) | Expr::Position(left, right) => {
+            Expr::Compare(_, left, right) => {
+                self.compared(function, [left, right]);
+                Origins::plain(of)
+            }
+            Expr::Position(left, right) => {
                 origins(left);
                 origins(right);
                 Origins::plain(of)
@@ -228,20 +278,30 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn gather(
-        &mut self,
-        function: usize,
-        results: impl Iterator<Item = Result<Origins, NumPyTrap>>,
-    ) -> Origins {
-        let mut all = Origins::default();
-        for result in results {
-            match result {
-                Ok(origins) => drop(all.add(&origins)),
-                Err(trap) => self.trap_if(true, function, trap),
-            }
-        }
-        self.may_wrap |= all.has(Dtype::Int64);
-        all
+    fn gather(&mut self, function: usize, results: Result<Origins, NumPyTrap>) -> Origins {
+        let results = results.unwrap_or_else(|trap| {
+            self.trap_if(true, function, trap);
+            Origins::default()
+        });
+        let is_int = |origin: Origin| origin.dtype().and_then(Dtype::int_format).is_some();
+        self.may_wrap |= results.iter().any(is_int);
+        results
+    }
+
+    /// What the two sides of a comparison may be.
+    fn compared(&mut self, function: usize, sides: [&Expr; 2]) -> [Origins; 2] {
+        let sides = sides.map(|side| self.origins(function, side));
+        let varies = narrow::rounded_sides(sides.each_ref()).is_none();
+        self.trap_if(varies, function, NumPyTrap::MixedPrecision);
+        sides
+    }
+
+    fn require_comparable(&mut self, function: usize, candidates: &Origins) {
+        self.trap_if(
+            !narrow::are_comparable(candidates),
+            function,
+            NumPyTrap::MixedPrecision,
+        );
     }
 
     fn trap_if(&mut self, is_trapped: bool, function: usize, trap: NumPyTrap) {
@@ -251,14 +311,20 @@ impl<'a> Flow<'a> {
     fn marked(&mut self, function: usize, mark: Mark, operand: &Expr) -> Origins {
         let of = (self.recurrence).type_of(&self.recurrence.functions[function], operand);
         if let (Mark::Comparison, Expr::Compare(_, left, right)) = (mark, operand) {
-            let sides = [left, right].map(|side| self.origins(function, side));
-            let plain = (sides.iter().all(Origins::has_plain)).then_some(Dtypes::PLAIN);
-            let numpy = (sides.iter().any(Origins::has_numpy)).then(|| Dtypes::only(Dtype::Bool));
-            return Origins::of_dtypes(plain.into_iter().chain(numpy).sum(), Type::BOOL);
+            return Origins::of_comparison(self.compared(function, [left, right]).each_ref());
         }
         let origins = self.origins(function, operand);
         match mark {
             Mark::Data(dtypes) => return Origins::of_dtypes(dtypes, of),
+            Mark::Strong => return origins.strong(),
+            Mark::Wide => {
+                let origins = origins.strong();
+                for dtype in origins.iter().filter_map(Origin::dtype) {
+                    let is_narrow = ![Dtype::Int64, Dtype::Float64].contains(&dtype);
+                    self.trap_if(is_narrow, function, NumPyTrap::Narrow(dtype));
+                }
+                return origins;
+            }
             Mark::Index => self.trap_if(origins.has(Dtype::Bool), function, NumPyTrap::Booleans),
             Mark::OnlyPlain => self.trap_if(origins.has_numpy(), function, NumPyTrap::NotPlain),
             Mark::IsPlainFloat => {

@@ -7,8 +7,9 @@ use subproblem_interpreter::{Dtype, Value};
 use subproblem_recurrence::{BinaryOp, Number, Type, UnaryOp};
 
 use super::NumPyTrap;
+use super::witness::{LookUp, Witness};
 use crate::shape::Shape;
-use crate::term::number_in;
+use crate::term::{number_in, value_of};
 
 /// A set of NumPy's types, with or without Python's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +83,7 @@ impl Origin {
         match self {
             Self::Plain(of) | Self::Constant(of, _) => of,
             Self::NumPy(Dtype::Bool) => Type::BOOL,
-            Self::NumPy(Dtype::Float64) => Type::FLOAT,
+            Self::NumPy(Dtype::Float32 | Dtype::Float64) => Type::FLOAT,
             Self::NumPy(_) | Self::Packed(_) => Type::INT,
         }
     }
@@ -94,7 +95,7 @@ impl Origin {
         }
     }
 
-    fn number(self) -> Option<Number> {
+    pub fn number(self) -> Option<Number> {
         match self {
             Self::Constant(Type::BOOL, bits) => Some(Number::Bool(bits != 0)),
             Self::Constant(Type::INT, bits) => Some(Number::Int(bits)),
@@ -110,12 +111,11 @@ impl Origin {
         }
     }
 
-    pub fn unary(self, op: UnaryOp) -> Result<Origins, NumPyTrap> {
+    fn unary(self, op: UnaryOp) -> Result<Origins, NumPyTrap> {
         let keeps_type = matches!(op, UnaryOp::Negate | UnaryOp::Invert | UnaryOp::Abs);
         match self.dtype().filter(|_| keeps_type) {
             Some(Dtype::Bool) => Err(NumPyTrap::Booleans),
-            Some(Dtype::Int64 | Dtype::Float64) => Ok(self.into()),
-            Some(narrow) => Err(NumPyTrap::Narrow(narrow)),
+            Some(_) => Ok(self.into()),
             None => Ok(match self.number().and_then(|number| op.apply(number)) {
                 Some(result) => Self::constant(result).into(),
                 None => Origins::plain(op.result(self.type_of())),
@@ -124,7 +124,7 @@ impl Origin {
     }
 
     /// Python's numbers are weak: they take the type of NumPy's, unless they are of a higher kind.
-    pub fn binary(self, op: BinaryOp, right: Self) -> Result<Origins, NumPyTrap> {
+    fn binary(self, op: BinaryOp, right: Self) -> Result<Origins, NumPyTrap> {
         let of = op.result(self.type_of(), right.type_of());
         let dtypes = [self.dtype(), right.dtype()];
         if dtypes == [None, None] {
@@ -136,18 +136,39 @@ impl Origin {
             return Ok(kept.map_or_else(|| Origins::plain(of), Origins::from));
         }
         let either = self.type_of() | right.type_of();
-        let is_narrow = |dtype: &Dtype| ![Dtype::Bool, Dtype::Int64].contains(dtype);
-        let dtype = match dtypes.into_iter().flatten().find(is_narrow) {
+        let strong = dtypes.into_iter().flatten().reduce(promoted);
+        let dtype = match strong.unwrap_or(Dtype::Bool) {
+            float if float.is_float() => float,
             _ if either.overlaps(Type::FLOAT) || op == BinaryOp::Divide => Dtype::Float64,
             _ if of == Type::BOOL => Dtype::Bool,
             _ if either == Type::BOOL => return Err(NumPyTrap::Booleans),
-            Some(narrow) if !dtypes.contains(&Some(Dtype::Int64)) => {
-                return Err(NumPyTrap::Narrow(narrow));
-            }
-            _ => Dtype::Int64,
+            Dtype::Bool => Dtype::Int64,
+            int => int,
         };
         Ok(Self::NumPy(dtype).into())
     }
+
+    /// A number that is this, with its type.
+    fn given(self, number: Value) -> Value {
+        match self.dtype() {
+            Some(dtype) => Value::numpy_number(dtype, number),
+            None => number,
+        }
+    }
+}
+
+/// The least type that holds all the values of two. A float64 stands in for one that holds an int64.
+fn promoted(left: Dtype, right: Dtype) -> Dtype {
+    let holds = |whole: Dtype, part: Dtype| match (whole.int_format(), part.int_format()) {
+        _ if whole == part || part == Dtype::Bool || whole == Dtype::Float64 => true,
+        (Some((bits, is_signed)), Some((own, has_sign))) => bits > own && (is_signed || !has_sign),
+        (None, Some((own, _))) => whole == Dtype::Float32 && own <= 16,
+        _ => false,
+    };
+    let common =
+        (Dtype::ALL.into_iter()).filter(|&whole| holds(whole, left) && holds(whole, right));
+    let least = common.min_by_key(|whole| (whole.is_float(), whole.int_format()));
+    least.unwrap_or(Dtype::Float64)
 }
 
 impl From<Origin> for Origins {
@@ -174,6 +195,48 @@ impl Origins {
         let numpy = dtypes.numpy().map(Origin::NumPy);
         (origins.0).extend(numpy.filter(|origin| origin.type_of().overlaps(of)));
         origins
+    }
+
+    /// The bools that a comparison of such numbers may give.
+    pub fn of_comparison(sides: [&Self; 2]) -> Self {
+        let plain = (sides.iter().all(|side| side.has_plain())).then_some(Dtypes::PLAIN);
+        let numpy = (sides.iter().any(|side| side.has_numpy())).then(|| Dtypes::only(Dtype::Bool));
+        Self::of_dtypes(plain.into_iter().chain(numpy).sum(), Type::BOOL)
+    }
+
+    pub fn unary(&self, op: UnaryOp) -> Result<Self, NumPyTrap> {
+        (self.iter()).try_fold(Self::default(), |all, origin| {
+            Ok(all.with(&origin.unary(op)?))
+        })
+    }
+
+    pub fn binary(&self, op: BinaryOp, right: &Self) -> Result<Self, NumPyTrap> {
+        let mut pairs = self.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
+        pairs.try_fold(Self::default(), |all, (a, b)| {
+            Ok(all.with(&a.binary(op, b)?))
+        })
+    }
+
+    /// These, with each of Python's numbers made one of NumPy's.
+    pub fn strong(&self) -> Self {
+        let dtype = |origin: Origin| match (origin.dtype(), origin.type_of()) {
+            (Some(own), _) => own,
+            (_, Type::BOOL) => Dtype::Bool,
+            (_, Type::INT) => Dtype::Int64,
+            _ => Dtype::Float64,
+        };
+        Self::of_dtypes(self.iter().map(dtype).map(Dtypes::only).sum(), Type::ANY)
+    }
+
+    /// Those that a number may be.
+    pub fn admitting(&self, number: Number) -> Self {
+        Self(self.iter().filter(|origin| origin.admits(number)).collect())
+    }
+
+    /// One of them, if they all have one of NumPy's types or all have none.
+    pub fn sole(&self) -> Option<Origin> {
+        let first = self.iter().next()?;
+        (self.iter().all(|other| other.dtype() == first.dtype())).then_some(first)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Origin> {
@@ -235,13 +298,7 @@ impl Origins {
 
     /// A number with the one type that it can have.
     fn typed(&self, value: Value) -> Option<Value> {
-        let number = number_in(&value)?;
-        let mut dtypes = (self.iter().filter(|origin| origin.admits(number))).map(Origin::dtype);
-        let dtype = dtypes.next()?;
-        dtypes.all(|other| other == dtype).then(|| match dtype {
-            Some(dtype) => Value::numpy_number(dtype, value),
-            None => value,
-        })
+        Some(self.admitting(number_in(&value)?).sole()?.given(value))
     }
 }
 
@@ -250,7 +307,9 @@ impl Origins {
 pub struct ResultTypes {
     /// Empty if the dialect has no NumPy.
     pub(super) words: Vec<Origins>,
-    /// Whether there is int64 arithmetic, which NumPy wraps around where Python's goes on.
+    /// Settles a number that may be more than one thing.
+    pub(super) witness: Option<Witness>,
+    /// Whether there is arithmetic on NumPy's ints, which wraps around where Python's goes on.
     pub may_wrap: bool,
 }
 
@@ -261,6 +320,14 @@ impl ResultTypes {
             Some(origins) => origins.typed(number),
             None => Some(number),
         }
+    }
+
+    /// The result of a state, with the type that its callees show it to have.
+    pub fn traced(&self, state: &[Number], result: Number, look_up: LookUp) -> Option<Value> {
+        let origin = self.witness.as_ref()?.origin(state, look_up)?;
+        origin
+            .admits(result)
+            .then(|| origin.given(value_of(result)))
     }
 
     /// A result, or the part of one whose words start at `word`, with the types of its numbers.

@@ -3,8 +3,8 @@
 use subproblem_interpreter::Dtype;
 use subproblem_recurrence::{BinaryOp, Builtin, Expr, Function, Recurrence, Statement, Type};
 
-use super::Mark;
 use super::flow::Flow;
+use super::{Mark, narrow};
 use crate::scalar::Scalar;
 
 /// Below this modulus, millions of residues add up within 64 bits.
@@ -82,6 +82,9 @@ impl Unmarker<'_> {
             None => {}
         }
         let of = (self.recurrence).type_of(&self.recurrence.functions[self.function], expr);
+        if let Some(result) = self.in_fewer_bits(expr) {
+            return result;
+        }
         let mut expr = expr.clone();
         match &mut expr {
             Expr::Constant(_) | Expr::Local(_) => {}
@@ -109,6 +112,37 @@ impl Unmarker<'_> {
             }
         }
         Scalar::new(expr, of)
+    }
+
+    /// An operation that NumPy may do in a narrow type.
+    fn in_fewer_bits(&mut self, expr: &Expr) -> Option<Scalar> {
+        self.flow.narrow.numpy().next()?;
+        let results = self.flow.origins(self.function, expr);
+        let is_narrow = self.flow.narrow.numpy().any(|dtype| results.has(dtype));
+        let mut side = |side| (self.scalar(side), self.flow.origins(self.function, side));
+        match expr {
+            Expr::Binary(BinaryOp::Min | BinaryOp::Max, ..) => None,
+            Expr::Binary(op, left, right) if is_narrow => {
+                Some(narrow::binary(*op, [side(left), side(right)], &results))
+            }
+            Expr::Unary(op, operand) if is_narrow => {
+                Some(narrow::checked(side(operand).0.unary(*op), &results))
+            }
+            Expr::Compare(comparison, left, right) => {
+                let (left, right) = (side(left), side(right));
+                let [first, second] = narrow::rounded_sides([&left.1, &right.1])?;
+                let [left, right] =
+                    [(left.0, first), (right.0, second)].map(|(side, is_rounded)| {
+                        if is_rounded {
+                            narrow::single(side)
+                        } else {
+                            side
+                        }
+                    });
+                Some(left.compare(*comparison, right))
+            }
+            _ => None,
+        }
     }
 
     /// Back ends move `% m` into sums and products, and so get the true remainder of a number that

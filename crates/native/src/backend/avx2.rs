@@ -3,6 +3,7 @@
 
 mod allocation;
 mod assembler;
+mod library;
 mod scalar;
 mod vector;
 

@@ -226,6 +226,13 @@ impl Interpreter<'_> {
                 let last = self.kernel.vector_bytes / lane.bytes() - 1;
                 self.lanes(lane, |at| self.lane(vector, lane, last - at))
             }
+            Op::Apply(function, operands, mask) => self.lanes(Lane::F64, |at| {
+                let float = |operand| Lane::F64.decode_float(self.lane(operand, Lane::F64, at));
+                match self.lane(mask, Lane::I64, at) {
+                    0 => f64::NAN.to_bits() as i64,
+                    _ => function.at(operands.map(float)).to_bits() as i64,
+                }
+            }),
             Op::ToFloats(ints) => self.lanes(Lane::F32, |at| {
                 converted(self.lane(ints, Lane::I32, at), Lane::F32)
             }),

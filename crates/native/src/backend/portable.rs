@@ -1,5 +1,6 @@
 //! The 128-bit back end, on Cranelift.
 
+mod library;
 mod vector;
 
 use cranelift_codegen::ir::condcodes::IntCC;

@@ -4,6 +4,7 @@ use super::{Affine, Emitted, Emitter, Unfit, Val, Vectors, ensure};
 use crate::formula::{Node, NodeId, Op, Unary};
 use crate::interval::Interval;
 use crate::kernel::{self, Lane, ScalarOp, ShiftOp, Value, VectorOp};
+use crate::layout::Source;
 
 const HALF_WORD: Interval = Interval {
     low: 0,
@@ -22,7 +23,8 @@ impl Emitter<'_> {
                 let count = self.kernel.emit(kernel::Op::BitCount(a));
                 self.int(count)
             }
-            Node::Load(array, offset) => self.load(node, array, offset)?,
+            Node::Apply(function, ref operands) => self.elementary(node, function, operands)?,
+            Node::Load(array, offset) => self.load(node, Source::Data(array), offset, 0)?,
             Node::Call(ref arguments) => self.call(node, arguments)?,
             Node::Int(_) | Node::Float(_) | Node::Bound => return Ok(()),
         };

@@ -5,14 +5,14 @@
 //! too: under a mask, or hoisted above a step that may fault. Its offset is then clamped to within
 //! its *reach* of the buffer, which [`kernel::PADDING`] allows for. A store is never speculative.
 
-use subproblem_recurrence::{Array, ArrayId};
+use subproblem_recurrence::Array;
 
 use super::{Affine, Emitted, Emitter, Unfit, Val, Vectors, ensure};
 use crate::formula::{NodeId, Op};
 use crate::kernel::{
     self, Address, Argument, LONGEST_REACH, Lane, ScalarOp, Test, Value, VectorOp,
 };
-use crate::layout::View;
+use crate::layout::{Source, View};
 use crate::linear::Linear;
 
 /// Elements in memory.
@@ -38,7 +38,7 @@ impl Emitter<'_> {
             .iter()
             .position(|other| *other == view)
             .unwrap_or_else(|| {
-                self.views.push(view);
+                self.views.push(view.clone());
                 self.views.len() - 1
             });
         let length = self.kernel.int(view.length(self.arrays) as i64);
@@ -136,8 +136,15 @@ impl Emitter<'_> {
         Ok(Val::Lanes(indexes.into_iter().map(gather).collect()))
     }
 
-    pub(super) fn load(&mut self, node: NodeId, array: ArrayId, offset: NodeId) -> Emitted<Val> {
-        let (length, narrowest) = match &self.arrays[array.0] {
+    /// Reads an array whose first element has the offset `origin`.
+    pub(super) fn load(
+        &mut self,
+        node: NodeId,
+        source: Source,
+        offset: NodeId,
+        origin: i64,
+    ) -> Emitted<Val> {
+        let (length, narrowest) = match source.array(self.arrays) {
             Array::Floats(values) => (values.len() as i64, Lane::F64),
             Array::Ints(values) => {
                 let magnitude = self.range(node).ints.magnitude();
@@ -160,17 +167,17 @@ impl Emitter<'_> {
         match self.value(offset)? {
             Val::Int(offset) if offset.stride == 0 => {
                 let buffer = self.view(View {
-                    array,
+                    source,
                     lane: narrowest,
                     stride: 1,
                 });
-                self.read(buffer, &offset)
+                self.read(buffer, &offset.plus(-origin))
             }
             // A copy that is reversed, or dealt out by the stride, makes the elements adjacent.
             Val::Int(offset) if offset.stride.unsigned_abs() <= length as u64 => {
-                let step = offset.stride.abs();
+                let (step, offset) = (offset.stride.abs(), offset.plus(-origin));
                 let buffer = self.view(View {
-                    array,
+                    source,
                     lane,
                     stride: offset.stride,
                 });
@@ -194,14 +201,18 @@ impl Emitter<'_> {
             }
             _ => {
                 ensure(i128::from(length) <= self.lane(false).capacity())?;
-                let (buffer, indexes) = (
+                let (buffer, mut indexes) = (
                     self.view(View {
-                        array,
+                        source,
                         lane,
                         stride: 1,
                     }),
                     self.vectors(offset, false)?,
                 );
+                for index in indexes.iter_mut().filter(|_| origin != 0) {
+                    let origin = self.filled(self.lane(false), origin);
+                    *index = self.vector(VectorOp::Subtract, self.lane(false), *index, origin);
+                }
                 self.gather(buffer, indexes)
             }
         }

@@ -6,11 +6,13 @@
 //! the scalar code for the same cells.
 
 mod affine;
+mod approximate;
 mod arithmetic;
 mod bits;
 mod conditions;
 mod control;
 mod division;
+mod elementary;
 mod infinity;
 mod loops;
 mod members;

@@ -1,6 +1,6 @@
 //! The state of a formula under construction: its nodes, the open block and what is known there.
 
-use subproblem_recurrence::{Recurrence, Type};
+use subproblem_recurrence::{Recurrence, ScratchId, Type};
 
 use super::{Block, Branch, Formula, MOST_PARAMETERS, Node, NodeId, Op, Step, prune};
 use crate::{Construct, Decline};
@@ -31,6 +31,8 @@ pub struct Scope {
     pub known: Vec<(NodeId, bool)>,
     /// Subscripts and lengths, with the positions that they gave.
     pub positions: Vec<([NodeId; 2], Typed)>,
+    /// The lists made on the way here, with the variables as they then were.
+    pub lists: Vec<(ScratchId, Slots)>,
 }
 
 pub struct Builder<'a> {
@@ -71,6 +73,7 @@ impl Formula {
             integral: vec![true; parameters],
             body: Block::default(),
             has_floats: false,
+            floats: recurrence.floats,
             result: functions[0].result,
             recursive_result: Type::NEVER,
             sources: Default::default(),

@@ -1,7 +1,7 @@
 //! Translates the IR's expressions.
 
 use subproblem_recurrence::{
-    Array, BinaryOp, Builtin, Comparison, Expr, FunctionId, Number, Type, UnaryOp,
+    Array, BinaryOp, Builtin, Comparison, Elementary, Expr, FunctionId, Number, Type, UnaryOp,
 };
 
 use super::builder::{Builder, Built, Slots, Typed};
@@ -120,6 +120,20 @@ impl Builder<'_> {
                 } else {
                     Err(Construct::VaryingType.into())
                 }
+            }
+            Expr::Builtin(Builtin::Elementary(function), operands) => {
+                let operands = (operands.iter())
+                    .map(|operand| Ok(self.expression(operand, slots)?.node))
+                    .collect::<Built<_>>()?;
+                typed(self.elementary(*function, operands), Type::FLOAT)
+            }
+            &Expr::Builtin(Builtin::Fits(bits, is_signed, _), ref operands) => {
+                let value = self.expression(&operands[0], slots)?;
+                self.require_within(value, Builtin::fitting(bits, is_signed))?;
+                Ok(value)
+            }
+            Expr::Builtin(Builtin::Scratch(list, op), operands) => {
+                self.list_operation((*list, *op), operands, slots)
             }
             Expr::Builtin(..) => Err(Construct::Builtin.into()),
         }
@@ -279,6 +293,48 @@ impl Builder<'_> {
         self.require(below, false);
     }
 
+    /// Faults unless a value is in a range or is infinite.
+    fn require_within(&mut self, value: Typed, range: std::ops::Range<i64>) -> Built<()> {
+        let (first, last) = (self.int(range.start), self.int(range.end - 1));
+        let sides = [
+            (value.node, first, f64::NEG_INFINITY),
+            (last, value.node, f64::INFINITY),
+        ];
+        for (less, greater, infinity) in sides {
+            let is_outside = self.binary(Op::Less, less, greater);
+            if value.kind.is_integral() {
+                self.require(is_outside, false);
+                continue;
+            }
+            self.branch(is_outside, &mut |this, is_outside| {
+                if is_outside {
+                    let infinity = this.float(infinity);
+                    let is_infinite = this.binary(Op::Equal, value.node, infinity);
+                    this.require(is_infinite, true);
+                }
+                Ok(Slots::new())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn elementary(&mut self, function: Elementary, operands: Vec<NodeId>) -> NodeId {
+        let constants = operands
+            .iter()
+            .map(|&node| self.formula.nodes[node].number());
+        let constants: Option<Vec<f64>> = constants.collect();
+        if let Some(value) = constants.and_then(|constants| function.apply(constants)) {
+            return self.float(value);
+        }
+        let result = self.evaluate(Node::Apply(function, operands), false);
+        if function.must_be_finite() {
+            // An infinity or a NaN, less itself, is a NaN.
+            let nothing = self.binary(Op::Subtract, result, result);
+            self.require(nothing, false);
+        }
+        result
+    }
+
     fn arithmetic(&mut self, op: BinaryOp, a: Typed, b: Typed) -> Built<Typed> {
         let number = arithmetic_type(a.kind, b.kind);
         let (op, kind) = match op {
@@ -333,6 +389,12 @@ impl Builder<'_> {
     }
 
     fn power(&mut self, base: Typed, exponent: Typed) -> Built<Typed> {
+        let kind = BinaryOp::Power.result(base.kind, exponent.kind);
+        // Ranges follow the square of what may be an int, so that a float holds it exactly.
+        if kind == Type::FLOAT || may_be_real(kind) && self.formula.int(exponent.node) == Some(2) {
+            let node = self.elementary(Elementary::Power, vec![base.node, exponent.node]);
+            return Ok(Typed { node, kind });
+        }
         let one = Typed {
             node: self.int(1),
             kind: Type::INT,

@@ -11,9 +11,10 @@ mod prune;
 mod reduction;
 mod simplify;
 mod statements;
+mod terms;
 
 use rustc_hash::FxHashMap;
-use subproblem_recurrence::{ArrayId, Origin, Type};
+use subproblem_recurrence::{ArrayId, Elementary, Floats, Origin, Type};
 
 pub use reduction::Reduction;
 
@@ -35,6 +36,7 @@ pub struct Formula {
     pub(crate) body: Block,
     /// Whether it has a float other than the infinity that a choice starts from.
     pub(crate) has_floats: bool,
+    pub(crate) floats: Floats,
     /// The type of the first function's results.
     pub(crate) result: Type,
     /// The type of those that it gives after making a call.
@@ -50,6 +52,8 @@ pub enum Node {
     Float(u64),
     Unary(Unary, NodeId),
     Binary(Op, NodeId, NodeId),
+    /// Gives a float, which may be an infinity or a NaN.
+    Apply(Elementary, Vec<NodeId>),
     Load(ArrayId, NodeId),
     Call(Vec<NodeId>),
     /// Gets its value from outside, a branch or a loop.
@@ -191,7 +195,9 @@ impl Node {
             Self::Int(_) | Self::Float(_) | Self::Bound => smallvec::smallvec![],
             Self::Unary(_, a) | Self::Load(_, a) => smallvec::smallvec![*a],
             Self::Binary(_, a, b) => smallvec::smallvec![*a, *b],
-            Self::Call(arguments) => arguments.iter().copied().collect(),
+            Self::Call(arguments) | Self::Apply(_, arguments) => {
+                arguments.iter().copied().collect()
+            }
         }
     }
 }

@@ -34,6 +34,7 @@ impl Formula {
                 None => format!("{op:?}({operands})"),
             },
             Node::Unary(op, _) => format!("{op:?}({operands})"),
+            Node::Apply(function, _) => format!("{function:?}({operands})"),
             Node::Load(array, _) => format!("array{}[{operands}]", array.0),
             Node::Call(_) => format!("cell({operands})"),
             Node::Int(_) | Node::Float(_) | Node::Bound => self.name(node),

@@ -1,5 +1,6 @@
 //! Translates the IR's statements. A jump out of a branch pulls the code after it into the arms.
 
+mod lists;
 mod loops;
 
 use subproblem_recurrence::{Expr, Extremum, FunctionId, Local, Statement, Type};

@@ -1,6 +1,7 @@
 //! A kernel's instructions.
 
 use smallvec::{SmallVec, smallvec};
+use subproblem_recurrence::Elementary;
 
 use super::{Lane, Value, WIDEST_VECTOR};
 
@@ -71,6 +72,8 @@ pub enum Op {
     Reverse(Lane, Value),
     /// Converts 32-bit integers to floats.
     ToFloats(Value),
+    /// A function of double floats, in the lanes of a mask. The other lanes get anything.
+    Apply(Elementary, [Value; Elementary::MOST_OPERANDS], Value),
 }
 
 /// An operation on two scalars.
@@ -176,6 +179,7 @@ impl Op {
             | Self::Gather(_, a, b)
             | Self::Vector(_, _, a, b)
             | Self::Shift(_, _, a, b) => smallvec![a, b],
+            Self::Apply(_, [a, b, c], mask) => smallvec![a, b, c, mask],
             Self::Blend(mask, a, b) => smallvec![mask, a, b],
             Self::Select(test, a, b) => test.operands().into_iter().chain([a, b]).collect(),
             Self::Load(address) | Self::LoadSplat(address) | Self::LoadVector(address) => {

@@ -109,6 +109,7 @@ impl Kernel {
             Op::Shift(op, lane, ..) => format!("shift_{} {lane} {operands}", word(op)),
             Op::Blend(..) => format!("blend {operands}"),
             Op::Reverse(lane, _) => format!("reverse {lane} {operands}"),
+            Op::Apply(function, ..) => format!("{} {operands}", word(function)),
             Op::ToFloats(_) => format!("to_floats {operands}"),
         }
     }

@@ -27,6 +27,10 @@ fn twins(vm: &mut Interpreter) -> Rc<List> {
     twins
 }
 
+fn unexplained(data: &str) -> vm::Error {
+    vm::Error::unsupported(format!("explaining a function that reads {data}"))
+}
+
 /// Makes the engine's values from CPython's data.
 pub struct Import<'a> {
     pub vm: &'a mut Interpreter,
@@ -69,6 +73,14 @@ impl<'a> Import<'a> {
             Datum::Counter(entries) => Value::dict_of_kind(self.table(entries)?, DictKind::Counter),
             Datum::NumPy(dtype, number) if self.keeps_dtypes => {
                 Value::numpy_number(*dtype, self.value(number)?)
+            }
+            Datum::Pandas(role, inner) if self.keeps_dtypes => {
+                Value::pandas(*role, self.value(inner)?)
+            }
+            Datum::Pandas(..) => return Err(unexplained("pandas's data; use `.to_numpy()`")),
+            Datum::NumPy(Dtype::Float32, _) => return Err(unexplained("float32")),
+            Datum::Array(array) if array.dtype == Dtype::Float32 && !self.keeps_dtypes => {
+                return Err(unexplained("float32"));
             }
             Datum::NumPy(_, number) => self.value(number)?,
             Datum::Array(array) => array.rows(&array.shape, &array.words),
@@ -113,7 +125,7 @@ impl<'a> Import<'a> {
 impl Array {
     fn rows(&self, shape: &[usize], words: &[[u8; 8]]) -> Value {
         let number = |word: &[u8; 8]| match self.dtype {
-            Dtype::Float64 => Value::Float(f64::from_ne_bytes(*word)),
+            Dtype::Float32 | Dtype::Float64 => Value::Float(f64::from_ne_bytes(*word)),
             Dtype::Bool => Value::Bool(*word != [0; 8]),
             _ => Value::Int(i64::from_ne_bytes(*word)),
         };

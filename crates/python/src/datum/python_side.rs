@@ -8,7 +8,7 @@ use pyo3::types::{
     PyString, PyTuple,
 };
 use pyo3::{IntoPyObjectExt, intern};
-use subproblem_interpreter::{Dtype, Range};
+use subproblem_interpreter::{Dtype, Pandas, Range};
 
 use super::{Array, DEEPEST, Datum};
 
@@ -100,8 +100,10 @@ impl<'py> Reader<'py> {
                 stop: range.stop()? as i64,
                 step: range.step()? as i64,
             }))
-        } else if value.get_type().module()? == "numpy" {
+        } else if value.get_type().module()? == "numpy" && !value.is_callable() {
             self.numpy(value)?
+        } else if value.get_type().module()?.to_str()?.split('.').next() == Some("pandas") {
+            self.pandas(value)?
         } else {
             Datum::Global(self.name_of(value)?.into())
         })
@@ -143,13 +145,32 @@ impl<'py> Reader<'py> {
         })
     }
 
+    /// A Series or a DataFrame, in the form that [`Pandas`] describes.
+    fn pandas(&mut self, value: &Bound<'py, PyAny>) -> PyResult<Datum> {
+        let (is_numbered, columns) = super::pandas::parts(value)?;
+        let (mut named, mut attributes) = (Vec::new(), Vec::new());
+        for (name, array) in columns {
+            let mut series = || -> PyResult<_> {
+                Ok(Datum::Pandas(
+                    Pandas::Series { is_numbered },
+                    self.numpy(&array)?.into(),
+                ))
+            };
+            let Some(name) = name else { return series() };
+            if !name.starts_with('_') && !value.get_type().hasattr(&name)? {
+                attributes.push((Datum::Str(name.as_str().into()), series()?));
+            }
+            named.push((Datum::Str(name.into()), series()?));
+        }
+        let length = Datum::Int(value.len()? as i64);
+        let parts = Datum::Tuple(vec![length, Datum::Dict(named), Datum::Dict(attributes)]);
+        Ok(Datum::Pandas(Pandas::Frame { is_numbered }, parts.into()))
+    }
+
     /// An array, or a number, which has an empty shape.
     fn numpy(&mut self, value: &Bound<'py, PyAny>) -> PyResult<Datum> {
         let py = value.py();
-        let name = (value.getattr(intern!(py, "dtype"))?).getattr(intern!(py, "name"))?;
-        let name: &str = name.extract()?;
-        let dtype = Dtype::ALL.into_iter().find(|dtype| dtype.name() == name);
-        let dtype = dtype.ok_or_else(|| PyValueError::new_err(format!("it holds a {name}")))?;
+        let dtype = dtype_of(value)?;
         let shape: Vec<usize> = value.getattr(intern!(py, "shape"))?.extract()?;
         if shape.is_empty() {
             let number = self.read(&value.call_method0(intern!(py, "item"))?)?;
@@ -159,7 +180,7 @@ impl<'py> Reader<'py> {
         if self.items > MOST_ITEMS {
             return Err(PyValueError::new_err("it is too large"));
         }
-        let wide = if dtype == Dtype::Float64 { "f8" } else { "i8" };
+        let wide = if dtype.is_float() { "f8" } else { "i8" };
         let bytes = value.call_method1("astype", (wide,))?;
         let bytes = bytes.call_method0("tobytes")?.cast_into::<PyBytes>()?;
         let words = bytes.as_bytes().as_chunks().0.to_vec();
@@ -169,6 +190,15 @@ impl<'py> Reader<'py> {
             words,
         })))
     }
+}
+
+/// The type of an array's numbers, or of one of NumPy's numbers.
+pub fn dtype_of(value: &Bound<'_, PyAny>) -> PyResult<Dtype> {
+    let py = value.py();
+    let name = (value.getattr(intern!(py, "dtype"))?).getattr(intern!(py, "name"))?;
+    let name: &str = name.extract()?;
+    let dtype = Dtype::ALL.into_iter().find(|dtype| dtype.name() == name);
+    dtype.ok_or_else(|| PyValueError::new_err(format!("it holds a {name}")))
 }
 
 /// Large integers travel in hexadecimal, which is linear and has no limit on digits.

@@ -12,6 +12,7 @@ mod functools;
 mod heapq;
 pub(super) mod itertools;
 mod math;
+pub(super) mod numpy;
 mod operator;
 mod real;
 pub(super) mod record;
@@ -114,7 +115,8 @@ pub(super) fn all() -> impl Iterator<Item = &'static Module> {
 
 /// The module of this name.
 pub fn import(name: &str) -> Result<&'static Module> {
-    all().find(|module| module.name == name).ok_or_else(|| {
+    let mut modules = all().chain([&numpy::MODULE]);
+    modules.find(|module| module.name == name).ok_or_else(|| {
         Error::only_in_cpython(format!("the module `{name}`"))
             .suggesting(name, all().map(|module| module.name))
     })

@@ -221,6 +221,7 @@ impl Assembler<'_> {
                 self.register(mask),
             ),
             Op::Reverse(lane, vector) => return self.reverse(to, lane, self.register(vector)),
+            Op::Apply(function, ..) => return self.elementary(to, function, &op.operands()),
             Op::ToFloats(ints) => {
                 Instruction::with2(VEX_Vcvtdq2ps_ymm_ymmm256, to, self.register(ints))
             }

@@ -7,7 +7,7 @@ use subproblem_planner::kernel::{Lane, Op, ShiftOp, Value, VectorOp};
 use super::{BITS, Translator, flags, vector_type};
 
 impl Translator<'_> {
-    fn constant(&mut self, bytes: &[u8]) -> ir::Value {
+    pub(super) fn constant(&mut self, bytes: &[u8]) -> ir::Value {
         let constant = self
             .builder
             .func
@@ -88,6 +88,7 @@ impl Translator<'_> {
             Op::Reverse(lane, vector) => {
                 self.shuffled(vector, |byte| (15 - byte) ^ (lane.bytes() - 1))
             }
+            Op::Apply(function, ..) => self.elementary(function, &op.operands()),
             Op::ToFloats(ints) => {
                 let ints = self.lanes(ints, Lane::I32);
                 self.builder.ins().fcvt_from_sint(types::F32X4, ints)

@@ -10,6 +10,19 @@ use crate::Construct;
 const MOST_UNROLLED: i64 = 8;
 
 impl Builder<'_> {
+    /// The length of a range, or less than zero.
+    pub(super) fn rounds(&mut self, start: NodeId, stop: NodeId, step: i64) -> Built<NodeId> {
+        let stride = step.checked_abs().ok_or(Construct::LargeStep)?;
+        let span = if step > 0 {
+            self.binary(Op::Subtract, stop, start)
+        } else {
+            self.binary(Op::Subtract, start, stop)
+        };
+        let (slack, stride) = (self.int(stride - 1), self.int(stride));
+        let padded = self.binary(Op::Add, span, slack);
+        Ok(self.binary(Op::FloorDivide, padded, stride))
+    }
+
     pub(super) fn for_loop(
         &mut self,
         (counter, start, stop, step): (Local, &Expr, &Expr, i64),
@@ -18,15 +31,7 @@ impl Builder<'_> {
         place: Place,
     ) -> Built<Slots> {
         let (start, stop) = (self.integer(start, &slots)?, self.integer(stop, &slots)?);
-        let stride = step.checked_abs().ok_or(Construct::LargeStep)?;
-        let span = if step > 0 {
-            self.binary(Op::Subtract, stop, start)
-        } else {
-            self.binary(Op::Subtract, start, stop)
-        };
-        let (slack, stride, step) = (self.int(stride - 1), self.int(stride), self.int(step));
-        let padded = self.binary(Op::Add, span, slack);
-        let count = self.binary(Op::FloorDivide, padded, stride);
+        let (count, step) = (self.rounds(start, stop, step)?, self.int(step));
 
         let stopped = slot(&slots, Extra::Stopped);
         let outer = slots[stopped];

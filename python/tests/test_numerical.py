@@ -1,0 +1,295 @@
+"""NumPy's functions and narrow types, and pandas, against CPython to the last bit and the type."""
+
+import functools
+import json
+import math
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import subproblem
+from support import agrees, eager, matches, steps_aside, strict
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+RANDOM = np.random.default_rng(3)
+REALS = RANDOM.uniform(0.1, 9, (40, 40))
+INTS = RANDOM.integers(1, 9, (40, 40))
+
+
+def costs(cache, cost):
+    """Each value of `cost` in a row of a table, where no other term hides its last bit."""
+
+    @cache
+    def pick(i, j):
+        return cost(i, j) if i < 30 else pick(i - 1, j)
+
+    return [pick(31, j) for j in reversed(range(36))], pick
+
+
+def check(cost, may_step_aside=False):
+    expected = repr(costs(functools.cache, cost)[0])
+    for strategy in "memo", "table":
+        try:
+            found, _ = costs(subproblem.cache(strict=True, strategy=strategy), cost)
+        except subproblem.UnsupportedError as error:
+            if may_step_aside and "it uses `numpy." in error.reason:
+                pytest.skip("this NumPy computes it in its own way")
+            raise
+        assert repr(found) == expected
+
+
+def each(*cases):
+    return pytest.mark.parametrize("cost", cases, ids=lambda cost: cost.__code__.co_firstlineno)
+
+
+POINTS, FEATURES = REALS[:, :3], np.asfortranarray(REALS[:, :13])
+
+
+@each(
+    lambda i, j: np.sqrt(REALS[i, j]),
+    lambda i, j: np.sqrt(j),
+    lambda i, j: np.abs(j - i),
+    lambda i, j: np.abs(REALS[i, j] - 4) ** 2 + np.square(REALS[j, i]),
+    lambda i, j: np.fabs(j - i) + np.float64(j),
+    lambda i, j: np.hypot(REALS[i, j], j),
+    lambda i, j: np.logaddexp(REALS[i, j], -np.inf if j % 5 == 0 else REALS[j, j]),
+    lambda i, j: np.logaddexp(j, 7),
+    lambda i, j: np.maximum(REALS[i, j] - 4, 0),
+    lambda i, j: np.minimum(j, 9),
+    lambda i, j: np.min([j, 9, 20.5 if j % 2 else 20]),
+    lambda i, j: np.max([REALS[k, j] for k in range(i)]),
+    lambda i, j: REALS[j].min() + INTS[j].max(),
+    lambda i, j: np.sum(REALS[i][:j]),
+    lambda i, j: np.sum(REALS[i][j::-1]),
+    lambda i, j: np.sum([REALS[k, j] * k for k in range(i)]),
+    lambda i, j: INTS[i][:j].sum(),
+    lambda i, j: REALS[j].mean(),
+    lambda i, j: np.sum((FEATURES[i] - FEATURES[j]) ** 2),
+    lambda i, j: abs(POINTS[i] / 3 - POINTS[j]).sum(),
+    lambda i, j: math.dist(POINTS[i], POINTS[j]) + math.hypot(*(i, j)),
+)
+def test_functions(cost):
+    check(cost)
+
+
+@each(
+    lambda i, j: np.exp(REALS[i, j]) - np.expm1(j / 40),
+    lambda i, j: np.log(REALS[i, j]) + np.log2(INTS[i, j]) * np.log10(j + 1) - np.log1p(j),
+    lambda i, j: np.linalg.norm(FEATURES[i] - FEATURES[j]),
+    lambda i, j: np.linalg.norm(FEATURES[j]),
+    lambda i, j: np.linalg.norm([i, j]),
+    lambda i, j: np.dot(POINTS[i], FEATURES[j][:3]),
+)
+def test_functions_that_depend_on_the_processor(cost):
+    check(cost, may_step_aside=True)
+
+
+SINGLES = REALS.astype(np.float32)
+BYTES, SHORTS, WORDS = (INTS.astype(dtype) for dtype in (np.uint8, np.int16, np.int32))
+SIGNED, UNSIGNED = INTS.astype(np.int8), INTS.astype(np.uint32)
+
+
+@each(
+    lambda i, j: (SINGLES[i, j] * 0.1 + j) / SINGLES[j, i] - 0.3,
+    lambda i, j: (SINGLES[i, j] - SINGLES[j, i]) ** 2,
+    lambda i, j: SINGLES[i, j] * SHORTS[i, j],
+    lambda i, j: SINGLES[i, j] * WORDS[i, j],
+    lambda i, j: SINGLES[i, j] + REALS[i, j],
+    lambda i, j: SINGLES[i, j] == float(REALS[i, j]),
+    lambda i, j: math.sqrt(-SINGLES[i, j] * -3),
+    lambda i, j: BYTES[i, j] * 3 + j,
+    lambda i, j: SIGNED[i, j] - BYTES[j, i],
+    lambda i, j: WORDS[i, j] - UNSIGNED[j, i],
+    lambda i, j: -SHORTS[i, j] * WORDS[j, i] % 5,
+    lambda i, j: BYTES[i, j] / SHORTS[j, i],
+)
+def test_narrow_types(cost):
+    check(cost)
+
+
+SERIES = pd.Series(REALS[0], pd.date_range("2025-01-01", periods=40))
+NUMBERED = pd.Series(INTS[0])
+FRAME = pd.DataFrame({"price": REALS[1], "size": INTS[1], "label": "x"})
+
+
+@each(
+    lambda i, j: SERIES.iloc[j] + SERIES.iat[-j] * len(SERIES),
+    lambda i, j: SERIES.values[j] * SERIES.size,
+    lambda i, j: NUMBERED[j] - NUMBERED.loc[i],
+    lambda i, j: FRAME["size"][j] * len(FRAME),
+    lambda i, j: FRAME.price.iloc[j] + FRAME.loc[j, "size"] - FRAME.at[i, "price"],
+)
+def test_pandas(cost):
+    check(cost)
+
+
+SHUFFLED = pd.Series(INTS[0], np.arange(40)[::-1])
+
+
+@each(
+    lambda i, j: BYTES[i, j] - BYTES[j, i],
+    lambda i, j: BYTES[i, j] + 10 * j,
+    lambda i, j: -BYTES[i, j],
+    lambda i, j: np.sqrt(BYTES[i, j]),
+    lambda i, j: np.sqrt(True),
+    lambda i, j: np.log(j),
+    lambda i, j: np.minimum(-0.0 * j, 0.0),
+    lambda i, j: np.sum([k for k in range(j)]),
+    lambda i, j: np.emath.sqrt(j - 3),
+    lambda i, j: (SINGLES[i, j] if j % 2 else 0.1) + 0.7,
+    lambda i, j: min(SINGLES[i, j], float(REALS[i, j])),
+    lambda i, j: POINTS[i] - POINTS[j],
+    lambda i, j: np.sum(POINTS[j] ** 0.3),
+    lambda i, j: SHUFFLED[j],
+    lambda i, j: NUMBERED[j - 1],
+    lambda i, j: SERIES.iloc[j:][0],
+    lambda i, j: FRAME.size + j,
+    lambda i, j: j in NUMBERED,
+)
+def test_what_numpy_does_otherwise(cost):
+    matches_python = matches(lambda cache: raises(cache, cost))
+    matches_python()
+
+
+def raises(cache, cost):
+    try:
+        return costs(cache, cost)[0]
+    except (KeyError, OverflowError) as error:
+        return type(error).__name__.lower()
+
+
+@steps_aside("whole array")
+def test_a_row_that_is_changed_in_place(cache):
+    grid = np.ones((3, 2))
+
+    @cache
+    def total(i):
+        row = grid[i]
+        row += 1
+        return row[0] + total(i - 1) if i else 0
+
+    return total(2), grid.sum()
+
+
+@matches
+def test_a_series_that_changes(cache):
+    prices = pd.Series([1.0, 2.0, 3.0, 4.0])
+
+    @cache
+    def total(i):
+        return prices.iloc[i] + total(i - 1) if i >= 0 else 0
+
+    first = total(1)
+    prices.iloc[3] = 40.0
+    return first, total(3)
+
+
+def alignment(cache, a, b, scores):
+    @cache
+    def best(i, j):
+        if i == 0 or j == 0:
+            return -2 * (i + j)
+        match = best(i - 1, j - 1) + scores[a[i - 1], b[j - 1]]
+        return max(match, best(i - 1, j) - 2, best(i, j - 1) - 2)
+
+    return best
+
+
+@agrees
+def test_the_type_follows_the_winning_choices(cache):
+    kinds = [np.eye(9, dtype=np.int32) * 9 - 8, np.full((9, 9), -9.0)]
+    return [alignment(cache, INTS[0], INTS[1], scores)(40, 33) for scores in kinds]
+
+
+def test_a_band_costs_its_own_cells():
+    x, radius = np.sin(np.arange(20_000)), 10
+
+    @eager
+    def warp(i, j):
+        if i == 0 or j == 0 or abs(i - j) > radius:
+            return 0.0 if i == j else math.inf
+        return abs(x[i - 1] - x[j - 1]) + min(warp(i - 1, j), warp(i, j - 1), warp(i - 1, j - 1))
+
+    assert repr(warp(len(x), len(x))) == repr(np.float64(0))
+    assert warp.report().strategy == "table"
+    assert warp.report().states < 3 * radius * len(x)
+
+
+def test_an_explanation_refuses_what_only_compiled_code_knows():
+    for cost in (
+        lambda i, j: sum(POINTS[i] + POINTS[j]),
+        lambda i, j: SINGLES[i, j] * 3,
+        lambda i, j: SERIES.iloc[j],
+    ):
+        with pytest.raises(subproblem.UnsupportedError, match="explaining"):
+            costs(strict, cost)[1].explain(31, 2)
+    root = costs(strict, lambda i, j: np.sqrt(np.abs(REALS[i, j])))[1]
+    assert root.explain(31, 2).value == root(31, 2)
+
+
+# Operands of every size, in rows long enough for vectors.
+SIZES = (RANDOM.uniform(1, 2, (2, 3000)) * 2.0 ** RANDOM.integers(-500, 500, (2, 3000))).tolist()
+EXPONENTS = RANDOM.uniform(-740, 709, 3000).tolist()
+NEAR_ONE = (1 + RANDOM.normal(size=3000) * 2.0 ** -RANDOM.integers(3, 40, 3000)).tolist()
+MODERATE = RANDOM.normal(0, 30, 3000).tolist()
+
+
+def row(floats, cost):
+    """`cost` of each column, computed in one table. The row's number keeps it from being tabulated."""
+
+    @subproblem.cache(strict=True, strategy="table", floats=floats)
+    def value(i, j):
+        if i == 0:
+            return 0.0
+        if i == 1:
+            return cost(i, j)
+        return value(i - 1, j) + 0.0 * value(i - 1, max(j - 1, 0))
+
+    value(3000, 2999)
+    found = [value(3000 - 2999 + j, j) for j in reversed(range(1, 3000))]
+    assert value.report().strategy == "table"
+    return np.array(found), np.array([cost(1, j) for j in reversed(range(1, 3000))])
+
+
+@each(
+    lambda i, j: math.exp(EXPONENTS[j] * i),
+    lambda i, j: math.log(SIZES[0][j] * i),
+    lambda i, j: math.log(NEAR_ONE[j] * i),
+    lambda i, j: (SIZES[0][j] * i) ** 2,
+    lambda i, j: (MODERATE[j] * i) ** 2,
+    lambda i, j: math.hypot(MODERATE[j] * i, EXPONENTS[j], NEAR_ONE[j]),
+)
+def test_close_floats_keep_to_their_bound(cost):
+    found, expected = row("exact", cost)
+    assert found.tolist() == expected.tolist()
+    found, expected = row("close", cost)
+    assert np.all(np.abs(found - expected) <= 4 * np.spacing(np.abs(expected)))
+
+
+def test_only_a_group_that_is_all_close_may_differ():
+    def total(floats):
+        @subproblem.cache(strict=True, strategy="table", floats=floats)
+        def inner(i, j):
+            x = MODERATE[i] - MODERATE[j]
+            return abs(x**2 - x * x) + inner(i - 1, j) + inner(i - 1, j + 1) if i else 0.0
+
+        @subproblem.cache(strict=True, strategy="table", floats="close")
+        def outer(i):
+            return inner(i, 0)
+
+        return outer(200)
+
+    assert total("close") == 0 < total("exact")
+
+
+@pytest.mark.parametrize("name", ["american_option", "battery", "dtw_band", "inventory", "viterbi"])
+def test_a_benchmark(name, tmp_path):
+    fields = Path(__file__).parents[2] / "bench" / "fields"
+    load = runpy.run_path(str(fields / "run.py"))["load"]
+    arguments = runpy.run_path(str(fields / name / "inputs.py"))["arguments"]("small")
+    solve = load(fields / name, "subproblem", {"strict": True}, tmp_path)
+    expected = json.loads((fields / "expected.json").read_text())[name]["small"]
+    assert solve(**arguments) == pytest.approx(expected, rel=1e-13)
