@@ -143,6 +143,11 @@ fn derives_the_costs_of_slices_graphs_trees_windows_and_partners() {
             "f(4)",
             "O(n²)",
         ),
+        (
+            "def f(n):\n    best, j = n, 1\n    while j * j <= n:\n        best = min(best, f(n - j * j) + 1)\n        j += 1\n    return best\n",
+            "f(12)",
+            "O(n·√n)",
+        ),
     ];
     for (source, call, time) in cases {
         let complexity = &report(source, call)["functions"][0]["complexity"];

@@ -189,12 +189,16 @@ fn names_options_and_takes_no_placeholder_for_one() {
 #[test]
 fn compares_lists_by_their_length() {
     let bodies = [
+        "return min(([*f(n - c), c] for c in (1, 3, 4) if c <= n), key=len)",
+        "return reduce(lambda a, b: a if len(a) <= len(b) else b, [f(n - c) + [c] for c in (1, 3, 4) if c <= n])",
         "return min((f(n - c) + [c] for c in (1, 3, 4) if c <= n), key=len)",
         "best = None\n    for c in (1, 3, 4):\n        if c <= n:\n            rest = f(n - c)\n            \
          if best is None or len(rest) + 1 < len(best):\n                best = rest + [c]\n    return best",
     ];
     for body in bodies {
-        let source = format!("def f(n):\n    if n == 0:\n        return []\n    {body}\n");
+        let source = format!(
+            "from functools import reduce\ndef f(n):\n    if n == 0:\n        return []\n    {body}\n"
+        );
         assert_eq!(
             choices(&source, "f(7)", "--solutions 9"),
             json!([[{"c": 3}, {"c": 4}, {}], [{"c": 4}, {"c": 3}, {}]])

@@ -24,7 +24,7 @@ import { choose, isSolved, session, shownSolution, statusOf } from "./session.js
 /** @typedef {[across: number, along: number]} Spot A place in a frame. */
 
 const UPWARD_GAP = 48;
-const SIDEWAYS_GAP = 72;
+const SIDEWAYS_GAP = 104;
 const MOST_LABEL_LETTERS = 16;
 const MOST_COMBINATION_LETTERS = 8;
 const MOST_NEIGHBOURS = 12;

@@ -49,7 +49,7 @@ export function withValues(state, template) {
 export function operationOn(state, input) {
   const operations = state.calls.flatMap((callee, index) => {
     if (callee !== input) return [];
-    const option = state.form.options.find(({ formula }) => formula.includes(index));
+    const option = state.form.options.findLast(({ formula }) => formula.includes(index));
     const parts = [option?.isNamed ? option.name : [], state.form.operations[index] ?? []];
     const filled = parts.map((part) => fillIn(state, part, knownValue).join(""));
     return [filled.filter(Boolean).join(": ")];

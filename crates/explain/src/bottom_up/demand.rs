@@ -4,10 +4,9 @@
 //! A state is begun again each time that it meets an input that is not yet solved. Each state is
 //! met so only once, which keeps the time to the states times the work for each.
 
-use super::body::Body;
+use super::Names;
 use super::code::Code;
 use super::keeping::Keeping;
-use super::{Names, list};
 use crate::equation::{Reading, Sym};
 
 pub fn print(reading: &Reading, keeping: Option<&Keeping>, names: &Names, code: &mut Code) {
@@ -32,14 +31,8 @@ pub fn print(reading: &Reading, keeping: Option<&Keeping>, names: &Names, code: 
     code.line(format!("return {table}[{state}]"));
     code.close();
     code.gap();
-    code.open(format!(
-        "def {compute}({})",
-        list(parameters.iter().copied())
-    ));
     let look_up = |_: usize, args: &[Sym]| Sym::call(&solved, [super::sparse::key(reading, args)]);
-    Body::returning(reading, &look_up).print(code, &reading.recurrence.function.body, &[]);
-    code.close();
-    code.gap();
+    names.print_compute(code, &look_up);
     code.line(format!("{start} = {own}"));
     code.line(format!(
         "{waiting} = [] if {start} in {table} else [{start}]"

@@ -13,7 +13,7 @@ mod splice;
 
 use subproblem_syntax::{BinaryOp, ExprKind, FunctionKind, Node, StmtKind};
 
-use crate::equation::{Data, Head, Reading, Sym, is_pure};
+use crate::equation::{Data, Head, Reading, Sym, assigned, is_pure};
 use crate::region::{self, Assumption, Region};
 use body::{Body, LookUp};
 use code::Code;
@@ -269,7 +269,24 @@ impl Names<'_> {
             list(self.reading.full_state())
         );
         code.gap();
-        code.open(format!("def {call}"));
+        // A parameter outside the state that the body assigns to must start with its outer value.
+        let (state, mut parameters) = (
+            self.reading.full_state(),
+            self.reading.recurrence.parameters(),
+        );
+        let changed = assigned(&self.reading.recurrence.function.body);
+        parameters.retain(|p| {
+            !state.contains(&p) && changed.iter().any(|own| *own.name == *p.to_string())
+        });
+        let defaults: String = parameters
+            .iter()
+            .map(|name| format!(", {name}={name}"))
+            .collect();
+        code.open(format!(
+            "def {}({}{defaults})",
+            self.fresh("compute"),
+            list(state)
+        ));
         Body::returning(self.reading, look_up).print(
             code,
             &self.reading.recurrence.function.body,

@@ -63,7 +63,7 @@ impl Reading<'_> {
             Some(entries) => !matches!(entries, Some(Data::Mapping(all, _)) if all.is_empty()),
         };
         Node::Function(&self.recurrence.function).walk(&mut |node| {
-            may_stop |= matches!(node, Node::Stmt(s) if matches!(s.kind, StmtKind::Assert(..)));
+            may_stop |= matches!(node, Node::Stmt(s) if matches!(s.kind, StmtKind::Assert(..) | StmtKind::Try(_)));
             true
         });
         may_stop
@@ -76,6 +76,14 @@ impl Reading<'_> {
             .returns
             .iter()
             .any(|r| r.clauses.iter().any(leaves_loop));
+        let mut exits = self
+            .returns
+            .iter()
+            .flat_map(|r| &r.clauses)
+            .filter(|c| leaves_loop(c));
+        if exits.any(|each| !site.context.contains(each)) {
+            return Vec::new();
+        }
         let tried = if has_exit { 1 } else { MOST_ITEMS_TRIED };
         let mut bindings: Vec<Vec<(&Sym, i64)>> = vec![Vec::new()];
         let mut conditions = Vec::new();

@@ -285,11 +285,8 @@ impl<'a> Lifter<'a> {
 
     fn note_copy(&mut self, joined: &Sym) {
         let is_sequence = |part: &Sym| match part.head {
-            Head::Recur(index) => {
-                self.program.recurrences[index].gives_sequences
-                    || joined.args.iter().any(Sym::is_display)
-            }
-            _ => false,
+            Head::Recur(index) if self.program.recurrences[index].gives_sequences => true,
+            _ => part.recurs() && !part.is_display() && joined.args.iter().any(Sym::is_display),
         };
         if matches!(joined.head, Head::Binary(BinaryOp::Add) | Head::Starred)
             && joined.args.iter().any(is_sequence)

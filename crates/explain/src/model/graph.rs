@@ -247,7 +247,7 @@ impl Graph {
     /// The name of the option that a state's call with this index belongs to, if it has one.
     pub fn name_of_call(&self, state: &State, call: usize) -> Option<String> {
         let mut options = self.rule(state).options.iter();
-        let option = options.find(|option| option.formula.calls().any(|c| c as usize == call))?;
+        let option = options.rfind(|option| option.formula.calls().any(|c| c as usize == call))?;
         option
             .is_named
             .then(|| self.with_values(state, &option.name))

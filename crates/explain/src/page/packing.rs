@@ -34,6 +34,7 @@ pub struct Packed<'a> {
 
 /// What the states of one function that follow one rule have in common.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Form<'a> {
     function: u32,
     calls: usize,

@@ -1,10 +1,11 @@
 //! Upper bounds on time and space, in the program's own names.
 
 mod brute_force;
+mod work;
 
-use subproblem_syntax::{BinaryOp, CompareOp, ExprKind, Place, StmtKind, Target, TargetKind};
+use subproblem_syntax::{BinaryOp, ExprKind, Place, StmtKind, Target, TargetKind};
 
-use super::census::{self, NODES, VALUES, collection, conjuncts};
+use super::census::{self, NODES, VALUES, collection};
 use super::growth::Growth;
 use super::theory::{Theory, counted};
 use super::{Loop, Region};
@@ -53,6 +54,19 @@ pub fn simplified(sym: &Sym) -> Sym {
 
 /// The cost of a recurrence whose states lie in `region`.
 pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complexity {
+    if reading
+        .loops
+        .iter()
+        .flatten()
+        .any(|clause| clause.head == Head::For && is_made_by_call(&clause.args[1]))
+    {
+        return Complexity {
+            note: Some(
+                "a loop goes through the result of a call, whose length was not counted".into(),
+            ),
+            ..Complexity::default()
+        };
+    }
     let fault = match region {
         Err(reason) => reason.clone(),
         Ok(region) => match region
@@ -163,10 +177,7 @@ impl Sizes<'_> {
         let memo = states.times(&key.plus(&result)).big_o();
         let mut notes = Vec::new();
         if work.is_none() {
-            notes.push(
-                "the passes of a `while` loop, or of a loop over a result, were not counted"
-                    .to_owned(),
-            );
+            notes.push("the passes of a `while` loop were not counted".to_owned());
         }
         notes.extend(glossary(&Vec::from_iter(
             time.iter().chain(&memo).map(String::as_str),
@@ -274,6 +285,10 @@ impl Sizes<'_> {
             }
             Some(("len", [items])) if items.head != Head::Index => Growth::factor(term.to_string()),
             Some(("len", [items])) => self.length(items),
+            Some(("isqrt" | "sqrt", [square])) => self.greatest(square).root(),
+            _ if term.head == Head::Binary(BinaryOp::Pow) && term.args[1] == Sym::text("0.5") => {
+                self.greatest(&term.args[0]).root()
+            }
             Some((_, args)) => Growth::sum(args.iter().map(|arg| self.greatest(arg))),
             _ if term.head == Head::Binary(BinaryOp::Mul) => {
                 Growth::product(term.args.iter().map(|arg| self.greatest(arg)))
@@ -339,134 +354,6 @@ impl Sizes<'_> {
     fn is_shadowed(&self, place: Place, name: &Sym) -> bool {
         let captures = &self.reading.recurrence.function.captures;
         matches!(place, Place::Global(_)) && captures.iter().any(|c| Sym::name(&c.name) == *name)
-    }
-
-    /// How many passes a `for` clause makes, if the source fixes that.
-    fn fixed_passes(&self, clause: &Sym) -> Option<usize> {
-        let Some((_, low, high)) = counted(clause) else {
-            return self.literal_length(clause.args.get(1)?);
-        };
-        match simplified(&Sym::binary(BinaryOp::Sub, high, low)).head {
-            Head::Int(span) => usize::try_from(span + 1).ok(),
-            _ => None,
-        }
-    }
-
-    /// How often the inside of some clauses runs.
-    fn passes(&self, clauses: &[Sym]) -> Option<Growth> {
-        let mut total = Growth::constant();
-        for (depth, clause) in clauses.iter().enumerate() {
-            match clause.head {
-                Head::While => total = total.times(&self.while_passes(&clause.args[0])?),
-                Head::For if is_made_by_call(&clause.args[1]) => return None,
-                Head::For if self.fixed_passes(clause).is_none() => {
-                    total = total.times(&self.clause_passes(clause, &clauses[..depth]));
-                }
-                _ => {}
-            }
-        }
-        Some(total)
-    }
-
-    /// The passes of a loop that counts up to a limit.
-    fn while_passes(&self, test: &Sym) -> Option<Growth> {
-        let mut facts = Vec::new();
-        conjuncts(test, &mut facts);
-        facts.into_iter().find_map(|(low, op, high)| {
-            let is_limit = !high.recurs() && !high.has(|head| matches!(head, Head::Local(..)));
-            let is_counter = self.reading.is_obscure(&low) && !low.has(|head| *head == Head::Index);
-            (op != CompareOp::Ne && is_limit && is_counter).then(|| self.greatest(&high))
-        })
-    }
-
-    fn clause_passes(&self, clause: &Sym, outer: &[Sym]) -> Growth {
-        let Some((_, low, high)) = counted(clause) else {
-            return self.length(&clause.args[1]);
-        };
-        let (highs, lows) = (limits(&high, "min"), limits(&low, "max"));
-        let spans = highs.iter().flat_map(|high| {
-            lows.iter()
-                .map(|low| Sym::binary(BinaryOp::Sub, high.clone(), low.clone()))
-        });
-        Growth::least(
-            spans
-                .map(|span| self.greatest_within(span, outer))
-                .collect(),
-        )
-    }
-
-    /// The greatest value of an expression inside some loops.
-    fn greatest_within(&self, mut span: Sym, outer: &[Sym]) -> Growth {
-        for (variable, low, high) in outer.iter().rev().filter_map(counted) {
-            let mut theory = Theory::default();
-            let rises = theory.linear(&span).coefficient(theory.atom(variable)) >= 0;
-            let end = if rises { high } else { low };
-            span = span.rewrite(&mut |part| (part == variable).then(|| end.clone()));
-        }
-        self.greatest(&span)
-    }
-
-    fn length(&self, items: &Sym) -> Growth {
-        match (&items.head, items.as_call()) {
-            (
-                _,
-                Some((
-                    "zip" | "sorted" | "reversed" | "set" | "enumerate" | "pairwise",
-                    [first, ..],
-                )),
-            ) => self.length(first),
-            (Head::Index, _) if items.args[1].head == Head::Slice => {
-                match &items.args[1].args[..] {
-                    [from, to]
-                        if self.reading.is_constant(&simplified(&Sym::binary(
-                            BinaryOp::Sub,
-                            to.clone(),
-                            from.clone(),
-                        ))) && ![from, to].contains(&&Sym::text(""))
-                            && !self.reading.is_constant(from) =>
-                    {
-                        self.greatest(&Sym::binary(BinaryOp::Sub, to.clone(), from.clone()))
-                    }
-                    _ => self.length(&items.args[0]),
-                }
-            }
-            (Head::Attribute(_), _) if self.reading.state.contains(&items.args[0]) => {
-                Growth::constant()
-            }
-            (Head::Call, _)
-                if matches!(items.args[0].head, Head::Attribute(_)) && items.args.len() == 1 =>
-            {
-                self.length(&items.args[0].args[0])
-            }
-            (Head::Index, _) if !self.reading.is_constant(items) => {
-                Growth::factor(format!("{WIDEST}({})", items.args[0]))
-            }
-            (Head::Local(..), _) if self.region.loops.is_empty() => {
-                Growth::factor(format!("len({items})"))
-            }
-            // A list that the body builds has been paid for by the loops that built it.
-            (Head::List | Head::Tuple | Head::Dict | Head::Each | Head::Local(..), _) => {
-                Growth::constant()
-            }
-            _ if items.has(|head| *head == Head::Each) => Growth::constant(),
-            (Head::Index, _) => self.size(&Sym::call("len", [items.clone()])),
-            _ => self.greatest(&Sym::call("len", [items.clone()])),
-        }
-    }
-}
-
-/// The limits in an expression such as `min(n, i + k) - 1`, each with the rest of the expression.
-fn limits(end: &Sym, builtin: &str) -> Vec<Sym> {
-    match (&end.head, end.as_call()) {
-        (_, Some((name, args @ [_, _, ..]))) if name == builtin => args.to_vec(),
-        (Head::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), _) => {
-            let shifted = |limit| Sym::binary(*op, limit, end.args[1].clone());
-            limits(&end.args[0], builtin)
-                .into_iter()
-                .map(shifted)
-                .collect()
-        }
-        _ => vec![end.clone()],
     }
 }
 

@@ -55,6 +55,13 @@ impl Growth {
         }
     }
 
+    pub fn root(&self) -> Self {
+        match self.is_constant() {
+            true => Self::constant(),
+            false => Self::factor(format!("√{}", self.operand())),
+        }
+    }
+
     pub fn sum(terms: impl Iterator<Item = Self>) -> Self {
         terms.fold(Self::constant(), |sum, term| sum.plus(&term))
     }

@@ -6,9 +6,8 @@ use subproblem_syntax::{
 };
 
 use super::naming::{Role, assignments, has_expr, reads};
-use super::term::{Kind, Tagged, is_true};
+use super::term::{Kind, Tagged};
 use super::walker::Walker;
-use crate::equation::opposite;
 use crate::model::Combine;
 
 /// What a formula shows for a key that is no function of the program's.
@@ -276,15 +275,15 @@ impl<'a> Walker<'a> {
 
     /// Evaluates an expression that the program does not, if that can have no effect.
     pub(super) fn peek(&mut self, expr: &'a Expr) -> Option<Tagged> {
-        self.is_harmless(expr).then(|| self.expr(expr).ok())?
+        let was_peeking = std::mem::replace(&mut self.is_peeking, true);
+        let value = Self::is_harmless(expr).then(|| self.expr(expr).ok());
+        self.is_peeking = was_peeking;
+        value?
     }
 
-    fn is_harmless(&self, expr: &Expr) -> bool {
+    fn is_harmless(expr: &Expr) -> bool {
         !has_expr(Node::Expr(expr), |kind| match kind {
-            ExprKind::Name(variable) => matches!(
-                self.frame.get(variable),
-                Some(Value::Instance(_) | Value::Dict(_))
-            ),
+            ExprKind::Name(_) => false,
             ExprKind::Constant(_) | ExprKind::Unary(..) | ExprKind::Binary(..) => false,
             ExprKind::Tuple(_) | ExprKind::List(_) => false,
             ExprKind::Subscript(..) | ExprKind::Slice { .. } => false,
@@ -363,6 +362,9 @@ impl<'a> Walker<'a> {
         };
         let contest = self.contests.last().cloned().filter(is_between_arms);
         let arm = arms[usize::from(!holds)];
+        if let Some(best) = self.best_by_length(arms, holds, span) {
+            return Ok(best);
+        }
         let value = self.expr(arm)?;
         let mut value = self.winner(contest, arm, value);
         if value.term.is_some() {
@@ -375,74 +377,29 @@ impl<'a> Walker<'a> {
         Ok(self.because(value, vec![test], span))
     }
 
-    /// A plain value, with what some conditions showed.
-    fn because(&self, value: Tagged, tests: Vec<Tagged>, span: Span) -> Tagged {
-        let fact = |test: Tagged| {
-            if is_true(&test.value) {
-                return test;
-            }
-            let (kind, operands) = match self.tracer.activation().terms.get(&test) {
-                Some(term) => (Some(term.kind.clone()), term.operands.clone()),
-                None => (None, Vec::new()),
-            };
-            match kind {
-                Some(Kind::Compare(op)) => {
-                    self.derive(true.into(), Kind::Compare(opposite(op)), operands, span)
-                }
-                _ => self.derive(true.into(), Kind::Unary(UnaryOp::Not), vec![test], span),
-            }
+    /// Recognises `a if len(a) > len(b) else b`, just after its test.
+    fn best_by_length(&mut self, arms: [&'a Expr; 2], holds: bool, span: Span) -> Option<Tagged> {
+        let contest = self
+            .contests
+            .last()
+            .filter(|last| last.holds == holds)?
+            .clone();
+        let measures = |side: &Expr, arm: &Expr| {
+            self.letters(side.span)
+                .eq("len(".chars().chain(self.letters(arm.span)).chain([')']))
         };
-        let mut facts: Vec<Tagged> = tests.into_iter().map(fact).collect();
-        let reason = match facts.len() {
-            1 => facts.remove(0),
-            _ => self.derive(true.into(), Kind::Fold(Combine::All), facts, span),
+        let first = (0..2).find(|&at| {
+            measures(contest.sides[at].0, arms[0]) && measures(contest.sides[1 - at].0, arms[1])
+        })?;
+        let options = vec![self.peek(arms[0])?, self.peek(arms[1])?];
+        let value = options[usize::from(!holds)].value.clone();
+        let combine = if first == contest.claimed {
+            Combine::Max
+        } else {
+            Combine::Min
         };
-        let origin = value.origin.clone();
-        let decided = self.derive(
-            value.value.clone(),
-            Kind::Because,
-            vec![value, reason],
-            span,
-        );
-        Tagged { origin, ..decided }
-    }
-
-    /// Tags a plain value with the conditions that led to it. `True` after `if f(x):` is the `or`
-    /// of every such condition so far.
-    pub fn decided(&mut self, value: Tagged, span: Span) -> Tagged {
-        if value.term.is_some() || self.tests.is_empty() {
-            return value;
-        }
-        let Value::Bool(truth) = value.value else {
-            let guard = self.guard.clone().map(|guard| vec![guard]);
-            return self.because(value, guard.unwrap_or_else(|| self.tests.clone()), span);
-        };
-        let any = self.tests.iter().any(|test| is_true(&test.value));
-        let negated = |test: &Tagged| {
-            let activation = self.tracer.activation();
-            let not = activation
-                .terms
-                .get(test)
-                .filter(|term| term.kind == Kind::Unary(UnaryOp::Not));
-            not.map(|term| term.operands[0].clone())
-        };
-        let disjunction = || {
-            self.derive(
-                any.into(),
-                Kind::Fold(Combine::Any),
-                self.tests.clone(),
-                span,
-            )
-        };
-        match self.tests.iter().map(negated).collect() {
-            _ if any == truth => disjunction(),
-            Some(operands) => self.derive(value.value, Kind::Fold(Combine::All), operands, span),
-            None => self.derive(
-                value.value,
-                Kind::Unary(UnaryOp::Not),
-                vec![disjunction()],
-                span,
-            ),
-        }
+        let keys = [first, 1 - first].map(|at| contest.sides[at].1.clone());
+        let options = self.with_keys(combine, options, keys.into(), "len");
+        Some(self.derive(value, Kind::Fold(combine), options, span))
     }
 }

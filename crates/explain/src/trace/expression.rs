@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use subproblem_interpreter::{Result, Value};
+use subproblem_interpreter::{Error, Result, Value};
 use subproblem_syntax::{
     Argument, BinaryOp, BoolOp, CompareOp, Constant, DictItem, Expr, ExprKind, Node, Span, UnaryOp,
     Variable,
@@ -18,6 +18,10 @@ impl<'a> Walker<'a> {
         let mut tagged = self.evaluate(expr).map_err(|error| error.at(expr.span))?;
         if matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..)) {
             self.note_table(expr.span, &tagged.value);
+        }
+        // A `defaultdict` changes when it is read, and an object's operators are the program's code.
+        if self.is_peeking && matches!(tagged.value, Value::Dict(_) | Value::Instance(_)) {
+            return Err(Error::unsupported("looking ahead into a dict or an object"));
         }
         if !tagged.origin.is_known() {
             tagged.origin.text = expr.span;
@@ -66,7 +70,9 @@ impl<'a> Walker<'a> {
             ExprKind::Dict(items) if items.iter().all(|item| item.key.is_some()) => {
                 self.dict(items)
             }
-            ExprKind::Set(items) if !items.iter().any(is_starred) => {
+            ExprKind::Set(items)
+                if !items.iter().any(is_starred) && !items.iter().all(is_literal) =>
+            {
                 let items = items.iter().map(|item| self.expr(item));
                 let items = items.collect::<Result<_>>()?;
                 self.fold("set", items, span)
@@ -82,6 +88,9 @@ impl<'a> Walker<'a> {
                     .map(|item| self.expr(item))
                     .collect::<Result<_>>()?;
                 Ok(self.sequence(items, matches!(expr.kind, ExprKind::List(_)), span))
+            }
+            ExprKind::Tuple(items) | ExprKind::List(items) => {
+                self.spread(items, matches!(expr.kind, ExprKind::List(_)), span)
             }
             ExprKind::Call(call)
                 if call
@@ -328,7 +337,7 @@ impl<'a> Walker<'a> {
             first.kind,
             ExprKind::Unary(UnaryOp::Neg | UnaryOp::Invert, _)
         );
-        if !is_meant && !is_literal(written) && self.tracer.is_in_recurrence() {
+        if !is_meant && !self.is_peeking && !is_literal(written) && self.tracer.is_in_recurrence() {
             let sources = self.vm.sources();
             self.tracer
                 .recorder
@@ -342,6 +351,36 @@ impl<'a> Walker<'a> {
                     )
                 });
         }
+    }
+
+    /// A display with `*` in it. A call's whole result in it is shown as joined to the rest.
+    fn spread(&mut self, written: &'a [Expr], is_list: bool, span: Span) -> Result<Tagged> {
+        let (mut items, mut pieces, mut joins_result) = (Vec::new(), Vec::new(), false);
+        for expr in written {
+            let ExprKind::Starred(inner) = &expr.kind else {
+                let item = self.expr(expr)?;
+                pieces.push(self.sequence(vec![item.clone()], is_list, span));
+                items.push(item);
+                continue;
+            };
+            let source = self.expr(inner)?;
+            joins_result |= source.term.is_some() && self.elements(&source, span).is_empty();
+            let mut all = self.items_of(source.clone(), inner.span)?;
+            while let Some(item) = self.next(&mut all)? {
+                items.push(item);
+            }
+            pieces.push(source);
+        }
+        if !joins_result
+            || pieces
+                .iter()
+                .any(|piece| piece.value.type_name() != if is_list { "list" } else { "tuple" })
+        {
+            return Ok(self.sequence(items, is_list, span));
+        }
+        let plain = items.into_iter().map(|item| item.value.into()).collect();
+        let value = self.sequence(plain, is_list, span).value;
+        Ok(self.derive(value, Kind::Binary(BinaryOp::Add), pieces, span))
     }
 
     fn dict(&mut self, items: &'a [DictItem]) -> Result<Tagged> {

@@ -96,7 +96,7 @@ impl<'a> Walker<'a> {
         self.items_of(source, iterable.span)
     }
 
-    fn items_of(&mut self, source: Tagged, span: Span) -> Result<Items> {
+    pub(super) fn items_of(&mut self, source: Tagged, span: Span) -> Result<Items> {
         Ok(Items {
             iterator: (self.vm.iterate(&source.value)).map_err(|error| error.at(span))?,
             known: self.elements(&source, span).into(),

@@ -3,6 +3,8 @@
 mod builtins;
 mod call;
 mod choices;
+mod containers;
+mod decisions;
 mod drawing;
 mod expression;
 mod form;
@@ -35,6 +37,7 @@ pub use solutions::{Found, Listing, Taken, Wanted};
 pub use ways::Gap;
 
 use crate::model::{Combine, StateId};
+use containers::{Container, cell};
 use naming::Usages;
 use recorder::Traced;
 use shape::{Shape, Shaper};
@@ -76,9 +79,6 @@ struct Activation {
     is_light: bool,
 }
 
-/// A container, which is kept alive, and the tags of its items by the hashes of their indexes.
-type Container = (Value, FxHashMap<u64, Tagged>);
-
 /// An observer of the interpreter.
 pub struct Tracer {
     depth: Depth,
@@ -104,14 +104,6 @@ pub struct Tracer {
 
 fn is_recurrence(function: &Function) -> bool {
     function.memoisation() != Memoisation::None
-}
-
-fn cell(container: &Value, index: &Value) -> Option<(usize, u64)> {
-    let hash = match (container, index.as_int()) {
-        (Value::List(_), Some(at @ ..0)) => Value::Int(at + container.length()? as i64).key_hash(),
-        _ => index.key_hash(),
-    };
-    Some((container.address()?, hash.ok()?))
 }
 
 impl Tracer {
@@ -228,68 +220,6 @@ impl Tracer {
     /// Hands the tags of a call's arguments to the function that is about to run.
     fn pass(&self, arguments: Vec<Tagged>, span: Span) {
         *self.passed.borrow_mut() = (arguments, span);
-    }
-
-    /// Starts to keep the tags of what is put into a container.
-    fn watch_container(&self, container: &Value) {
-        let entry = || (container.clone(), FxHashMap::default());
-        if let Some(address) = container.address() {
-            self.activation()
-                .stored
-                .entry(address)
-                .or_insert_with(entry);
-        }
-    }
-
-    fn holds_tags(&self, container: &Value) -> bool {
-        let stored = &self.activation().stored;
-        (container.address()).is_some_and(|address| stored.contains_key(&address))
-            || (self.ledger.borrow().as_ref()).is_some_and(|ledger| ledger.holds(container))
-    }
-
-    fn store(&self, container: &Value, index: &Value, value: Tagged) {
-        if self.write_cell(container, index, &value).is_some() {
-            return;
-        }
-        if value.term.is_some() {
-            self.watch_container(container);
-        }
-        let Some(cell) = cell(container, index).filter(|_| self.holds_tags(container)) else {
-            return;
-        };
-        let mut activation = self.activation();
-        if let (Some(&Kind::Call(call)), Value::Dict(_)) =
-            (activation.terms.kind(&value), container)
-            && !self.watches_tables()
-        {
-            let state = activation.terms.calls[call as usize];
-            self.remembered
-                .borrow_mut()
-                .insert(cell, (container.clone(), state));
-        }
-        if let Some((_, items)) = activation.stored.get_mut(&cell.0) {
-            items.insert(cell.1, value);
-        }
-    }
-
-    /// The tag of a value that was read from a container. Reading another state's result from a
-    /// memo stands for a call of that state.
-    fn load(&self, container: &Value, index: &Value, value: &Value, span: Span) -> Option<Tagged> {
-        if let Some(cell) = self.read_cell(container, index, value, span) {
-            return Some(cell);
-        }
-        let (mut activation, remembered) = (self.activation(), self.remembered.borrow());
-        if activation.stored.is_empty() && remembered.is_empty() {
-            return None;
-        }
-        let cell = cell(container, index)?;
-        let items = activation.stored.get(&cell.0);
-        if let Some(stored) = items.and_then(|(_, items)| items.get(&cell.1)) {
-            return Some(stored.clone()).filter(|stored| stored.value.is(value));
-        }
-        let state = remembered.get(&cell)?.1;
-        let is_current = self.recorder.borrow().node(state).value.is(value);
-        is_current.then(|| activation.terms.call(state, value.clone(), span))
     }
 
     /// Runs a body in the current activation. During the run that is the body as written. After

@@ -146,7 +146,15 @@ impl<'a> Shaper<'a> {
             let label = self.label(&operands, at);
             options.push(self.alternative(operands[at], &label, formula, span));
         }
-        for (call, dropped) in self.dropped(&formula) {
+        // A value that is given because no call would do uses none of them.
+        let is_decided = self.terms.kind(result) == Some(&Kind::Because);
+        let is_refusal = is_decided && !may_be_option(&result.value);
+        let used = if is_refusal {
+            &Template::default()
+        } else {
+            &formula
+        };
+        for (call, dropped) in self.dropped(used) {
             let label = self.terms.passes.label(&dropped.origin, false);
             let formula = Template(vec![Piece::Call(call)]);
             options.push(Alternative {
@@ -165,7 +173,10 @@ impl<'a> Shaper<'a> {
             combine,
             formula,
             options,
-            operations: self.operations(),
+            operations: match is_decided {
+                true => Vec::new(),
+                false => self.operations(),
+            },
             around: self.around,
         };
         Shape {

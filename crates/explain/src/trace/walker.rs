@@ -42,6 +42,8 @@ pub struct Walker<'a> {
     pub contests: Vec<Contest<'a>>,
     /// The assignments to come that replace the best so far.
     pub attempts: Vec<Attempt<'a>>,
+    /// Whether the expression being evaluated is one that the program itself skips.
+    pub is_peeking: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -51,6 +53,7 @@ impl<'a> Walker<'a> {
             vm,
             usages: tracer.usages_of(frame.function().written()),
             attempts: Vec::new(),
+            is_peeking: false,
             frame,
             tags: FxHashMap::default(),
             tests: Vec::new(),

@@ -128,6 +128,17 @@ impl Theory {
                     Formula::implies(fits, vec![at_least(&own, 1)]),
                 ]
             }
+            (BinaryOp::Mul, ..) => {
+                let factors = |least| vec![at_least(&left, least), at_least(&right, least)];
+                let larger = vec![
+                    Formula::at_most(&left, &own),
+                    Formula::at_most(&right, &own),
+                ];
+                vec![
+                    Formula::implies(factors(0), vec![natural(&own)]),
+                    Formula::implies(factors(1), larger),
+                ]
+            }
             (BinaryOp::Mod, ..) => {
                 vec![Formula::implies(
                     vec![at_least(&right, 1)],

@@ -16,6 +16,8 @@ use crate::model::Combine;
 use crate::trace::term::{as_float, order};
 use crate::trace::ways::{Measure, Operation, Standing, Ways};
 
+const NO_EXTREME: &str = "the answer is no max or min";
+
 /// One solution of a choice or of an operation.
 #[derive(Clone)]
 struct Derivation {
@@ -100,7 +102,7 @@ impl Search<'_> {
             );
         }
         if self.sense.is_none() && !self.forks.is_empty() {
-            self.object("the answer is no max or min");
+            self.object(NO_EXTREME);
         }
         Ok(self.found.objection.is_none())
     }
@@ -168,6 +170,7 @@ impl Search<'_> {
                 let best = self.derivation(value.clone(), vec![0; parts.len()]);
                 ranking.found.push(best);
             }
+            Ways::One(_) if self.sense.is_none() => drop(self.object(NO_EXTREME)),
             Ways::One(choice) if self.sense != Some(choice.combine) => {
                 self.object("its choices are not all of a max, or all of a min");
             }

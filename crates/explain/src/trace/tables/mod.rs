@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Error, Function, Result, Value};
-use subproblem_syntax::{Expr, ExprKind, Span, Stmt, StmtKind, Target};
+use subproblem_syntax::{Expr, ExprKind, Span, Stmt, StmtKind, Target, Variable};
 
 pub use source::{Plan, plans};
 
@@ -333,7 +333,10 @@ impl<'a> Walker<'a> {
                 continue;
             }
             if ledger.layers[table].is_empty() {
-                let value = |variable: &_| self.frame.get(variable);
+                let is_data =
+                    |variable: &Variable| plan.names.iter().all(|(own, _)| **own != *variable.name);
+                let value =
+                    |variable: &Variable| self.frame.get(variable).filter(|_| is_data(variable));
                 let variables = plan
                     .headers
                     .iter()

@@ -164,7 +164,9 @@ impl Builder<'_> {
                 match self.states[version] {
                     Some(state) => into.call(state, value.value.clone(), term.span),
                     None => {
-                        return deep(|| self.copy(&self.ledger.versions[version].value, into, done));
+                        return deep(|| {
+                            self.copy(&self.ledger.versions[version].value, into, done)
+                        });
                     }
                 }
             }
