@@ -7,4 +7,4 @@ def solve(nums: list[int]) -> int:
         for j in range(i):
             if nums[j] < nums[i]:
                 ending_at[i] = max(ending_at[i], ending_at[j] + 1)
-    return max(ending_at, default=0)
+    return max(ending_at) if ending_at else 0

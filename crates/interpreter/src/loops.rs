@@ -121,6 +121,9 @@ pub struct Running<'a> {
 pub(crate) struct Loops {
     pub(crate) compiler: Option<(Box<dyn LoopCompiler>, Eagerness)>,
     pub(crate) count: usize,
+    /// The work so far, and the count of polls when it was last brought up to date.
+    pub(crate) work: u64,
+    pub(crate) polls: u64,
     pub(crate) reports: Vec<LoopReport>,
 }
 

@@ -9,6 +9,7 @@
 //! running, the round to pause before, the inputs, and at the end the outputs.
 
 mod callees;
+mod chains;
 mod containers;
 mod export;
 mod hoist;
@@ -109,13 +110,11 @@ pub fn lower_loop(
             ..
         } = lowerer;
         facts.unite_classes(&mut store.data).map_err(refusal)?;
-        match certain_refusal {
-            Some(refusal) if !facts.has_grown || refusal.cause == Cause::TooLarge => {
-                return Err(refusal);
-            }
-            _ if facts.has_grown => continue,
-            _ => check(&facts, &store).map_err(refusal)?,
+        if facts.has_grown {
+            continue;
         }
+        certain_refusal.map_or(Ok(()), Err)?;
+        check(&facts, &store).map_err(refusal)?;
         let mut recurrence = Recurrence {
             functions: facts.stand_ins().map_err(refusal)?,
             arrays: std::mem::take(&mut store.arrays),

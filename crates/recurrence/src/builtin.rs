@@ -57,8 +57,8 @@ pub enum Builtin {
     Repeat(AliasClass),
     /// Appends to an object the items of another, from a position and of a given number.
     Copy(AliasClass),
-    /// The condition of an `If` whose arms do the same. The first is a loop after some assignments
-    /// that change no object. If one of those faults, the second arm runs instead.
+    /// The condition of an `If` whose arms do the same. The first is one statement after some
+    /// assignments that change no object. If one of those faults, the second arm runs instead.
     Speculate,
     /// What the code's caller gives for one of the functions, with a type, on these arguments.
     Ask(FunctionId, Type),

@@ -59,13 +59,13 @@ impl Loops {
         partial: &mut P,
         body: impl Fn(&mut Interpreter, &mut Frame, &mut P) -> Round,
     ) -> Result<()> {
-        let mut clock = vm.rounds.get();
+        let mut clock = vm.work();
         loop {
             if self.hot.is_due(vm, &mut clock) {
                 if self.offer(vm, frame, items, partial)?.is_break() {
                     return Ok(());
                 }
-                clock = vm.rounds.get();
+                clock = vm.work();
             }
             let Some(item) = items.next(vm).at(self.span)? else {
                 return Ok(());
@@ -135,6 +135,8 @@ impl Clause {
         let mut items = items(vm, frame)?;
         vm.nested(|vm| {
             while let Some(item) = items.next(vm)? {
+                // The count of polls must be taken in before a recurrence restarts it.
+                vm.work();
                 if inner.run(item, vm, frame, body)?.is_break() {
                     return Ok(Break(()));
                 }

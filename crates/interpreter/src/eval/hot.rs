@@ -70,13 +70,23 @@ impl Translator<'_> {
     }
 }
 
-impl HotLoop {
-    /// Counts the work since the poll count was `clock`, and says whether to offer the loop now.
+impl Interpreter {
+    /// The work so far. Reading it counts as one poll, since a recurrence may restart their count.
     #[inline]
-    pub(super) fn is_due(&self, vm: &Interpreter, clock: &mut u64) -> bool {
-        // A recurrence may have restarted the count.
-        let work = vm.rounds.get().saturating_sub(*clock).max(1);
-        *clock = vm.rounds.get();
+    pub(super) fn work(&mut self) -> u64 {
+        let (polls, loops) = (self.rounds.get(), &mut self.loops);
+        loops.work += polls.saturating_sub(loops.polls).max(1);
+        loops.polls = polls;
+        loops.work
+    }
+}
+
+impl HotLoop {
+    /// Counts the work since `clock` was read, and says whether to offer the loop now.
+    #[inline]
+    pub(super) fn is_due(&self, vm: &mut Interpreter, clock: &mut u64) -> bool {
+        let now = vm.work();
+        let work = now - std::mem::replace(clock, now);
         self.wait.set(self.wait.get().saturating_sub(work));
         self.wait.get() == 0
     }

@@ -99,13 +99,13 @@ impl Translator<'_> {
         let (test, body) = self.in_loop(|this| (this.test(test), this.block(body)));
         let otherwise = self.block(otherwise);
         Box::new(move |vm, frame| {
-            let mut clock = vm.rounds.get();
+            let mut clock = vm.work();
             loop {
                 if hot.is_due(vm, &mut clock) {
                     match hot.offer_while(vm, frame)? {
                         Some(Exit::Exhausted) => break,
                         Some(Exit::Left(flow)) => return Ok(flow),
-                        None => clock = vm.rounds.get(),
+                        None => clock = vm.work(),
                     }
                 }
                 if !test(vm, frame)? {
@@ -130,12 +130,12 @@ impl Translator<'_> {
         let (body, otherwise) = (self.in_loop(|this| this.block(body)), self.block(rest));
         Box::new(move |vm, frame| {
             let mut items = items.start(vm, frame)?;
-            let mut clock = vm.rounds.get();
+            let mut clock = vm.work();
             loop {
                 if hot.is_due(vm, &mut clock) {
                     match hot.offer_for(vm, frame, &mut items, &mut Value::None)? {
                         Some(Exit::Left(flow)) => return Ok(flow),
-                        _ => clock = vm.rounds.get(),
+                        _ => clock = vm.work(),
                     }
                 }
                 let Some(item) = items.next(vm).at(span)? else {

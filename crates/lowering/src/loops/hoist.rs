@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_recurrence::{BinaryOp, Builtin, Effects, Expr, Function, Local, Recurrence};
 use subproblem_recurrence::{ScratchOp, Statement, Variable};
 
+use super::chains::Chains;
+
 /// Rewrites the innermost loops of `block`, which has been taken out of `function`. A local that is
 /// not `reassigned` is read only after its own round has assigned it.
 pub(super) fn hoist(
@@ -19,17 +21,28 @@ pub(super) fn hoist(
     for statement in block {
         let effects = Effects::of(std::slice::from_ref(statement));
         let original = statement.clone();
+        let counter = match original {
+            Statement::For { counter, .. } => Some(counter),
+            _ => None,
+        };
         match statement {
             Statement::For { body, .. } | Statement::Loop(body) if !Effects::of(body).has_loop => {
                 let mut hoister = Hoister {
                     function,
                     recurrence,
                     reassigned,
+                    counter,
                     effects,
                     prelude: Vec::new(),
                 };
                 hoister.block(body, &mut Copies::default());
                 let mut fast = hoister.prelude;
+                let mut chains = Chains {
+                    function,
+                    recurrence,
+                    reassigned,
+                };
+                chains.shorten(&mut fast, statement);
                 fast.push(statement.clone());
                 let speculate = Expr::Builtin(Builtin::Speculate, Vec::new());
                 *statement = Statement::If(speculate, fast, vec![original]);
@@ -43,13 +56,14 @@ pub(super) fn hoist(
     }
 }
 
-/// The locals that hold an invariant constant or local at some point of a round.
+/// The locals that hold the counter, or an invariant constant or local, at some point of a round.
 type Copies = FxHashMap<Local, Expr>;
 
 struct Hoister<'a> {
     function: &'a mut Function,
     recurrence: &'a Recurrence,
     reassigned: &'a FxHashSet<Local>,
+    counter: Option<Local>,
     /// Those of the loop.
     effects: Effects,
     /// The assignments that go before it.
@@ -68,6 +82,9 @@ impl Hoister<'_> {
                 self.expr(value, copies);
                 copies.remove(local);
                 if !self.is_invariant(value) {
+                    if matches!(value, Expr::Local(source) if Some(*source) == self.counter) {
+                        copies.insert(*local, value.clone());
+                    }
                     return true;
                 }
                 copies.insert(*local, value.clone());

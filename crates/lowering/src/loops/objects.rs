@@ -14,7 +14,7 @@ use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::shape::Shape;
-use crate::term::{Container, Holder, Scratch, Source, Term};
+use crate::term::{Container, FEW, Holder, Scratch, Source, Term};
 
 /// A loop builds or looks up no longer string or tuple, since Python would copy and hash it faster.
 const LONGEST_INTERNED: i64 = 64;
@@ -170,7 +170,7 @@ impl Lowerer<'_> {
         self.keep("", result)
     }
 
-    /// Appends items to a list in one step, if they are `[x] * n` or a run of another list.
+    /// Appends items to a list with no loop, if they are few, `[x] * n` or a run of another list.
     pub fn fill_at_once(&mut self, list: Scratch, items: &Term) -> Lower<bool> {
         let (Some(target), Container::List, Term::Sequence(_) | Term::Scratch(_)) =
             (list.reference(), list.container, items)
@@ -179,6 +179,9 @@ impl Lowerer<'_> {
         };
         let items = self.sequence(items.clone())?;
         match &items.source {
+            Source::Terms(fields) if items.is_whole && fields.len() <= FEW => {
+                (fields.iter()).try_for_each(|field| self.scratch_add(list, field.clone()))?;
+            }
             Source::Repeat(part) if part.length.int() == Some(1) && part.fields().is_some() => {
                 let item = self.item(part, 0.into())?;
                 let mut words = self.deposit(Meeting::Items(list.site), item)?;

@@ -12,6 +12,10 @@ use super::strips::StripCode;
 use super::{BuildError, Memo, Stop, word};
 use crate::backend::vector_bytes;
 
+/// A heap may take one part in this many of the memory limit. The program's own data, of which it
+/// is a copy, takes up to four times as much.
+const HEAP_SHARE: usize = 4;
+
 /// A compiled function with no parameters, and the heap that it works on.
 pub struct Procedure {
     memo: Memo,
@@ -53,7 +57,7 @@ impl Procedure {
     /// Empties the heap, and forgets the sequences that runs have made.
     pub fn clear(&mut self) {
         let machine = self.memo.machine.get_mut();
-        machine.heap = Heap::new(machine.limits.memory());
+        machine.heap = Heap::new(machine.limits.memory() / HEAP_SHARE);
         machine.sequences.clone_from(&self.constants);
     }
 

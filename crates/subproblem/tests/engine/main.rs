@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod library;
+mod loops;
 mod programs;
 mod random;
 

@@ -53,13 +53,24 @@ impl Emitter<'_, '_> {
                 let (of, truth) = (self.type_of(expr), self.truth(left));
                 self.either(of, truth, |_| left, |this| this.expr(right))
             }
+            Expr::Select(condition, yes, no)
+                if matches!((&**yes, &**no), (Expr::Local(_), Expr::Local(_))) =>
+            {
+                let [condition, yes, no] = [condition, yes, no].map(|part| self.expr(part));
+                let truth = self.truth(condition);
+                self.select(truth, yes, no)
+            }
             Expr::Select(condition, yes, no) => {
                 let condition = self.expr(condition);
                 let (of, truth) = (self.type_of(expr), self.truth(condition));
                 self.either(of, truth, |this| this.expr(yes), |this| this.expr(no))
             }
             Expr::Position(subscript, length) => {
-                let (subscript, length) = (self.integer(subscript), self.integer(length));
+                let subscript = match **length {
+                    Expr::Constant(Number::Int(..=0xFFFF_FFFF)) => self.subscript(subscript),
+                    _ => self.integer(subscript),
+                };
+                let length = self.integer(length);
                 let position = self.position(subscript, length);
                 self.plain(Type::INT, position)
             }
@@ -100,6 +111,23 @@ impl Emitter<'_, '_> {
     pub(super) fn integer(&mut self, expr: &Expr) -> Value {
         let number = self.expr(expr);
         self.narrow(number, Type::BOOL | Type::INT).bits
+    }
+
+    /// As [`Self::integer`], for one that is checked against a length of 32 bits. If adding a small constant
+    /// overflows, the result is so large that it fails that check.
+    pub(super) fn subscript(&mut self, expr: &Expr) -> Value {
+        if let Expr::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), start, step) = expr
+            && let Expr::Constant(Number::Int(step)) = **step
+            && i32::try_from(step).is_ok()
+            && self.type_of(start) == Type::INT
+        {
+            let (start, step) = (
+                self.integer(start),
+                if *op == BinaryOp::Add { step } else { -step },
+            );
+            return self.builder.ins().iadd_imm_s(start, step);
+        }
+        self.integer(expr)
     }
 
     /// Ends the block with a jump that depends on the truth of `condition`.

@@ -154,7 +154,7 @@ impl Emitter<'_, '_> {
     }
 
     fn cell(&mut self, class: AliasClass, handle: &Expr, subscript: &Expr) -> Value {
-        let (subscript, view) = (self.integer(subscript), self.view(class, handle));
+        let (subscript, view) = (self.subscript(subscript), self.view(class, handle));
         let position = self.position(subscript, view.length);
         self.element(view.start, position, class.format.bytes())
     }

@@ -189,7 +189,8 @@ impl Writer {
         let (dice, cell, value) = (&self.dice, self.cell(), self.value(2));
         let (scalar, best) = (dice.pick(&SCALARS), dice.pick(&["min", "max"]));
         let fixed = format!("{}[{}]", self.row(), self.counters[0]);
-        let step = match dice.between(0, 9) {
+        let step = match dice.between(0, 11) {
+            10 | 11 => self.chain(),
             0 | 1 => format!("{cell} = {value}\n"),
             2 => format!("{cell} = {best}({cell}, {value})\n"),
             3 => format!("{scalar} = {best}({scalar}, {value})\n"),
@@ -215,6 +216,19 @@ impl Writer {
         match dice.chance(25) {
             true => format!("if {}:\n{}", self.test(), indented(&step)),
             false => step,
+        }
+    }
+
+    /// A step that needs the cell that the round before may have set.
+    fn chain(&self) -> String {
+        let (dice, row, counter) = (&self.dice, self.row(), self.counter());
+        let before = format!("{row}[{counter} {} 1]", dice.pick(&["-", "+"]));
+        let (cell, test, other) = (format!("{row}[{counter}]"), self.test(), self.value(1));
+        let next = format!("max({before}, {})", self.value(1));
+        match dice.between(0, 2) {
+            0 => format!("{cell} = {before} + {}\n", self.value(0)),
+            1 => format!("{cell} = {other} if {test} else {next}\n"),
+            _ => format!("if {test}:\n    {cell} = {other}\nelse:\n    {cell} = {next}\n"),
         }
     }
 
