@@ -82,6 +82,13 @@ impl Facts {
             .unwrap_or_default()
     }
 
+    /// As [`Facts::shape`], with no copy.
+    pub fn shape_at(&self, meeting: Meeting) -> &Shape {
+        self.shapes
+            .get(&self.shared(meeting))
+            .unwrap_or(&Shape::Never)
+    }
+
     /// The containers of an alias class have their items in common, and their keys.
     fn shared(&self, meeting: Meeting) -> Meeting {
         match meeting {

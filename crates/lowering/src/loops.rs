@@ -12,6 +12,7 @@ mod callees;
 mod chains;
 mod containers;
 mod export;
+mod finite;
 mod hoist;
 mod import;
 mod interface;
@@ -128,7 +129,12 @@ pub fn lower_loop(
             result: Type::INT,
             body: Vec::new(),
         };
-        hoist::hoist(&mut body, &mut function, &recurrence, &reassigned);
+        let mut rewriter = hoist::Rewriter {
+            function: &mut function,
+            recurrence: &recurrence,
+            reassigned: &reassigned,
+        };
+        rewriter.rewrite(&mut body);
         roots::name_roots(&mut body, &function.locals);
         let written = Effects::of(&body).written;
         recurrence

@@ -19,7 +19,7 @@ const KEY_BYTES: usize = 3 * size_of::<i64>();
 /// The least allocation between two collections. It is small, so that rows are reused while cached.
 const NURSERY: usize = 1 << 18;
 /// A dead object keeps a buffer of up to this size for the next one.
-const KEPT_BUFFER: usize = 1 << 10;
+const KEPT_BUFFER: usize = 1 << 15;
 
 /// Where generated code finds the cells of an object.
 #[derive(Clone, Copy, Default)]
@@ -277,10 +277,9 @@ impl Heap {
         for (handle, object) in self.objects.iter_mut().enumerate().skip(self.pinned) {
             if !is_marked[handle] && !object.is_free {
                 self.bytes -= object.bytes();
-                object
-                    .buffer
-                    .truncate(KEPT_BUFFER * usize::from(object.buffer.len() <= KEPT_BUFFER));
-                object.buffer.shrink_to_fit();
+                if object.buffer.len() > KEPT_BUFFER {
+                    object.buffer = Vec::new();
+                }
                 (object.keys, object.front, object.is_free) = (IndexSet::default(), 0, true);
                 self.bytes += object.bytes();
                 self.headers[handle] = Header::default();

@@ -4,20 +4,13 @@
 //! branches on data. So the cell is carried in a local (predictive commoning), and a branch between
 //! two short arms becomes a selection (if-conversion).
 
-use rustc_hash::FxHashSet;
-use subproblem_recurrence::{
-    AliasClass, BinaryOp, Builtin, Effects, Expr, Function, Local, Number,
-};
-use subproblem_recurrence::{Recurrence, ScratchOp, Statement, Type, Variable};
+use subproblem_recurrence::{AliasClass, BinaryOp, Builtin, Effects, Expr, Local, Number};
+use subproblem_recurrence::{ScratchOp, Statement};
+
+use super::hoist::{Rewriter, is_cheap};
 
 /// The most statements in an arm that is run whether or not it is picked.
 const LONGEST_ARM: usize = 12;
-
-pub(super) struct Chains<'a> {
-    pub(super) function: &'a mut Function,
-    pub(super) recurrence: &'a Recurrence,
-    pub(super) reassigned: &'a FxHashSet<Local>,
-}
 
 /// The cell at `counter + offset` in an object that is the same in every round.
 #[derive(Clone, PartialEq)]
@@ -50,7 +43,7 @@ struct Carry {
     is_spoilt: bool,
 }
 
-impl Chains<'_> {
+impl Rewriter<'_> {
     /// Rewrites an innermost loop whose invariants have been hoisted into `prelude`.
     pub(super) fn shorten(&mut self, prelude: &mut Vec<Statement>, repetition: &mut Statement) {
         let effects = Effects::of(std::slice::from_ref(repetition));
@@ -115,18 +108,6 @@ impl Chains<'_> {
         *body = shorter;
     }
 
-    fn local(&mut self, holds: Type) -> Local {
-        let name = String::new();
-        self.function.locals.push(Variable { name, holds });
-        Local(self.function.locals.len() - 1)
-    }
-
-    fn keep(&mut self, code: &mut Vec<Statement>, value: &Expr) -> Box<Expr> {
-        let local = self.local(self.recurrence.type_of(self.function, value));
-        code.push(Statement::Assign(local, value.clone()));
-        Expr::Local(local).into()
-    }
-
     fn convert_branches(&mut self, block: &mut [Statement], effects: &Effects) {
         for statement in block {
             match self.selection(statement, effects) {
@@ -146,10 +127,6 @@ impl Chains<'_> {
             return None;
         };
         let ((first, yes), (second, no)) = (yes.split_last()?, no.split_last()?);
-        let is_temporary = |statement: &Statement| {
-            matches!(statement, Statement::Assign(local, value)
-                if effects.assigned[local] == 1 && !self.reassigned.contains(local) && is_cheap(value))
-        };
         let (mut last, mut other) = (first.clone(), second.clone());
         let values = [&mut last, &mut other].map(|statement| {
             Some(std::mem::replace(
@@ -168,13 +145,16 @@ impl Chains<'_> {
         };
         if !are_alike
             || yes.len().max(no.len()) > LONGEST_ARM
-            || !yes.iter().chain(no).all(is_temporary)
+            || !yes
+                .iter()
+                .chain(no)
+                .all(|statement| self.is_temporary(statement, effects))
             || ![condition, &first, &second].into_iter().all(is_cheap)
         {
             return None;
         }
         let mut code = [yes, no].concat();
-        let [first, second] = [first, second].map(|value| self.keep(&mut code, &value));
+        let [first, second] = [first, second].map(|value| self.keep(&mut code, &value).into());
         *kept_value(&mut last)? = Expr::Select(condition.clone().into(), first, second);
         code.push(last);
         Some(code)
@@ -268,26 +248,4 @@ fn kept_value(statement: &mut Statement) -> Option<&mut Expr> {
         Statement::Assign(_, value) => Some(value),
         _ => None,
     }
-}
-
-/// Whether an expression takes a few instructions and changes nothing.
-fn is_cheap(expr: &Expr) -> bool {
-    let mut is_cheap = true;
-    expr.walk(&mut |part| {
-        is_cheap &= match part {
-            Expr::Builtin(Builtin::Object(_, op), _) => {
-                matches!(op, ScratchOp::Get | ScratchOp::Length)
-            }
-            Expr::Builtin(builtin, _) => matches!(
-                builtin,
-                Builtin::Narrow(_) | Builtin::Length | Builtin::Item
-            ),
-            Expr::Binary(op, ..) => !matches!(
-                op,
-                BinaryOp::Power | BinaryOp::Divide | BinaryOp::FloorDivide
-            ),
-            _ => !matches!(part, Expr::Call(..)),
-        };
-    });
-    is_cheap
 }

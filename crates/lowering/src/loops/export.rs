@@ -135,7 +135,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn items(&mut self, handle: usize, site: Site, items: &mut Vec<Value>) -> Option<()> {
-        let shape = self.facts.shape(Meeting::Items(site));
+        let shape = self.facts.shape_at(Meeting::Items(site));
         if let Shape::Number(_) = shape {
             self.heap.read(handle, items, value_of);
             return Some(());
@@ -143,7 +143,7 @@ impl<'a> Exporter<'a> {
         let mut words = Vec::new();
         self.heap.read(handle, &mut words, |word| word);
         for mut own in words.chunks(shape.stride() as usize) {
-            items.push(self.decode(&mut own, &shape)?);
+            items.push(self.decode(&mut own, shape)?);
         }
         Some(())
     }

@@ -6,63 +6,71 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_recurrence::{BinaryOp, Builtin, Effects, Expr, Function, Local, Recurrence};
-use subproblem_recurrence::{ScratchOp, Statement, Variable};
+use subproblem_recurrence::{ScratchOp, Statement, Type, Variable};
 
-use super::chains::Chains;
+/// Rewrites the innermost loops of a function whose body has been taken out.
+pub(super) struct Rewriter<'a> {
+    pub(super) function: &'a mut Function,
+    pub(super) recurrence: &'a Recurrence,
+    /// Any other local is read only after its own round has assigned it.
+    pub(super) reassigned: &'a FxHashSet<Local>,
+}
 
-/// Rewrites the innermost loops of `block`, which has been taken out of `function`. A local that is
-/// not `reassigned` is read only after its own round has assigned it.
-pub(super) fn hoist(
-    block: &mut [Statement],
-    function: &mut Function,
-    recurrence: &Recurrence,
-    reassigned: &FxHashSet<Local>,
-) {
-    for statement in block {
-        let effects = Effects::of(std::slice::from_ref(statement));
-        let original = statement.clone();
-        let counter = match original {
-            Statement::For { counter, .. } => Some(counter),
-            _ => None,
-        };
-        match statement {
-            Statement::For { body, .. } | Statement::Loop(body) if !Effects::of(body).has_loop => {
-                let mut hoister = Hoister {
-                    function,
-                    recurrence,
-                    reassigned,
-                    counter,
-                    effects,
-                    prelude: Vec::new(),
-                };
-                hoister.block(body, &mut Copies::default());
-                let mut fast = hoister.prelude;
-                let mut chains = Chains {
-                    function,
-                    recurrence,
-                    reassigned,
-                };
-                chains.shorten(&mut fast, statement);
-                fast.push(statement.clone());
-                let speculate = Expr::Builtin(Builtin::Speculate, Vec::new());
-                *statement = Statement::If(speculate, fast, vec![original]);
-            }
-            _ => {
-                for block in statement.blocks_mut() {
-                    hoist(block, function, recurrence, reassigned);
+impl Rewriter<'_> {
+    pub(super) fn rewrite(&mut self, block: &mut [Statement]) {
+        for statement in block {
+            let (original, counter) = match &*statement {
+                Statement::For { counter, body, .. } if !Effects::of(body).has_loop => {
+                    (statement.clone(), Some(*counter))
                 }
-            }
+                Statement::Loop(body) if !Effects::of(body).has_loop => (statement.clone(), None),
+                _ => {
+                    (statement.blocks_mut().into_iter()).for_each(|inner| self.rewrite(inner));
+                    continue;
+                }
+            };
+            let mut hoister = Hoister {
+                rewriter: self,
+                counter,
+                effects: Effects::of(std::slice::from_ref(statement)),
+                prelude: Vec::new(),
+            };
+            hoister.block(statement.blocks_mut().remove(0), &mut Copies::default());
+            let mut fast = hoister.prelude;
+            self.shorten(&mut fast, statement);
+            let effects = Effects::of(std::slice::from_ref(statement));
+            self.assume_finite(statement.blocks_mut().remove(0), &effects);
+            fast.push(statement.clone());
+            let speculate = Expr::Builtin(Builtin::Speculate, Vec::new());
+            *statement = Statement::If(speculate, fast, vec![original]);
         }
+    }
+
+    pub(super) fn local(&mut self, holds: Type) -> Local {
+        let name = String::new();
+        self.function.locals.push(Variable { name, holds });
+        Local(self.function.locals.len() - 1)
+    }
+
+    /// A new local that `code` sets to a value.
+    pub(super) fn keep(&mut self, code: &mut Vec<Statement>, value: &Expr) -> Expr {
+        let local = self.local(self.recurrence.type_of(self.function, value));
+        code.push(Statement::Assign(local, value.clone()));
+        Expr::Local(local)
+    }
+
+    /// Whether a statement of a loop with these effects may be run early or twice, if it may fault.
+    pub(super) fn is_temporary(&self, statement: &Statement, effects: &Effects) -> bool {
+        matches!(statement, Statement::Assign(local, value)
+            if effects.assigned[local] == 1 && !self.reassigned.contains(local) && is_cheap(value))
     }
 }
 
 /// The locals that hold the counter, or an invariant constant or local, at some point of a round.
 type Copies = FxHashMap<Local, Expr>;
 
-struct Hoister<'a> {
-    function: &'a mut Function,
-    recurrence: &'a Recurrence,
-    reassigned: &'a FxHashSet<Local>,
+struct Hoister<'a, 'r> {
+    rewriter: &'a mut Rewriter<'r>,
     counter: Option<Local>,
     /// Those of the loop.
     effects: Effects,
@@ -70,7 +78,7 @@ struct Hoister<'a> {
     prelude: Vec<Statement>,
 }
 
-impl Hoister<'_> {
+impl Hoister<'_, '_> {
     fn block(&mut self, block: &mut Vec<Statement>, copies: &mut Copies) {
         block.retain_mut(|statement| self.statement(statement, copies));
     }
@@ -88,7 +96,7 @@ impl Hoister<'_> {
                     return true;
                 }
                 copies.insert(*local, value.clone());
-                if self.effects.assigned[local] == 1 && !self.reassigned.contains(local) {
+                if self.effects.assigned[local] == 1 && !self.rewriter.reassigned.contains(local) {
                     self.prelude.push(statement.clone());
                     return false;
                 }
@@ -124,17 +132,10 @@ impl Hoister<'_> {
             return expr.operands_mut().for_each(|operand| self.lift(operand));
         }
         let known = self.prelude.iter().find_map(|statement| match statement {
-            Statement::Assign(local, value) if value == expr => Some(*local),
+            Statement::Assign(local, value) if value == expr => Some(Expr::Local(*local)),
             _ => None,
         });
-        let local = known.unwrap_or_else(|| {
-            let holds = self.recurrence.type_of(self.function, expr);
-            let (name, locals) = (String::new(), &mut self.function.locals);
-            locals.push(Variable { name, holds });
-            (self.prelude).push(Statement::Assign(Local(locals.len() - 1), expr.clone()));
-            Local(locals.len() - 1)
-        });
-        *expr = Expr::Local(local);
+        *expr = known.unwrap_or_else(|| self.rewriter.keep(&mut self.prelude, expr));
     }
 
     /// Whether an expression is cheap, changes nothing, and gives the same in every round.
@@ -161,7 +162,7 @@ impl Hoister<'_> {
     }
 }
 
-fn substitute(expr: &mut Expr, copies: &Copies) {
+pub(super) fn substitute(expr: &mut Expr, copies: &Copies) {
     match expr {
         Expr::Local(local) if copies.contains_key(local) => *expr = copies[local].clone(),
         _ => (expr.operands_mut()).for_each(|operand| substitute(operand, copies)),
@@ -171,4 +172,26 @@ fn substitute(expr: &mut Expr, copies: &Copies) {
 fn forget_assigned(statement: &Statement, copies: &mut Copies) {
     let assigned = Effects::of(std::slice::from_ref(statement)).assigned;
     copies.retain(|local, _| !assigned.contains_key(local));
+}
+
+/// Whether an expression takes a few instructions and changes nothing.
+pub(super) fn is_cheap(expr: &Expr) -> bool {
+    let mut is_cheap = true;
+    expr.walk(&mut |part| {
+        is_cheap &= match part {
+            Expr::Builtin(Builtin::Object(_, op), _) => {
+                matches!(op, ScratchOp::Get | ScratchOp::Length)
+            }
+            Expr::Builtin(builtin, _) => matches!(
+                builtin,
+                Builtin::Narrow(_) | Builtin::Length | Builtin::Item
+            ),
+            Expr::Binary(op, ..) => !matches!(
+                op,
+                BinaryOp::Power | BinaryOp::Divide | BinaryOp::FloorDivide
+            ),
+            _ => !matches!(part, Expr::Call(..)),
+        };
+    });
+    is_cheap
 }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Value, deep};
-use subproblem_recurrence::{Heap, Number, Sequences};
+use subproblem_recurrence::{AliasClass, Heap, Number, Sequences};
 
 use super::objects::is_same_factory;
-use super::survey::{container_of, factory_of};
+use super::survey::{container_of, factory_of, is_unshared};
 use crate::data::Data;
 use crate::facts::{Facts, Meeting, Site};
 use crate::packing::Packing;
@@ -20,6 +20,7 @@ pub(super) struct Importer<'a> {
     sequences: &'a mut Sequences,
     /// The handle and the class of each container so far, by address.
     handles: FxHashMap<usize, (usize, Site)>,
+    classes: FxHashMap<Site, AliasClass>,
     /// The containers, in the order of their handles.
     pub(super) originals: Vec<(Value, Site)>,
 }
@@ -37,6 +38,7 @@ impl<'a> Importer<'a> {
             heap,
             sequences,
             handles: FxHashMap::default(),
+            classes: FxHashMap::default(),
             originals: Vec::new(),
         }
     }
@@ -77,6 +79,12 @@ impl<'a> Importer<'a> {
         if let Some(&(handle, known)) = self.handles.get(&address) {
             return (known == site).then_some(handle);
         }
+        self.handles.insert(address, (self.heap.count, site));
+        self.copy(value, container, site)
+    }
+
+    /// Copies a container that has not been met before, into the next handle.
+    fn copy(&mut self, value: &Value, container: Container, site: Site) -> Option<usize> {
         let factory = factory_of(value);
         let expected = self.facts.classes.factories.get(&site);
         if container_of(value) != Some(container)
@@ -86,8 +94,8 @@ impl<'a> Importer<'a> {
         {
             return None;
         }
-        let handle = self.heap.create(self.facts.alias_class(site))?;
-        self.handles.insert(address, (handle, site));
+        let class = (self.classes.entry(site)).or_insert_with(|| self.facts.alias_class(site));
+        let handle = self.heap.create(*class)?;
         self.originals.push((value.clone(), site));
         let count = value.length()?;
         match value {
@@ -118,14 +126,20 @@ impl<'a> Importer<'a> {
         count: usize,
         items: impl Iterator<Item = &'v Value>,
     ) -> Option<()> {
-        let shape = self.facts.shape(Meeting::Items(site));
+        let shape = self.facts.shape_at(Meeting::Items(site));
         if let Shape::Number(_) = shape {
             return self.heap.extend(handle, count, items.map(number_in));
         }
         let mut words = Vec::with_capacity(count);
         deep(|| {
             items.enumerate().try_for_each(|(index, item)| {
-                self.encode(item, &shape, &mut words)?;
+                match *shape {
+                    Shape::Object(container, site) if is_unshared(item) => {
+                        let handle = self.copy(item, container, self.facts.classes.leader(site))?;
+                        words.push(Number::Int(handle as i64));
+                    }
+                    _ => self.encode(item, shape, &mut words)?,
+                }
                 words.resize(words.len().max(index + 1), Number::Int(0));
                 Some(())
             })

@@ -63,6 +63,12 @@ pub(super) fn container_of(value: &Value) -> Option<Container> {
     }
 }
 
+/// Whether an item is a list that nothing else refers to, so that it will be met only once. Most
+/// rows of a table are, and need no entry among the containers that have been met.
+pub(super) fn is_unshared(item: &Value) -> bool {
+    matches!(item, Value::List(list) if std::rc::Rc::strong_count(list) == 1)
+}
+
 /// The factory of a `defaultdict`.
 pub(super) fn factory_of(value: &Value) -> Option<Value> {
     let Value::Dict(dict) = value else {
@@ -212,6 +218,14 @@ impl Survey<'_> {
                     || is_record(value) =>
                 {
                     frozen.push(Some(value.clone()));
+                }
+                (Value::List(row), _)
+                    if let Shape::Object(Container::List, site) = shape
+                        && is_unshared(value)
+                        && container_of(value).is_some() =>
+                {
+                    let depth = depth.checked_sub(1).ok_or(Cause::TooLarge)?;
+                    self.items(site, row.borrow().iter(), depth)?;
                 }
                 _ => {
                     let own = self.shape(value, &shape, depth)?;

@@ -65,8 +65,9 @@ impl StripCode {
         let left = operands[1].bits.checked_sub(next)?.checked_mul(step)?;
         let mut results: SmallVec<[Option<Number>; 4]> =
             SmallVec::from_elem(None, self.strip.reductions.len());
-        let turn = match self.prepare(heap, operands, left) {
-            Ok((rounds, mut slots, cursors)) => {
+        let (mut slots, mut cursors) = ([0; Strip::SLOTS], SmallVec::new());
+        let turn = match self.prepare(heap, operands, left, &mut slots, &mut cursors) {
+            Ok(rounds) => {
                 let done = self.run_kernels(next, rounds, &mut slots, &mut results)?;
                 for cursor in cursors
                     .iter()
@@ -95,21 +96,21 @@ impl StripCode {
         Some(turn.rounds)
     }
 
-    /// The rounds that a kernel may run, its slots, and the accesses.
-    #[inline(always)]
+    /// Finds the rounds that a kernel may run, and fills its slots and the accesses' cursors.
     fn prepare(
         &self,
         heap: &mut Heap,
         operands: &[Tagged],
         left: i64,
-    ) -> Result<(i64, [i64; Strip::SLOTS], SmallVec<[Cursor; 8]>), i64> {
+        slots: &mut [i64; Strip::SLOTS],
+        cursors: &mut SmallVec<[Cursor; 8]>,
+    ) -> Window {
         let (strip, next) = (&self.strip, operands[0].bits);
         let is_small = |int: i64| (-SMALL..SMALL).contains(&int);
         if !is_small(next) || !is_small(left) {
             return Err(left);
         }
         let (accesses, uniforms) = operands[2..].split_at(2 * strip.accesses.len());
-        let (mut slots, mut cursors) = ([0; Strip::SLOTS], SmallVec::new());
         // The last round is the scalar loop's.
         let (mut first, mut end) = (0, left - 1);
         for (index, (access, operands)) in strip.accesses.iter().zip(accesses.chunks(2)).enumerate()
@@ -150,13 +151,13 @@ impl StripCode {
                 first
             });
         }
-        let rounds = self.independent(&cursors, end, left)?;
+        let rounds = self.independent(cursors, end, left)?;
         let counters = [next, next + strip.step * rounds];
         let own = &mut slots[Strip::ADDRESSES + cursors.len()..];
         for ((slot, &need), &uniform) in own.iter_mut().zip(&strip.uniforms).zip(uniforms) {
             *slot = self.uniform(need, uniform.into(), counters).ok_or(left)?;
         }
-        Ok((rounds, slots, cursors))
+        Ok(rounds)
     }
 
     /// How many of the next `rounds` give the same if each vector loads before it stores.

@@ -166,6 +166,12 @@ impl<'a> Graph<'a> {
                         .locals
                         .insert(None, self.add(Node::Offer(best, candidate)));
                 }
+                Statement::If(Expr::Builtin(Builtin::Speculate, _), _, plain) => {
+                    let rest = statements[position + 1..].iter().copied();
+                    let (state, more) =
+                        self.run(&plain.iter().chain(rest).collect::<Vec<_>>(), state)?;
+                    return Some((state, self.either_fault(faults, more)));
+                }
                 Statement::If(condition, yes, no) => {
                     let condition = self.evaluate(condition, &mut state)?;
                     let takes_rest = continues(statement);

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use subproblem_recurrence::{BinaryOp, Builtin, Expr, Number, Type, UnaryOp};
+use subproblem_recurrence::{BinaryOp, Builtin, Expr, Number, ScratchOp, Type, UnaryOp};
 
 use super::{Emitter, Typed};
 use crate::memo::machine::{self, Operation};
@@ -91,6 +91,13 @@ impl Emitter<'_, '_> {
             Expr::Call(callee, arguments) => {
                 let arguments = self.each(arguments);
                 self.call(*callee, &arguments)
+            }
+            Expr::Builtin(Builtin::Narrow(Type::INT), operands)
+                if let [Expr::Builtin(Builtin::Object(class, ScratchOp::Get), cell)] =
+                    &operands[..]
+                    && class.holds == Type::INT | Type::INFINITY =>
+            {
+                self.finite_item(*class, cell)
             }
             Expr::Builtin(Builtin::New(class), roots) => self.new_object(*class, roots),
             Expr::Builtin(Builtin::Object(class, op), operands) => {

@@ -35,7 +35,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The address of an item in an array of items of `size` bytes.
-    pub(super) fn element(&mut self, start: Value, index: Value, size: usize) -> Value {
+    fn element(&mut self, start: Value, index: Value, size: usize) -> Value {
         let offset = self.builder.ins().imul_imm_s(index, size as i64);
         self.builder.ins().iadd(start, offset)
     }
@@ -52,7 +52,7 @@ impl Emitter<'_, '_> {
         (self.builder.ins()).uload32(MemFlagsData::trusted(), header, count_offset(field, format))
     }
 
-    pub(super) fn view(&mut self, class: AliasClass, handle: &Expr) -> View {
+    fn view(&mut self, class: AliasClass, handle: &Expr) -> View {
         if let Some(view) = self.kept_view(class, handle) {
             return view;
         }
@@ -126,6 +126,15 @@ impl Emitter<'_, '_> {
         self.plain(Type::INT, int)
     }
 
+    /// An item of a list of ints and infinities, which faults unless it is an int.
+    pub(super) fn finite_item(&mut self, class: AliasClass, operands: &[Expr]) -> Typed {
+        let holds = Type::INT;
+        let item = self.object(AliasClass { holds, ..class }, ScratchOp::Get, operands);
+        let is_finite = self.fits(item.bits, class.format, 1);
+        self.proceed_if(is_finite, self.fail);
+        item
+    }
+
     /// A new object. The roots are evaluated only if it is time to collect the garbage.
     pub(super) fn new_object(&mut self, class: AliasClass, roots: &[Expr]) -> Typed {
         let [collect, ready] = [(); 2].map(|()| self.builder.create_block());
@@ -142,7 +151,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The address of a copy of some words.
-    pub(super) fn on_stack(&mut self, words: &[Value]) -> Value {
+    fn on_stack(&mut self, words: &[Value]) -> Value {
         let size = (words.len().max(1) * size_of::<i64>()) as u32;
         let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3);
         let slot = self.builder.create_sized_stack_slot(slot);
@@ -195,12 +204,12 @@ impl Emitter<'_, '_> {
                 let tag = self.load(cell, offset_of!(Tagged, tag));
                 self.tagged(class.holds, bits, tag)
             }
-            format => self.from_ordered(bits, class.holds, format),
+            format => self.in_cell(bits, class.holds, format),
         }
     }
 
     /// The number of type `of` that has these bits in a cell that is not tagged.
-    pub(super) fn from_ordered(&mut self, bits: Value, of: Type, format: Format) -> Typed {
+    fn in_cell(&mut self, bits: Value, of: Type, format: Format) -> Typed {
         if format == Format::Float || !of.overlaps(Type::INFINITY) {
             return self.plain(of, bits);
         }
@@ -215,7 +224,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Whether an int is within an int cell's range, by `margin` at both ends.
-    pub(super) fn fits(&mut self, int: Value, format: Format, margin: i64) -> Value {
+    fn fits(&mut self, int: Value, format: Format, margin: i64) -> Value {
         let (least, greatest) = (!format.greatest() + margin, format.greatest() - margin);
         let offset = self.builder.ins().iadd_imm_s(int, least.wrapping_neg());
         self.test(
