@@ -189,7 +189,11 @@ pub fn arguments<V: DeserializeOwned>(
 }
 
 fn read_object<V: DeserializeOwned>(path: &Path) -> Result<BTreeMap<String, V>, InputError> {
-    serde_json::from_str(&read_text(path)?).map_err(|source| {
+    let text = read_text(path)?;
+    serde_json::from_str(&text).map_err(|source| {
+        // `V` may put off reading its text, and then finds a later fault first.
+        let plain = serde_json::from_str::<BTreeMap<String, serde_json::Value>>(&text);
+        let source = plain.err().unwrap_or(source);
         let name = name_of(path);
         // In serde_json's words this would read as the fault of the user's recursion.
         if source.to_string().starts_with("recursion limit") {

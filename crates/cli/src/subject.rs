@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use subproblem::catalogue::Problem;
-use subproblem::{Call, Program, Value};
+use subproblem::{Call, Program};
 
 use crate::failure::Failure;
 use crate::input::{self, Assignment};
@@ -84,9 +84,9 @@ impl Subject {
                     .iter()
                     .map(|word| word.parse())
                     .collect::<Result<Vec<_>, _>>()?;
-                let arguments =
-                    input::arguments::<Value>(self.input.path.as_deref(), &assignments)?;
-                let add = |call: Call, (name, value)| call.keyword(name, value);
+                let arguments = input::arguments(self.input.path.as_deref(), &assignments)?;
+                let add =
+                    |call: Call, (name, value): (String, _)| call.keyword_from_json(name, value);
                 Ok(arguments.into_iter().fold(Call::function(callable), add))
             }
         }

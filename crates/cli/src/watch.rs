@@ -6,13 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanBytes, HumanCount, ProgressBar};
+use indicatif::{HumanBytes, HumanCount, HumanDuration, ProgressBar};
 use subproblem::{Options, Progress};
 
 use crate::{input, output};
 
 /// How long the terminal must have been still before progress is shown.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A run that is predicted to take longer than this says so at its start.
+const LONG_RUN: Duration = Duration::from_secs(60);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
@@ -63,10 +66,25 @@ pub fn run<T>(options: Options, json: bool, work: impl FnOnce(&Options) -> T) ->
         .time_spent(input::take_time_waited())
         .stdin(keyboard)
         .stderr(ProgramOutput::new(io::stderr()));
-    let result =
-        work(&options.on_progress(|progress| tick(progress.elapsed, || describe(progress))));
+    let result = work(&options.on_progress(|progress| {
+        warn_if_long(progress.forecast);
+        tick(progress.elapsed, || describe(progress))
+    }));
     finish();
     result
+}
+
+fn warn_if_long(forecast: Duration) {
+    static WARNING: Once = Once::new();
+    if forecast > LONG_RUN {
+        WARNING.call_once(|| {
+            finish();
+            output::note(format_args!(
+                "note: no shortcut applies, and this table is predicted to take about {} on one thread",
+                HumanDuration(forecast)
+            ));
+        });
+    }
 }
 
 /// Shows `status` on a terminal once a run has become long, and breaks after Ctrl-C.

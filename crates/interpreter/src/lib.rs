@@ -34,7 +34,7 @@ pub use interpreter::Interpreter;
 pub use memo::{HandMadeMemo, Types};
 pub use observer::Observer;
 pub use ops::{Iter, Positions};
-pub use report::{CacheDoubt, Cause, MemoDoubt, Reason, Report, Strategy};
+pub use report::{CacheDoubt, Cause, MemoDoubt, Reason, Report, Shortcut, Strategy};
 pub use stack::deep;
 pub use value::{
     Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Dtype, Instance, Keyword,

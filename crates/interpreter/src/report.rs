@@ -125,6 +125,21 @@ impl Reason {
     }
 }
 
+/// What stood for a loop, in a table whose cells shared its work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shortcut {
+    /// Such as "prefix sums".
+    pub name: &'static str,
+    /// The loop.
+    pub span: Span,
+    /// The loop's term, split into the reductions that were shared, as Python.
+    pub splits: Vec<String>,
+    /// The complexity with the loop.
+    pub before: String,
+    /// The complexity with the shortcut.
+    pub after: String,
+}
+
 /// How one recurrence was solved, summed over every function that its definition made.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -138,4 +153,6 @@ pub struct Report {
     pub states: u64,
     /// What kept it from a higher strategy.
     pub reason: Option<Reason>,
+    /// The shortcuts that its tables took.
+    pub shortcuts: Vec<Shortcut>,
 }

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use subproblem_limits::{Halt, Limits};
 
-use crate::{Function, Reason, Strategy, Value};
+use crate::{Function, Reason, Shortcut, Strategy, Value};
 
 /// Turns recurrences into something faster than the interpreter.
 pub trait Compiler {
@@ -76,6 +76,8 @@ pub struct Progress {
     pub states: u64,
     /// What kept it from a higher strategy.
     pub reason: Option<Reason>,
+    /// The shortcuts that its tables took.
+    pub shortcuts: Vec<Shortcut>,
 }
 
 /// When recurrences are offered.

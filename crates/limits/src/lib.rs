@@ -7,6 +7,7 @@ mod ceiling;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 pub use ceiling::Ceiling;
 
@@ -36,6 +37,8 @@ struct Shared {
     ceiling: Option<Ceiling>,
     threads: usize,
     states: AtomicU64,
+    /// In seconds.
+    forecast: AtomicU64,
 }
 
 impl Limits {
@@ -60,6 +63,7 @@ impl Limits {
             ceiling,
             threads: threads.max(1),
             states: AtomicU64::new(0),
+            forecast: AtomicU64::new(0),
         }))
     }
 
@@ -107,6 +111,16 @@ impl Limits {
     /// Adds to the number of solved states that the progress display shows.
     pub fn add_states(&self, count: u64) {
         self.0.states.fetch_add(count, Relaxed);
+    }
+
+    /// Says that a table which is about to be filled is predicted to take this long.
+    pub fn predict(&self, time: Duration) {
+        self.0.forecast.fetch_max(time.as_secs(), Relaxed);
+    }
+
+    /// The longest time that has been predicted, in whole seconds.
+    pub fn forecast(&self) -> Duration {
+        Duration::from_secs(self.0.forecast.load(Relaxed))
     }
 
     /// The states solved so far.

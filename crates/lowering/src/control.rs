@@ -169,6 +169,9 @@ impl Lowerer<'_> {
     ) -> Lower<()> {
         let site = self.site();
         self.receive_carried(site);
+        if let Rounds::Counted { counter, .. } = rounds {
+            self.note_loop(counter);
+        }
         let is_counted = matches!(rounds, Rounds::Counted { .. });
         let (start, depth) = (self.serial, self.loops.len());
         self.loops.push(Loop {

@@ -4,6 +4,8 @@
 //! the rows of a grid. Whatever the code asks of such a value is answered in advance for them all,
 //! in another column. Columns of numbers and of characters become the IR's arrays.
 
+mod names;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -83,7 +85,7 @@ pub enum Rows {
 
 struct Column {
     /// A gap is a position that is never read.
-    values: Rc<[Option<Value>]>,
+    values: Rc<Vec<Option<Value>>>,
     class: Class,
     /// The types of its numbers, which are kept as plain ones.
     dtypes: Dtypes,
@@ -98,6 +100,8 @@ enum Identity {
 
 #[derive(Default)]
 pub struct Data {
+    /// The first variable through which each frozen container was read, by address.
+    names: FxHashMap<usize, Name>,
     columns: Vec<Column>,
     singles: FxHashMap<Identity, ColumnId>,
     answers: FxHashMap<(ColumnId, Question), ColumnId>,
@@ -123,7 +127,7 @@ impl Data {
             dtype.map(|_| plain(&value).clone()).unwrap_or(value)
         };
         let values = values.into_iter().map(|value| value.map(&mut unwrapped));
-        let values: Rc<[_]> = values.collect();
+        let values = Rc::new(values.collect::<Vec<_>>());
         let class = values
             .iter()
             .flatten()
@@ -137,7 +141,7 @@ impl Data {
         ColumnId(self.columns.len() - 1)
     }
 
-    pub fn values(&self, column: ColumnId) -> Rc<[Option<Value>]> {
+    pub fn values(&self, column: ColumnId) -> Rc<Vec<Option<Value>>> {
         Rc::clone(&self.columns[column.0].values)
     }
 
@@ -241,7 +245,12 @@ impl Data {
             });
             Rows::Ragged(self.add(starts))
         };
-        let items = self.add(containers.iter().flatten().flat_map(items_of).map(Some));
+        // A long list is copied only once, since collecting a vector's own items reuses its memory.
+        let mut rows_of_items = containers.iter().flatten().map(items_of);
+        let mut items = rows_of_items.next().unwrap_or_default();
+        items.reserve_exact(lengths().sum::<usize>().saturating_sub(items.len()));
+        rows_of_items.for_each(|row| items.extend(row));
+        let items = self.add(items.into_iter().map(Some));
         if self.class(column) == Class::Sequences(Kind::Array) {
             let dtypes = containers.iter().flatten().filter_map(Value::array_dtype);
             self.columns[items.0].dtypes = dtypes.map(Dtypes::only).sum();

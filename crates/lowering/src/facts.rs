@@ -44,6 +44,8 @@ pub struct Facts {
     pub ending: Ending,
     /// Whether the code has a fault that [`Ending::None`] would replace.
     pub has_open_end: bool,
+    /// The source of each counted loop, by its function and its counter.
+    pub loop_spans: FxHashMap<(usize, subproblem_recurrence::Local), Span>,
     pub default_dicts: DefaultDicts,
     pub shapes: FxHashMap<Meeting, Shape>,
     pub sites: FxHashMap<(Option<Site>, Span, usize), Site>,

@@ -44,7 +44,7 @@ mod variables;
 use std::rc::Rc;
 
 use subproblem_interpreter::{Function, Value};
-use subproblem_recurrence::{Number, Recurrence, Sequences};
+use subproblem_recurrence::{FunctionId, Local, Number, Recurrence, Sequences};
 use subproblem_syntax::Span;
 
 use facts::{Facts, Meeting, Store};
@@ -104,6 +104,11 @@ impl Interface {
     /// The function behind each of the recurrence's.
     pub fn functions(&self) -> &[Rc<Function>] {
         &self.facts.functions
+    }
+
+    /// The source of a counted loop, given its function and its counter.
+    pub fn loop_span(&self, (function, counter): (FunctionId, Local)) -> Option<Span> {
+        self.facts.loop_spans.get(&(function.0, counter)).copied()
     }
 
     /// Whether a fault may be one that [`Ending::None`] would avoid.

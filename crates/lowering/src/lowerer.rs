@@ -137,6 +137,12 @@ impl<'a> Lowerer<'a> {
         result
     }
 
+    /// Records the program's own node that a counted loop comes from.
+    pub fn note_loop(&mut self, counter: Local) {
+        let loops = &mut self.facts.loop_spans;
+        loops.insert((self.function, counter), self.blame);
+    }
+
     pub fn span(&self) -> Span {
         self.span
     }

@@ -54,6 +54,10 @@ pub fn lower(
     facts.result_types = crate::numpy::resolve(&mut recurrence, &facts, store)?;
     crate::modulus::reduce_early(&mut recurrence);
     recurrence.arrays = used_arrays(&recurrence, std::mem::take(&mut store.arrays));
+    recurrence.array_names = vec![String::new(); recurrence.arrays.len()];
+    for (&column, array) in &store.array_of {
+        recurrence.array_names[array.0] = store.data.spelling_of(column).unwrap_or_default();
+    }
     recurrence.sequences = std::mem::take(&mut store.sequences);
     recurrence.origins = std::mem::take(&mut store.origins);
     Ok((recurrence, facts))

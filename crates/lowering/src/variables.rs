@@ -134,7 +134,9 @@ impl Lowerer<'_> {
                 trial.end.map(|(_, term)| term)
             }
             Resolved::Outer(Location::Captured(function, variable)) => {
-                function.variable(&variable).as_ref().map(Term::of_value)
+                let value = function.variable(&variable)?;
+                self.store.data.name(&value, &variable.name);
+                Some(Term::of_value(&value))
             }
             Resolved::Prelude(term) => term,
             _ => None,

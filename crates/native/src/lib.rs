@@ -5,8 +5,10 @@ mod backend;
 mod host;
 mod memo;
 mod runner;
+mod shortcut;
 mod table;
 
 pub use memo::{BuildError, Memo, Procedure, State, Stop, release_stack};
 pub use runner::{Outcome, Policy, Report, Runner, Strategy};
+pub use subproblem_planner::rewrite::Shortcut;
 pub use subproblem_planner::{BackEnd, Guard, Slicing, Tuning};

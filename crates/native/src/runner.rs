@@ -8,6 +8,7 @@ mod bottom_up;
 
 use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
+use subproblem_planner::rewrite::{Names, Shortcut};
 use subproblem_planner::{Decline, Formula, Tuning};
 use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences};
 
@@ -47,8 +48,10 @@ pub struct Report {
     pub strategy: Strategy,
     /// The states that were solved.
     pub states: u64,
-    /// Why no higher strategy was used, if one was allowed.
+    /// Why no higher strategy was used, if one was allowed, or why a table took no shortcut.
     pub reason: Option<String>,
+    /// What stood for the function's loops.
+    pub shortcuts: Vec<Shortcut>,
 }
 
 /// What a runner may do.
@@ -128,9 +131,10 @@ impl Runner {
         };
         let functions = recurrence.functions.len() as u64;
         let bottom_up = (policy.highest > Strategy::Memo).then(|| {
+            let names = Names::new(&recurrence);
             Formula::new(&recurrence)
                 .inspect(|formula| policy.tuning.print("formula", formula))
-                .map(|formula| BottomUp::new(formula, recurrence.arrays, policy, limits))
+                .map(|formula| BottomUp::new(formula, recurrence.arrays, names, policy, limits))
         });
         Ok(Self {
             top_down,
@@ -155,6 +159,7 @@ impl Runner {
             strategy: Strategy::Memo,
             states: self.top_down.memo.states_of(function),
             reason: reason.map(Decline::to_string),
+            shortcuts: Vec::new(),
         };
         match &self.bottom_up {
             None => top_down(None),
@@ -164,7 +169,13 @@ impl Runner {
                 Some((strategy, states)) => Report {
                     strategy,
                     states: states.div_ceil(self.functions),
-                    reason: None,
+                    reason: (bottom_up.shortcuts.obstacle.as_ref())
+                        .filter(|_| strategy == Strategy::Table)
+                        .map(|obstacle| format!("its loop has no shortcut: {obstacle}")),
+                    shortcuts: (bottom_up.shortcuts.taken.iter())
+                        .filter(|taken| taken.origin.is_none_or(|origin| origin.0 == function))
+                        .cloned()
+                        .collect(),
                 },
                 None => top_down(Some(&bottom_up.decline)),
             },

@@ -17,7 +17,7 @@ use subproblem_planner::kernel::{Argument, Kernel};
 use subproblem_planner::{Cell, Plan, Program, Tiling, Tuning};
 use subproblem_recurrence::Array;
 
-use self::buffer::Buffer;
+pub use self::buffer::Buffer;
 use self::checkpoints::Checkpoints;
 use self::wavefront::Wavefront;
 use crate::backend::{Extent, Runnable, Untranslated};

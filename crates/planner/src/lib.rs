@@ -25,6 +25,7 @@ mod prover;
 mod ranges;
 mod ranks;
 mod region;
+pub mod rewrite;
 mod roots;
 pub mod strips;
 mod survey;

@@ -205,6 +205,20 @@ fn directions(formula: &Formula, open: &Survey) -> Vec<Linear> {
                 .for_each(|sign| include(Linear::from_terms([(parameter, sign), (other, -sign)])));
         }
     }
+    // A loop's counter may keep an argument below another parameter, or above it.
+    for site in open.sites.iter().filter(|site| site.in_loop) {
+        let pairs = (0..parameters).flat_map(|one| (0..parameters).map(move |other| (one, other)));
+        for (parameter, other) in pairs.filter(|(parameter, other)| parameter != other) {
+            let is_counted =
+                (site.arguments[parameter].symbols()).any(|symbol| symbol >= parameters);
+            for sign in [1, -1].into_iter().filter(|_| is_counted) {
+                let form = Linear::from_terms([(parameter, sign), (other, -sign)]);
+                if open.reach(&site.facts, site, &form) < UNBOUNDED {
+                    include(form);
+                }
+            }
+        }
+    }
     let changes: Vec<Vec<Interval>> = units
         .iter()
         .map(|unit| {

@@ -65,6 +65,8 @@ pub struct Tuning {
     pub jump: bool,
     /// Fill a table of exact integers even where machine words would do.
     pub exact: bool,
+    /// Take every shortcut that is sound, however short its loop.
+    pub shortcuts: bool,
 }
 
 impl Tuning {
@@ -101,6 +103,10 @@ impl Tuning {
             forced(Rounds, Widest, 8, false),
             forced(Not, Widest, 0, true),
             forced(Not, Interpreter, 0, true),
+            Self {
+                shortcuts: true,
+                ..Self::default()
+            },
             Self {
                 differences: Some(Slicing::Bits),
                 ..forced(Cells, Portable, 4, false)

@@ -39,6 +39,8 @@ pub struct Recurrence {
     pub functions: Vec<Function>,
     /// The data.
     pub arrays: Vec<Array>,
+    /// How the source reads each array at `{}`, for people to read. One may be empty or missing.
+    pub array_names: Vec<String>,
     /// The strings, tuples and keys that the code knows by handle.
     pub sequences: Sequences,
     /// Where the code came from.

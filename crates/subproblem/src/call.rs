@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::Value;
 use crate::embedding::Setup;
+use crate::value::argument::Argument;
+use crate::{JsonArgument, Value};
 
 /// What to do once a program's top level has run.
 ///
@@ -26,7 +27,7 @@ pub struct Call {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Arguments {
     pub positional: Vec<Arc<Value>>,
-    pub keywords: Vec<(String, Arc<Value>)>,
+    pub keywords: Vec<(String, Arc<Argument>)>,
 }
 
 impl Call {
@@ -65,11 +66,16 @@ impl Call {
     }
 
     /// Adds a keyword argument for the function, in place of any earlier one of that name.
-    pub fn keyword(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+    pub fn keyword(self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.keyword_from_json(name, JsonArgument(Argument::Any(value.into())))
+    }
+
+    /// As [`Call::keyword`], in the form that suits a large input.
+    pub fn keyword_from_json(mut self, name: impl Into<String>, value: JsonArgument) -> Self {
         let name = name.into();
         let keywords = &mut self.arguments.get_or_insert_default().keywords;
         keywords.retain(|(earlier, _)| *earlier != name);
-        keywords.push((name, Arc::new(value.into())));
+        keywords.push((name, Arc::new(value.0)));
         self
     }
 }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
-use subproblem_interpreter::{Function, Interpreter, Memoisation, Reason, Strategy, Value, deep};
+use subproblem_interpreter::{
+    Function, Interpreter, Memoisation, Reason, Shortcut, Strategy, Value, deep,
+};
 use subproblem_limits::{Halt, Limits};
 use subproblem_lowering::{Ending, Interface, lower};
 use subproblem_native::{self as native, Policy, Runner};
@@ -221,7 +223,18 @@ impl Compiled for Native {
             let report = self.code.runner.report(FunctionId(index));
             let mut earlier = self.earlier.iter();
             let earlier = earlier.find(|it| Rc::ptr_eq(&it.function, function));
+            let shortcut = |taken: native::Shortcut| Shortcut {
+                name: taken.name,
+                span: (taken
+                    .origin
+                    .and_then(|origin| self.code.interface.loop_span(origin)))
+                .unwrap_or(function.definition().span),
+                splits: taken.splits,
+                before: taken.before,
+                after: taken.after,
+            };
             Progress {
+                shortcuts: report.shortcuts.into_iter().map(shortcut).collect(),
                 function: Rc::clone(function),
                 strategy: match report.strategy {
                     native::Strategy::Memo => Strategy::Memo,

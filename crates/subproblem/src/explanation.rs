@@ -87,6 +87,17 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&explain::text::explanation(&self.model))?;
+        for report in (self.outcome.functions.iter()).filter(|report| !report.shortcuts.is_empty())
+        {
+            write!(
+                formatter,
+                "\n\nShortcuts in {}, where n stands for each size",
+                report.name
+            )?;
+            for shortcut in &report.shortcuts {
+                write!(formatter, "\n  {shortcut}")?;
+            }
+        }
         match self.outcome.solutions_text.as_str() {
             text if text.is_empty() || self.model.functions.is_empty() => Ok(()),
             text => write!(formatter, "\n\n{text}"),
@@ -111,7 +122,7 @@ impl Serialize for Explanation {
         let document = Document {
             value: &self.outcome.value,
             seconds: self.outcome.seconds,
-            functions: explain::json::functions(&self.model),
+            functions: with_shortcuts(explain::json::functions(&self.model), &self.outcome),
             solutions: &self.outcome.solutions,
             solution_values: &self.outcome.solution_values,
             solution_count: &self.outcome.solution_count,
@@ -380,6 +391,21 @@ fn is_halt(error: &Error) -> bool {
 
 fn to_json(vm: &mut vm::Interpreter, value: &vm::Value) -> vm::Result<serde_json::Value> {
     Ok(serde_json::to_value(convert::export(vm, value)?).unwrap_or_default())
+}
+
+fn with_shortcuts(
+    mut functions: Vec<serde_json::Value>,
+    outcome: &Outcome,
+) -> Vec<serde_json::Value> {
+    for function in &mut functions {
+        let reports = outcome
+            .functions
+            .iter()
+            .filter(|report| function["name"] == report.name);
+        let shortcuts: Vec<_> = reports.flat_map(|report| &report.shortcuts).collect();
+        function["shortcuts"] = serde_json::json!(shortcuts);
+    }
+    functions
 }
 
 fn copy_strategies(outcome: &Outcome, functions: &mut [model::FunctionSummary]) {

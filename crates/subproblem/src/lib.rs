@@ -45,8 +45,9 @@ pub use doctest::{Example, Tests};
 pub use error::{Error, ErrorKind, Location};
 pub use explanation::{Explanation, Step};
 pub use options::{Options, Progress};
-pub use outcome::{LoopReport, Outcome, Report, Strategy};
+pub use outcome::{LoopReport, Outcome, Report, Shortcut, Strategy};
 pub use program::Program;
+pub use value::argument::JsonArgument;
 pub use value::{BigInt, ParseBigIntError, Value};
 #[doc(hidden)]
 pub use worker::mapping_limit;

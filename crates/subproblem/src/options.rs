@@ -58,6 +58,9 @@ pub struct Progress {
     pub states: u64,
     /// The bytes that count towards its memory limit.
     pub memory: usize,
+    /// The predicted time of its longest table that takes no shortcut, once that has been planned,
+    /// in whole seconds on one thread.
+    pub forecast: Duration,
 }
 
 impl Options {

@@ -56,8 +56,40 @@ pub struct Report {
     pub strategy: Strategy,
     /// The states solved. A table counts its cells, which the recursion may not all reach.
     pub states: u64,
-    /// What kept it from a higher strategy.
+    /// What kept it from a higher strategy, or a long loop of its table from a shortcut.
     pub reason: Option<String>,
+    /// The shortcuts that lowered its complexity.
+    pub shortcuts: Vec<Shortcut>,
+}
+
+/// What stood for a loop, in a table whose cells shared its work. It displays as a short lesson.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shortcut {
+    /// Such as `"prefix sums"`. `docs/shortcuts.md` lists them.
+    pub name: String,
+    /// The line of the loop, from 1.
+    pub line: usize,
+    /// The loop's term, split into the reductions that the cells shared, as Python.
+    pub splits: Vec<String>,
+    /// The complexity with the loop, such as `"O(n^2)"`, where `n` stands for each size.
+    pub before: String,
+    /// The complexity with the shortcut.
+    pub after: String,
+}
+
+impl fmt::Display for Shortcut {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            name,
+            line,
+            before,
+            after,
+            ..
+        } = self;
+        write!(formatter, "line {line}: {name}, from {before} to {after}")?;
+        (self.splits.iter()).try_for_each(|split| write!(formatter, "\n    {split}"))
+    }
 }
 
 /// How one hot loop or comprehension was run.
@@ -96,7 +128,15 @@ impl Report {
             vm::Strategy::Table => Strategy::Table,
             vm::Strategy::Jump => Strategy::Jump,
         };
+        let shortcut = |taken: vm::Shortcut| Shortcut {
+            name: taken.name.to_owned(),
+            line: sources.locate(taken.span).line,
+            splits: taken.splits,
+            before: taken.before,
+            after: taken.after,
+        };
         Self {
+            shortcuts: report.shortcuts.into_iter().map(shortcut).collect(),
             name: report.name.to_string(),
             strategy,
             states: report.states,

@@ -1,5 +1,6 @@
 //! The values that pass between Rust and a program.
 
+pub(crate) mod argument;
 pub(crate) mod convert;
 mod json;
 

@@ -158,6 +158,7 @@ impl<'a> Watchdog<'a> {
         Progress {
             elapsed: self.started.elapsed() + self.options.time_spent,
             states: self.limits.states(),
+            forecast: self.limits.forecast(),
             memory: resident - self.baseline,
         }
     }

@@ -90,7 +90,7 @@ fn json_is_alone_on_standard_output() {
     );
     assert_eq!(
         document["functions"],
-        json!([{"name": "paths", "strategy": "interpret", "states": 8, "reason": null}])
+        json!([{"name": "paths", "strategy": "interpret", "states": 8, "reason": null, "shortcuts": []}])
     );
     assert!(document["seconds"].is_number());
     assert_eq!(finished.stderr, "hello\n");

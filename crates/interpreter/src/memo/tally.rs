@@ -10,7 +10,7 @@ use subproblem_syntax::{self as syntax, FunctionId};
 use super::Recurrence;
 use super::snapshot::Snapshot;
 use crate::seam::{Eagerness, Progress};
-use crate::{Cause, Function, Interpreter, Reason, Report, Strategy, Value};
+use crate::{Cause, Function, Interpreter, Reason, Report, Shortcut, Strategy, Value};
 
 /// What a definition may spend before it has earned anything.
 const FIRST_CREDIT: i64 = 1 << 16;
@@ -34,6 +34,7 @@ pub(super) struct Tally {
     /// Why something was interpreted although there is a compiler.
     fallback: Option<Reason>,
     compiled: Vec<(Strategy, u64, Option<Reason>)>,
+    shortcuts: Vec<Shortcut>,
 }
 
 #[derive(Clone, Default)]
@@ -80,6 +81,7 @@ impl Tally {
             strategy,
             states,
             reason,
+            shortcuts: self.shortcuts,
         }
     }
 }
@@ -110,6 +112,7 @@ impl Tallies {
                     was_refilled: false,
                     fallback: None,
                     compiled: Vec::new(),
+                    shortcuts: Vec::new(),
                 });
                 self.all.len() - 1
             })
@@ -122,6 +125,13 @@ impl Tallies {
             }
             let tally = self.of(&done.function);
             tally.has_run = true;
+            for shortcut in done.shortcuts {
+                let is_same =
+                    |known: &Shortcut| (known.name, known.span) == (shortcut.name, shortcut.span);
+                if !tally.shortcuts.iter().any(is_same) {
+                    tally.shortcuts.push(shortcut);
+                }
+            }
             match tally.compiled.iter_mut().find(|it| it.0 == done.strategy) {
                 Some((_, states, _)) => *states = states.saturating_add(done.states),
                 None => tally

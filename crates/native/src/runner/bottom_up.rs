@@ -1,14 +1,22 @@
 //! Decides, call by call, when to build a table or to jump, and keeps what was built.
 
+mod shortcuts;
+
+use std::time::Duration;
+
 use dashu_int::IBig;
+use smallvec::SmallVec;
 use subproblem_limits::{Halt, Limits};
+use subproblem_planner::rewrite::{Names, Rewrite, Wanted};
 use subproblem_planner::{
     Cell, Decline, Differences, ExactTable, Formula, Jumps, Means, Outline, Plans, Roots,
 };
 use subproblem_recurrence::{Array, Number};
 
+use self::shortcuts::Shortcuts;
 use super::{Outcome, Policy, Strategy, TopDown};
 use crate::backend;
+use crate::shortcut::ShortcutTable;
 use crate::table::{Failure, Table, differences};
 
 /// Planning and compiling a table takes about this long, in nanoseconds.
@@ -34,19 +42,29 @@ const EXACT_CELL: f64 = 200.0;
 const FEW_CELLS: f64 = 1e5;
 /// A jump across fewer layers saves nothing.
 const SHORTEST_JUMP: i64 = 2048;
+/// Deriving a jump from a long loop is slow, so one is tried only against shortcuts that take this long.
+const WORTH_A_LONG_STEP: f64 = 5e9;
 /// The time allowed for a jump where there is no table to compare it with.
 const LONGEST_JUMP: f64 = 1e11;
 
 enum Cells {
     Words(Box<Table>),
     Exact(ExactTable),
+    /// With the number of its cells.
+    Shortcut(ShortcutTable, u64),
+}
+
+/// How a table is to be filled.
+enum Method {
+    Plain(Plans),
+    Shortcut(Box<Rewrite>),
 }
 
 /// A table that has been planned but not filled.
 struct Proposal {
     roots: Roots,
     outline: Outline,
-    plans: Plans,
+    method: Method,
     nanoseconds: f64,
     cells: f64,
 }
@@ -73,10 +91,17 @@ pub struct BottomUp {
     pub used: Option<(Strategy, u64)>,
     /// Why the last call had no table.
     pub decline: Decline,
+    pub shortcuts: Shortcuts,
 }
 
 impl BottomUp {
-    pub fn new(formula: Formula, arrays: Vec<Array>, policy: Policy, limits: &Limits) -> Self {
+    pub fn new(
+        formula: Formula,
+        arrays: Vec<Array>,
+        names: Names,
+        policy: Policy,
+        limits: &Limits,
+    ) -> Self {
         let (limits, decline) = (limits.clone(), Decline::TooSmall);
         Self {
             formula,
@@ -93,6 +118,7 @@ impl BottomUp {
             overflows: false,
             used: None,
             decline,
+            shortcuts: Shortcuts::new(names),
         }
     }
 
@@ -100,7 +126,7 @@ impl BottomUp {
         let Some(mut state) = arguments
             .iter()
             .map(|argument| argument.integer())
-            .collect::<Option<Vec<i64>>>()
+            .collect::<Option<SmallVec<[i64; 4]>>>()
         else {
             return Ok(top_down.finish(arguments));
         };
@@ -117,6 +143,7 @@ impl BottomUp {
         {
             self.fill(proposal)?;
         }
+        let had_shortcuts = self.has_shortcut_table();
         let covered = self
             .table
             .as_ref()
@@ -124,6 +151,8 @@ impl BottomUp {
         if covered && let Some(outcome) = self.look_up(&state)? {
             return Ok(outcome);
         }
+        // A state that shortcuts did not settle gets a plain table.
+        let covered = covered && had_shortcuts == self.has_shortcut_table();
         self.roots
             .get_or_insert_with(|| Roots::new(&state))
             .include(&state);
@@ -151,6 +180,10 @@ impl BottomUp {
         }
     }
 
+    fn has_shortcut_table(&self) -> bool {
+        matches!(self.table, Some((_, Cells::Shortcut(..))))
+    }
+
     fn record(&mut self, strategy: Strategy, states: u64) {
         self.used = self.used.max(Some((strategy, states)));
     }
@@ -174,6 +207,13 @@ impl BottomUp {
                         .map(Outcome::Number),
                     table.plan().cells.round() as u64,
                 )
+            }
+            Some((_, Cells::Shortcut(..))) => {
+                let Some((cell, cells)) = self.shortcut_cell(state)? else {
+                    return Ok(None);
+                };
+                let number = self.formula.typed(&self.arrays, state, cell);
+                (number.map(Outcome::Number), cells)
             }
             Some((_, Cells::Exact(table))) if table.holds(state) => {
                 let filled = table.filled;
@@ -235,31 +275,44 @@ impl BottomUp {
         )))
     }
 
-    fn propose(&self, roots: Roots) -> Result<Proposal, Decline> {
-        let (formula, tuning) = (&self.formula, self.policy.tuning);
-        let outline = Outline::new(formula, &self.arrays, &roots)?;
-        let mut plans = Plans::new(
-            formula,
-            &outline,
-            tuning,
-            backend::vector_bytes(tuning.back_end),
-            self.limits.memory(),
-        )?;
-        let best = plans
-            .best(formula, &outline, &self.arrays)
-            .ok_or(Decline::TooWide)?;
+    fn propose(&mut self, roots: Roots) -> Result<Proposal, Decline> {
+        let outline = Outline::new(&self.formula, &self.arrays, &roots)?;
+        let plain = self.plan_plain_table(&outline);
+        let rival = plain
+            .as_ref()
+            .map_or(f64::INFINITY, |&(_, nanoseconds, _)| nanoseconds);
+        let (method, nanoseconds, cells) =
+            match self.plan_shortcuts(&outline, Wanted::Roots(&roots), rival) {
+                Some(rewrite) => {
+                    let (nanoseconds, cells) = (rewrite.nanoseconds, rewrite.cells);
+                    (Method::Shortcut(Box::new(rewrite)), nanoseconds, cells)
+                }
+                None => plain?,
+            };
         Ok(Proposal {
-            nanoseconds: best.nanoseconds,
-            cells: best.cells,
             roots,
             outline,
-            plans,
+            method,
+            nanoseconds,
+            cells,
         })
+    }
+
+    /// The plans, with the time and the cells of the best.
+    fn plan_plain_table(&self, outline: &Outline) -> Result<(Method, f64, f64), Decline> {
+        let (formula, tuning) = (&self.formula, self.policy.tuning);
+        let vector_bytes = backend::vector_bytes(tuning.back_end);
+        let mut plans = Plans::new(formula, outline, tuning, vector_bytes, self.limits.memory())?;
+        let best = plans
+            .best(formula, outline, &self.arrays)
+            .ok_or(Decline::TooWide)?;
+        let (nanoseconds, cells) = (best.nanoseconds, best.cells);
+        Ok((Method::Plain(plans), nanoseconds, cells))
     }
 
     /// A table for the states asked for, and for those that a driver is likely to ask for next,
     /// with the part of its time that must have been spent before it is built.
-    fn best_proposal(&self, roots: &Roots, spent: f64) -> Result<(Proposal, f64), Decline> {
+    fn best_proposal(&mut self, roots: &Roots, spent: f64) -> Result<(Proposal, f64), Decline> {
         if !roots.is_single() {
             let [near, far] = roots.grown(&self.formula, &self.arrays);
             if far != near
@@ -285,15 +338,25 @@ impl BottomUp {
         if self.tables == 0 {
             self.formula.rank_compared_data(&mut self.arrays);
         }
-        let Some(roots) = &self.roots else {
+        let Some(roots) = self.roots.clone() else {
             return Ok(None);
         };
-        let proposal = self.best_proposal(roots, self.spent + top_down.spent());
+        let proposal = self.best_proposal(&roots, self.spent + top_down.spent());
         // Each jump serves one call, so a driver that makes many is better off with a table.
         let rival = proposal.as_ref().map_or(LONGEST_JUMP, |(proposal, _)| {
             proposal.nanoseconds - self.spent
         });
-        if let Some(outcome) = self.jump(state, rival)? {
+        let is_quick = matches!(
+            &proposal,
+            Ok((
+                Proposal {
+                    method: Method::Shortcut(_),
+                    ..
+                },
+                _
+            ))
+        ) && rival < WORTH_A_LONG_STEP;
+        if !is_quick && let Some(outcome) = self.jump(state, rival)? {
             self.spent += PREPARATION;
             return Ok(Some(outcome));
         }
@@ -311,6 +374,7 @@ impl BottomUp {
                 return Ok(None);
             }
         };
+        let proposal = self.widen(proposal);
         let grid = self.plan_differences(&proposal, state);
         let nanoseconds = grid
             .as_ref()
@@ -330,8 +394,14 @@ impl BottomUp {
             self.deferred = Some((answer, proposal));
             return Ok(Some(Outcome::Number(answer)));
         }
+        let takes_shortcuts = matches!(proposal.method, Method::Shortcut(_));
         self.fill(proposal)?;
-        self.look_up(state)
+        match self.look_up(state)? {
+            None if takes_shortcuts && !self.has_shortcut_table() => {
+                self.with_words(state, arguments, top_down)
+            }
+            outcome => Ok(outcome),
+        }
     }
 
     fn plan_differences(&self, proposal: &Proposal, state: &[i64]) -> Option<Differences> {
@@ -341,7 +411,8 @@ impl BottomUp {
             rival: proposal.nanoseconds,
             tuning: self.policy.tuning,
         };
-        proposal.roots.is_single().then_some(())?;
+        let is_plain = matches!(proposal.method, Method::Plain(_));
+        (is_plain && proposal.roots.is_single()).then_some(())?;
         Differences::new(&self.formula, &self.arrays, &proposal.outline, state, means)
     }
 
@@ -360,16 +431,22 @@ impl BottomUp {
     }
 
     /// Tries each plan in turn until one fills its table.
-    fn fill(&mut self, mut proposal: Proposal) -> Result<(), Halt> {
+    fn fill(&mut self, proposal: Proposal) -> Result<(), Halt> {
+        let mut plans = match proposal.method {
+            Method::Plain(plans) => plans,
+            Method::Shortcut(rewrite) => return self.fill_by_shortcuts(proposal.outline, *rewrite),
+        };
+        self.shortcuts.taken.clear();
+        let forecast = Duration::from_nanos(proposal.nanoseconds as u64);
+        self.limits.predict(forecast);
         self.table = None;
         self.decline = Decline::TooLarge(proposal.cells);
         // The last resorts are scalar, and must not be far slower than what was probed for.
         let slowest = 200.0 * (proposal.nanoseconds + PREPARATION);
-        while proposal
-            .plans
+        while plans
             .best(&self.formula, &proposal.outline, &self.arrays)
             .is_some_and(|plan| plan.nanoseconds < slowest)
-            && let Some((plan, program)) = proposal.plans.take()
+            && let Some((plan, program)) = plans.take()
         {
             let first_needed = plan.first_root_layer(&proposal.roots);
             self.spent += plan.nanoseconds + PREPARATION;
@@ -385,8 +462,8 @@ impl BottomUp {
                     break;
                 }
                 Err(Failure::Halt(halt)) => return Err(halt),
-                Err(Failure::Fault) => proposal.plans.retain(|plan| plan.poisons),
-                Err(Failure::Overflow) => proposal.plans.widen(),
+                Err(Failure::Fault) => plans.retain(|plan| plan.poisons),
+                Err(Failure::Overflow) => plans.widen(),
                 Err(Failure::Unavailable) => {}
             }
         }

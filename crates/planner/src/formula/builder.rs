@@ -77,6 +77,7 @@ impl Formula {
             result: functions[0].result,
             recursive_result: Type::NEVER,
             sources: Default::default(),
+            origins: Vec::new(),
         };
         let mut builder = Builder {
             recurrence,

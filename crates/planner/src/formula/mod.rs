@@ -14,7 +14,7 @@ mod statements;
 mod terms;
 
 use rustc_hash::FxHashMap;
-use subproblem_recurrence::{ArrayId, Elementary, Floats, Origin, Type};
+use subproblem_recurrence::{ArrayId, Elementary, Floats, FunctionId, Local, Origin, Type};
 
 pub use reduction::Reduction;
 
@@ -43,6 +43,8 @@ pub struct Formula {
     pub(crate) recursive_result: Type,
     /// The source of each call and load.
     pub(crate) sources: FxHashMap<NodeId, Option<Origin>>,
+    /// The counter of each loop, with its function and its counter in the IR. A later entry wins.
+    pub(crate) origins: Vec<(NodeId, (FunctionId, Local))>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -51,13 +51,28 @@ impl Surveyor<'_> {
                 let (Some(a), Some(b)) = (form(a), form(b)) else {
                     return;
                 };
-                match linear(op, &a, &b) {
+                match linear(op, &a, &b).or_else(|| self.sure_winner(op, &a, &b)) {
                     Some(form) => self.define(node, form),
                     None => self.nonlinear(node, op, a, b),
                 }
             }
             _ => {}
         }
+    }
+
+    /// The operand that a `min` or a `max` always gives, as those that clamp a slice often do.
+    fn sure_winner(&self, op: Op, a: &Linear, b: &Linear) -> Option<Linear> {
+        matches!(op, Op::Min | Op::Max).then_some(())?;
+        let gap = self.interval(&a.subtract(b)?);
+        let is_first_less = (gap.high <= 0 || gap.low >= 0).then_some(gap.high <= 0)?;
+        Some(
+            if is_first_less == (op == Op::Min) {
+                a
+            } else {
+                b
+            }
+            .clone(),
+        )
     }
 
     fn nonlinear(&mut self, node: NodeId, op: Op, a: Linear, b: Linear) {

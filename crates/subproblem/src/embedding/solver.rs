@@ -148,6 +148,7 @@ impl Solver {
     pub fn reports(&self, vm: &Interpreter) -> Vec<Report> {
         let all = self.compiled.iter().flat_map(Compiled::progress);
         let reports = all.map(|progress| vm::Report {
+            shortcuts: progress.shortcuts,
             name: progress.function.written().name.clone(),
             span: progress.function.written().span,
             strategy: progress.strategy,

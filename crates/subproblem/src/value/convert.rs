@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 use subproblem_interpreter::{self as vm, Interpreter, Keyword, Table, builtins};
 
+use super::argument::Argument;
 use super::{BigInt, Value};
 use crate::call::Arguments;
 
@@ -17,11 +18,20 @@ pub(crate) fn import_arguments(
     let keywords = arguments
         .keywords
         .iter()
-        .map(|(name, value)| Ok((name.as_str().into(), import(value)?)));
+        .map(|(name, value)| Ok((name.as_str().into(), import_argument(value)?)));
     Ok((
         positional.collect::<vm::Result<_>>()?,
         keywords.collect::<vm::Result<_>>()?,
     ))
+}
+
+fn import_argument(argument: &Argument) -> vm::Result<vm::Value> {
+    let list = |ints: &Vec<i64>| vm::Value::list(ints.iter().map(|&int| int.into()).collect());
+    match argument {
+        Argument::Ints(ints) => Ok(list(ints)),
+        Argument::Rows(rows) => Ok(vm::Value::list(rows.iter().map(list).collect())),
+        Argument::Any(value) => import(value),
+    }
 }
 
 fn import(value: &Value) -> vm::Result<vm::Value> {

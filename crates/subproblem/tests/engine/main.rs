@@ -5,6 +5,7 @@ mod library;
 mod loops;
 mod programs;
 mod random;
+mod shortcuts;
 
 use subproblem::Options;
 

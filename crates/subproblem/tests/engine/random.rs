@@ -19,6 +19,7 @@ mod noise;
 mod objects;
 mod outline;
 mod shapes;
+mod shortcuts;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

@@ -1,6 +1,6 @@
 //! Translates a `for` loop, by unrolling it or into a loop with carried values.
 
-use subproblem_recurrence::{Expr, Local, Statement, Type};
+use subproblem_recurrence::{Expr, FunctionId, Local, Statement, Type};
 
 use super::super::builder::{Builder, Built, Slots, Typed};
 use super::super::{Block, Carry, Loop, Node, NodeId, Op, Step};
@@ -37,6 +37,8 @@ impl Builder<'_> {
         let outer = slots[stopped];
         self.set(&mut slots, Extra::Stopped, 0, Type::BOOL);
         let round = |this: &mut Self, index: NodeId, mut slots: Slots| {
+            let origin = (FunctionId(this.function), counter);
+            this.formula.origins.push((index, origin));
             let offset = this.binary(Op::Multiply, index, step);
             slots[counter.0] = Some(Typed {
                 node: this.binary(Op::Add, start, offset),

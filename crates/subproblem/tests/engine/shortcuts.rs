@@ -1,0 +1,176 @@
+//! Which shortcut a loop gets, and what the report says when it gets none.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use subproblem::{Call, Outcome, Program, Strategy};
+use subproblem_native::Tuning;
+
+use crate::roomy_options;
+
+/// Runs a call with shortcuts forced, and checks its value against the interpreter's.
+fn forced(source: &str, call: &Call) -> Outcome {
+    let program = Program::new("test.py", source).unwrap();
+    let tuning = Tuning {
+        shortcuts: true,
+        ..Tuning::default()
+    };
+    let outcome = program
+        .run(
+            call,
+            &roomy_options().strategy(Strategy::Table).tuning(tuning),
+        )
+        .unwrap();
+    let expected = program
+        .run(call, &roomy_options().strategy(Strategy::Interpret))
+        .unwrap();
+    assert_eq!(outcome.repr, expected.repr, "{source}");
+    outcome
+}
+
+#[test]
+fn every_spelling_of_each_benchmark_takes_its_shortcut() {
+    let items = "[k * k % 23 + 1 for k in range(40)]";
+    // A caller whose first state is trivial is served top-down for a while.
+    let many = "[k * k % 23 + 1 for k in range(700)]";
+    let rows = "[[(r + k * k) % 23 + 1 for k in range(20)] for r in range(6)]";
+    let benchmarks = BTreeMap::from([
+        ("buy_and_sell", ("running value", format!("{items}, 5"))),
+        ("candies", ("prefix sums", format!("{items}, 60"))),
+        (
+            "costly_leaps",
+            ("envelope of lines", format!("{items}, 50")),
+        ),
+        ("even_groups", ("envelope of lines", format!("{items}, 6"))),
+        (
+            "flowers",
+            ("tree over ranks", format!("{many}, {many}[::-1]")),
+        ),
+        (
+            "limited_stock",
+            (
+                "sliding window",
+                format!("{items}, {items}[::-1], {items}, 90"),
+            ),
+        ),
+        (
+            "long_jumps",
+            ("sliding window", format!("[9 - k for k in {items}], 12")),
+        ),
+        ("merge_piles", ("Knuth's bounds", items.to_owned())),
+        ("page_breaks", ("prefix sums", format!("{items}, 70"))),
+        ("painted_houses", ("running value", rows.to_owned())),
+        ("row_by_row", ("running value", rows.to_owned())),
+        ("same_step", ("table by key", format!("{many}, 3"))),
+        ("ups_and_downs", ("prefix sums", "'<><<>' * 5".to_owned())),
+    ]);
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench/shortcuts");
+    let mut missed = Vec::new();
+    for (benchmark, (name, arguments)) in benchmarks {
+        let paths = fs::read_dir(suite.join(benchmark))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "py"))
+        {
+            let outcome = forced(
+                &fs::read_to_string(&path).unwrap(),
+                &Call::expression(format!("solve({arguments})")),
+            );
+            if !outcome.functions[0]
+                .shortcuts
+                .iter()
+                .any(|shortcut| shortcut.name == name)
+            {
+                missed.push((path, outcome.functions));
+            }
+        }
+    }
+    assert!(missed.is_empty(), "{missed:#?}");
+}
+
+#[test]
+fn a_shortcut_has_its_line_its_split_and_its_complexity() {
+    let source = "\
+prices = [k * k % 23 for k in range(40)]
+def profit(day):
+    if day == 0:
+        return 0
+    return max(profit(bought) + prices[day] - prices[bought] for bought in range(day))
+";
+    let call = Call::expression("profit(39)");
+    let lesson = "line 5: running value, from O(n^2) to O(n)\n    \
+                  prices[day] + max(profit(j) - prices[j] for j in range(day))";
+    let shortcuts = &forced(source, &call).functions[0].shortcuts;
+    assert_eq!(
+        shortcuts
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>(),
+        [lesson]
+    );
+}
+
+#[test]
+fn a_near_miss_gets_the_plain_table_and_a_reason() {
+    let interval = |term: &str| {
+        format!("0 if j - i < 2 else min(f(i, k) + f(k, j) + {term} for k in range(i + 1, j))")
+    };
+    let line = |clauses: &str| format!("0 if j == 0 else max([f(i, k) + {clauses}], default=0)");
+    let cases = [
+        (interval("a[i] * a[k] * a[j]"), "does not split"),
+        (interval("a[i] * a[j]"), "quadrangle inequality"),
+        (line("a[j - k] for k in range(j)"), "does not split"),
+        (
+            line("a[k] * a[j] + k * j for k in range(j)"),
+            "more than one way",
+        ),
+        (line("a[k] * 0.1 for k in range(j)"), "floats"),
+        (
+            line("1 for k in range(j) if a[k] < a[j] and a[k] % 5 < a[j] % 5"),
+            "more than one key",
+        ),
+        (line("k * j for k in range(j) if a[k] < a[j]"), "not sorted"),
+    ];
+    for (body, reason) in cases {
+        let source =
+            format!("a = [k * k % 23 + 1 for k in range(31)]\ndef f(i, j):\n    return {body}\n");
+        let report = &forced(&source, &Call::expression("f(0, 30)")).functions[0];
+        assert!(report.shortcuts.is_empty(), "{body}: {report:?}");
+        assert!(
+            report
+                .reason
+                .as_ref()
+                .is_some_and(|found| found.contains(reason)),
+            "{body}: {report:?}"
+        );
+    }
+}
+
+#[test]
+fn a_walk_back_finds_the_layers_that_were_forgotten() {
+    let source = "\
+def best(k, i):
+    if k == 0 or i == 0:
+        return 0
+    return max(best(k - 1, j) + 3 * j - i for j in range(i))
+";
+    let program = Program::new("test.py", source).unwrap();
+    let call = Call::expression("best(40, 60)");
+    let options = roomy_options().solutions(1);
+    let tuning = Tuning {
+        shortcuts: true,
+        ..Tuning::default()
+    };
+    let outcome = program
+        .run(
+            &call,
+            &options.clone().strategy(Strategy::Table).tuning(tuning),
+        )
+        .unwrap();
+    let expected = program
+        .run(&call, &options.strategy(Strategy::Interpret))
+        .unwrap();
+    assert_eq!(outcome.functions[0].shortcuts.len(), 1);
+    assert_eq!(outcome.solutions, expected.solutions);
+}
