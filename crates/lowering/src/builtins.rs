@@ -27,7 +27,10 @@ impl Lowerer<'_> {
         if let ("sorted" | "min" | "max" | "sum" | "any" | "all", [items], []) =
             (name, &mut arguments.positional[..], &arguments.keywords[..])
         {
-            *items = self.in_any_order(items.clone());
+            *items = self.in_any_order(items.clone())?;
+        }
+        if let Some(result) = self.reduce_over_bits(name, &mut arguments)? {
+            return Ok(result);
         }
         match name {
             "min" => return self.extreme(Extremum::Min, arguments),
@@ -335,6 +338,7 @@ impl Lowerer<'_> {
                 let items = self.sequence(items)?.with_kind(kind);
                 return self.copy_of(items).map(Some);
             }
+            ("frozenset", [] | [_]) => return self.frozenset(terms.first()).map(Some),
             ("set", [] | [_]) => Container::Set,
             ("dict", []) => Container::Dict,
             ("Counter", []) => Container::Counter,

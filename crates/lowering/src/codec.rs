@@ -31,6 +31,7 @@ impl Data {
             Shape::Number(of) => {
                 words.push(number_in(plain(value)).filter(|number| number.type_of().within(*of))?);
             }
+            Shape::Bits => words.push(Number::Int(crate::bits::frozen_bits_in(value)?)),
             Shape::Char => words.push(Number::Int(char_in(value)?)),
             Shape::Entry(column) => {
                 let position = self.identity(value)?;
@@ -82,6 +83,8 @@ impl Data {
             Shape::Never | Shape::Object(..) => None,
             Shape::Known(value) => Some(value.clone()),
             Shape::Number(_) => words.first().copied().map(value_of),
+            // The order of the members is lost.
+            Shape::Bits => None,
             Shape::Char => Some(char::from_u32(index(0)?.try_into().ok()?)?.into()),
             Shape::Entry(column) => self.values(*column).get(index(0)?)?.clone(),
             Shape::View(kind, column) => {

@@ -63,6 +63,8 @@ pub enum Question {
     /// Whether it is a number of this type.
     Is(Type),
     IsNegative,
+    /// The word of a set of small ints.
+    Bits,
     /// Its position in the universe of its class.
     Identity,
 }
@@ -206,6 +208,7 @@ impl Data {
             Question::Present => (!matches!(value, Value::None)).then(|| value.clone()),
             Question::Only(of) => is(of).then(|| value.clone()),
             Question::Is(of) => Some(is(of).into()),
+            Question::Bits => crate::bits::bits_in(value).map(Value::Int),
             Question::IsNegative => Some(matches!(value, Value::Float(x) if *x < 0.0).into()),
             Question::Identity => self.identity(value).map(Value::Int),
         }

@@ -30,6 +30,9 @@ impl Lowerer<'_> {
                 let operand = self.expr(operand)?;
                 self.unary(*op, operand)
             }
+            ExprKind::Binary(op, left, right) if let ExprKind::Set(items) = &right.kind => {
+                self.with_set_display(*op, left, right, items)
+            }
             ExprKind::Binary(op, left, right) => {
                 let [left, right] = self.pair(left, right)?;
                 self.binary(*op, left, right)
@@ -205,7 +208,7 @@ impl Lowerer<'_> {
         self.slice(container, bounds)
     }
 
-    fn display(&mut self, kind: Kind, items: &[Expr]) -> Lower<Term> {
+    pub fn display(&mut self, kind: Kind, items: &[Expr]) -> Lower<Term> {
         let is_starred = |item: &Expr| matches!(item.kind, ExprKind::Starred(_));
         if !items.iter().any(is_starred) {
             let items = self.parts(items)?;

@@ -7,6 +7,7 @@
 //!
 //! The IR's law holds: the recurrence gives what Python would, or it faults.
 
+mod bits;
 mod builtins;
 mod calls;
 mod choice;
@@ -26,6 +27,7 @@ mod methods;
 mod modulus;
 mod numpy;
 mod operators;
+mod orderless;
 mod packing;
 mod passes;
 mod prelude;

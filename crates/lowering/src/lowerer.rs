@@ -311,6 +311,7 @@ pub fn map_scalar(term: Term, change: impl FnOnce(Scalar) -> Scalar) -> Term {
     match term {
         Term::Number(number) => Term::Number(change(number)),
         Term::Char(code) => Term::Char(change(code)),
+        Term::Bits(bits) => Term::Bits(change(bits)),
         Term::Entry(column, position) => Term::Entry(column, change(position)),
         settled => settled,
     }

@@ -21,6 +21,11 @@ impl Lowerer<'_> {
         name: &Name,
         arguments: Arguments,
     ) -> Lower<Term> {
+        if let ([argument], []) = (&arguments.positional[..], &arguments.keywords[..])
+            && let Some(result) = self.method_of_bits(&receiver, name, argument)?
+        {
+            return Ok(result);
+        }
         let class = match (&receiver, self.kind(&receiver)) {
             (Term::Number(_), _) => "int",
             (Term::Candidates, _) | (_, Some(Kind::List)) => "list",

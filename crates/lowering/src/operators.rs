@@ -82,6 +82,9 @@ impl Lowerer<'_> {
         if self.is_array(&left) || self.is_array(&right) {
             return self.array_operator(op, left, right);
         }
+        if let Some(set) = self.combine_bits(op, &left, &right)? {
+            return Ok(set);
+        }
         let kinds = [&left, &right].map(|it| self.kind(it).filter(|&kind| kind != Kind::Range));
         let op = match (op, kinds) {
             (Add, [Some(first), Some(second)]) if first == second => {
@@ -127,6 +130,9 @@ impl Lowerer<'_> {
 
     /// A comparison, which gives a bool.
     pub fn compare(&mut self, op: CompareOp, left: Term, right: Term) -> Lower<Scalar> {
+        if let Some(holds) = self.compare_bits(op, &left, &right)? {
+            return Ok(holds);
+        }
         let comparison = match op {
             CompareOp::Is => return self.is(left, right),
             CompareOp::IsNot => return self.is(left, right).map(Scalar::negated),

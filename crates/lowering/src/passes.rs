@@ -144,6 +144,9 @@ fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Re
     if result.has_new_list() && !gives_own_list(facts, &result) {
         return Err(facts.refusal(0, Cause::MutableResult));
     }
+    if result.any(&|part| *part == Shape::Bits) {
+        return Err(facts.refusal(0, Cause::Construct("a frozenset as a result")));
+    }
     let is_tuple = |part: &Shape| store.data.kind(part) == Some(crate::term::Kind::Tuple);
     if facts.functions[0].sees_identity() && result.any(&is_tuple) {
         let construct = "tuples as results, in a program that has `id` or `is` between objects";

@@ -566,6 +566,20 @@ def free_slot(slots: list[int], member: int) -> int:
     return at
 
 
+def has_bit(member: int, bits: int) -> bool:
+    return 0 <= member < 63 and bits >> member & 1 == 1
+
+
+def bit_positions(bits: int) -> Iterable[int]:
+    return (member for member in range(bits.bit_length()) if bits >> member & 1)
+
+
+def unmistakable(number: Any) -> Any:
+    """The number, unless it is a float that an equal one could differ from, or a NaN."""
+    assert not isinstance(number, float) or number < 0 or number > 0
+    return number
+
+
 def set_discard(items: set, item: Any, /) -> None:
     if item in items:
         items.remove(item)

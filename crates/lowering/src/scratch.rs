@@ -59,7 +59,7 @@ impl Lowerer<'_> {
     }
 
     pub fn fill(&mut self, scratch: Scratch, items: Term) -> Lower<()> {
-        let items = self.filling(scratch, items);
+        let items = self.filling(scratch, items)?;
         let history = self.facts.set_histories.get(&scratch.site);
         if self.is_in_loop() && history == Some(&SetHistory::Irregular) {
             return Err(self.refuse(Cause::Construct("a set that is not filled item by item")));

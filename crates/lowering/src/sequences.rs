@@ -9,6 +9,7 @@ use crate::data::{Class, ColumnId, Question, Rows};
 use crate::loops::is_immutable;
 use crate::lowerer::{Lower, Lowerer};
 use crate::numpy::Mark;
+use crate::orderless::ORDER_OF_BITS;
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
 use crate::term::{Container, FEW, Kind, Sequence, Source, Term, steps_between};
@@ -23,6 +24,7 @@ impl Lowerer<'_> {
                 self.require_lengths(sequence)?;
                 return Ok(Sequence::clone(sequence));
             }
+            (Term::Bits(_), _) => return Err(self.refuse(Cause::Construct(ORDER_OF_BITS))),
             (Term::Char(_), _) => return Ok(Sequence::of_terms(Kind::Str, vec![term])),
             (Term::Known(Value::Range(range)), _) => {
                 let [start, stop, step] = [range.start, range.stop, range.step].map(Scalar::from);
@@ -86,7 +88,10 @@ impl Lowerer<'_> {
         if term.is_iterator() {
             return Err(self.fault());
         }
-        let term = self.in_any_order(term);
+        if let Term::Bits(bits) = term {
+            return Ok(bits.unary(UnaryOp::BitCount));
+        }
+        let term = self.in_any_order(term)?;
         Ok(self.sequence(term)?.length)
     }
 

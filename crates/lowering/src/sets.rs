@@ -44,12 +44,13 @@ impl Lowerer<'_> {
     }
 
     /// The items, which a container is about to be given all at once.
-    pub fn filling(&mut self, container: Scratch, items: Term) -> Term {
-        let is_set = matches!(items, Term::Scratch(set) if set.container == Container::Set)
+    pub fn filling(&mut self, container: Scratch, items: Term) -> Lower<Term> {
+        let is_set = matches!(items, Term::Bits(_))
+            || matches!(items, Term::Scratch(set) if set.container == Container::Set)
             || self.class(&items) == Some(Class::Sets);
         let is_merged = is_set || self.is_dict(&items) || matches!(items, Term::Optional(..));
         if container.container != Container::Set || !is_merged {
-            return items;
+            return Ok(items);
         }
         self.lose_order(container);
         self.in_any_order(items)
@@ -63,16 +64,17 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A scratch container as an iterable whose order does not matter.
-    pub fn in_any_order(&mut self, items: Term) -> Term {
+    /// An iterable, for a use in which its order does not matter.
+    pub fn in_any_order(&mut self, items: Term) -> Lower<Term> {
         match items {
             Term::Scratch(set) if set.container == Container::Set => {
-                self.scratch_part(set, Part::Keys).into()
+                Ok(self.scratch_part(set, Part::Keys).into())
             }
             Term::Scratch(deque) if deque.container == Container::Deque => {
-                self.scratch_part(deque, Part::Values).into()
+                Ok(self.scratch_part(deque, Part::Values).into())
             }
-            items => items,
+            Term::Bits(bits) => self.bit_positions(bits),
+            items => Ok(items),
         }
     }
 

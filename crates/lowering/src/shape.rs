@@ -21,6 +21,8 @@ pub enum Shape {
     Known(Value),
     Number(Type),
     Char,
+    /// A frozenset of small ints, as [`bits`](crate::bits).
+    Bits,
     /// A position in a column.
     Entry(ColumnId),
     /// A start and a length in a column.
@@ -38,7 +40,9 @@ pub enum Shape {
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Never, Self::Never) | (Self::Char, Self::Char) => true,
+            (Self::Never, Self::Never) | (Self::Char, Self::Char) | (Self::Bits, Self::Bits) => {
+                true
+            }
             (Self::Known(a), Self::Known(b)) => a.is(b),
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Entry(a), Self::Entry(b)) => a == b,
@@ -65,7 +69,9 @@ impl Shape {
         match self {
             Self::Never | Self::Known(_) => Vec::new(),
             Self::Number(of) => vec![*of],
-            Self::Char | Self::Entry(_) | Self::Handle(..) | Self::Object(..) => vec![Type::INT],
+            Self::Char | Self::Bits | Self::Entry(_) | Self::Handle(..) | Self::Object(..) => {
+                vec![Type::INT]
+            }
             Self::View(..) => vec![Type::INT; 2],
             Self::Fields(_, fields) => fields.iter().flat_map(Self::words).collect(),
             Self::Optional(rest) => [vec![Type::BOOL], rest.words()].concat(),
@@ -156,6 +162,7 @@ impl Data {
                 left.clone()
             }
             _ if is_char(left) && is_char(right) => Shape::Char,
+            (Shape::Bits, other) | (other, Shape::Bits) if self.fits_bits(other) => Shape::Bits,
             _ => match self.join_frozen(left, right) {
                 Some(entry) => entry,
                 None => self.join_sequences(left, right, depth - 1)?,
@@ -300,7 +307,9 @@ impl Data {
     fn key_shape_within(&mut self, shape: &Shape, depth: usize) -> Result<Shape, Cause> {
         let depth = depth.checked_sub(1).ok_or(Cause::Mixed)?;
         Ok(match (shape, self.kind(shape)) {
-            (Shape::Never | Shape::Number(_) | Shape::Known(Value::None), _) => shape.clone(),
+            (Shape::Never | Shape::Number(_) | Shape::Bits | Shape::Known(Value::None), _) => {
+                shape.clone()
+            }
             (Shape::Optional(rest), _) => {
                 Shape::Optional(self.key_shape_within(rest, depth)?.into())
             }

@@ -55,10 +55,12 @@ impl Lowerer<'_> {
                 otherwise,
             } => self.with_else(otherwise, |this, done| {
                 let iterable = this.expr(iterable)?;
+                let (iterable, fold) = this.folding(iterable, target, body)?;
                 this.each(iterable, &mut |this, item| {
                     this.assign(target, item)?;
                     this.loop_body(body, done)
-                })
+                })?;
+                this.finish_fold(fold)
             }),
             StmtKind::Break => Err(self
                 .exits

@@ -66,6 +66,7 @@ impl Lowerer<'_> {
         Ok(match term {
             Term::Number(number) => Shape::Number(number.of),
             Term::Char(_) => Shape::Char,
+            Term::Bits(_) => Shape::Bits,
             Term::Known(value) => Shape::Known(value.clone()),
             Term::Entry(column, _) => Shape::Entry(*column),
             Term::Optional(_, rest) => Shape::Optional(self.shape_of(rest)?.into()),
@@ -137,6 +138,7 @@ impl Lowerer<'_> {
         }
         Ok(match (term, shape) {
             (Term::Number(word), Shape::Number(_)) | (Term::Char(word), Shape::Char) => vec![word],
+            (set, Shape::Bits) => vec![self.bits_of(set)?],
             (Term::Entry(column, position), &Shape::Entry(universe)) => {
                 vec![self.identity(column, position, universe)?]
             }
@@ -297,6 +299,7 @@ fn build(shape: &Shape, words: &mut impl Iterator<Item = Scalar>) -> Option<Term
         Shape::Known(value) => Term::of_value(value),
         Shape::Number(_) => Term::Number(words.next()?),
         Shape::Char => Term::Char(words.next()?),
+        Shape::Bits => Term::Bits(words.next()?),
         Shape::Entry(column) => Term::Entry(*column, words.next()?),
         Shape::View(kind, column) => {
             Sequence::view(*kind, *column, words.next()?, words.next()?).into()

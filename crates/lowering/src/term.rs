@@ -26,6 +26,8 @@ pub enum Term {
     Number(Scalar),
     /// A string of one character, as its code point.
     Char(Scalar),
+    /// A frozenset of small ints, as [`bits`](crate::bits).
+    Bits(Scalar),
     /// A frozen value that is no number.
     Known(Value),
     /// The frozen container or object at a position in a column.
