@@ -4,6 +4,6 @@ mod hand_made;
 mod mentions;
 mod survey;
 
-pub(crate) use hand_made::{Decorator, Holder, Pattern, Seed};
+pub(crate) use hand_made::{Decorator, Derivation, Holder, Pattern, Seed};
 pub(crate) use mentions::{Mentions, attribute_of, variable_of};
 pub(crate) use survey::Survey;

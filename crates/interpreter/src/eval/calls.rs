@@ -32,7 +32,7 @@ impl Translator<'_> {
         if !call.arguments.iter().all(is_positional) {
             return self.general_call(call, span);
         }
-        let operands = call.arguments.iter().map(|it| self.argument(it.value()));
+        let operands = (0..call.arguments.len()).map(|position| self.argument(call, position));
         let operands: Vec<Operand> = operands.collect();
         match &call.callee.kind {
             ExprKind::Attribute(object, name) => {
@@ -49,15 +49,15 @@ impl Translator<'_> {
 
     fn general_call(&mut self, call: &Call, span: Span) -> Operand {
         let callee = self.operand(&call.callee);
-        let arguments: Vec<(Passed, Operand)> = (call.arguments.iter())
-            .map(|argument| {
+        let arguments: Vec<(Passed, Operand)> = (call.arguments.iter().enumerate())
+            .map(|(position, argument)| {
                 let passed = match argument {
                     Argument::Positional(_) => Passed::Positional,
                     Argument::Starred(_) => Passed::Starred,
                     Argument::Keyword(name, _) => Passed::Keyword(Rc::from(&**name)),
                     Argument::Keywords(_) => Passed::Keywords,
                 };
-                (passed, self.argument(argument.value()))
+                (passed, self.argument(call, position))
             })
             .collect();
         Operand::new(move |vm, frame| {

@@ -11,7 +11,7 @@ impl Translator<'_> {
         self.exposing(Some(&variable.name), operand)
     }
 
-    fn plain_load(&mut self, variable: &Variable, span: Span) -> Operand {
+    pub(super) fn plain_load(&mut self, variable: &Variable, span: Span) -> Operand {
         let known = variable.clone();
         let unbound = move |vm: &Interpreter, frame: &Frame| unbound(vm, frame, &known).at(span);
         match variable.place {

@@ -15,7 +15,7 @@ use subproblem_syntax::{self as syntax, Name, Span};
 use super::seeds::Contents;
 use super::store::{exact_hash, indistinguishable};
 use super::{Kind, Recurrence};
-use crate::analysis::{Holder, Pattern};
+use crate::analysis::{Derivation, Holder, Pattern};
 use crate::function::Binding;
 use crate::life::Event;
 use crate::value::tracked::Moment;
@@ -32,6 +32,10 @@ struct Life {
     memo: Option<Value>,
     /// The arguments that are outside the key.
     constants: Vec<Value>,
+    /// The parameters that are taken to follow from the key, each with its offset at the first root.
+    derived: Vec<(Derivation, i64)>,
+    /// One of them that has been seen not to.
+    independent: Option<Name>,
     /// Whether the memo is gone for good once the function is given another.
     is_private: bool,
     is_exposed: bool,
@@ -39,7 +43,7 @@ struct Life {
     doubt: Option<MemoDoubt>,
     was_reused: bool,
     recursion: Option<Arc<syntax::Function>>,
-    /// The same with the bounds of a list checked.
+    /// The same with the bounds of a list, and the derived parameters, checked.
     guarded: Option<Arc<syntax::Function>>,
     /// The hashes of the calls so far, only to count the states.
     seen: FxHashSet<u64>,
@@ -84,8 +88,17 @@ impl Function {
             name: pattern.name.clone(),
             span: pattern.span,
             parameter: pattern.parameter,
-            omitted: pattern.omitted.clone(),
+            omitted: (pattern.omitted.iter().chain(&life.borrow().independent))
+                .cloned()
+                .collect(),
             was_reused: life.borrow().was_reused,
+        })
+    }
+
+    /// Whether `memo` is its hand-made memo, and is passed in the parameter in this slot.
+    pub(crate) fn takes_back(&self, slot: usize, memo: &Value) -> bool {
+        self.hand_made().is_some_and(|hand_made| {
+            hand_made.pattern.parameter == Some(slot) && hand_made.address() == memo.address()
         })
     }
 
@@ -117,9 +130,10 @@ impl HandMade {
             span,
             ..
         } = &*self.pattern;
-        let cause = match omitted.first() {
+        let life = self.life.borrow();
+        let cause = match omitted.first().or(life.independent.as_ref()) {
             Some(omitted) => Cause::KeyOmits(name.clone(), omitted.clone()),
-            None => Cause::Memo(name.clone(), self.life.borrow().doubt?),
+            None => Cause::Memo(name.clone(), life.doubt?),
         };
         Some(cause.at(*span))
     }
@@ -149,12 +163,20 @@ impl HandMade {
         }
     }
 
-    /// The memo of a root, and how many references to it there
-    /// are if nothing else holds it. `slots` must be a copy of the arguments.
-    fn find(&self, function: &Function, args: Args<'_>, slots: &[Value]) -> Option<(Value, usize)> {
+    /// Whether a root has the memo and the constants of the present life, which nothing else has seen.
+    fn goes_on(&self, function: &Function, slots: &[Value]) -> bool {
+        let life = self.life.borrow();
+        let memos = life.memo.as_ref().zip(self.memo_of(function, slots));
+        let mut constants = self.pattern.constants.iter().zip(&life.constants);
+        !life.is_exposed
+            && memos.is_some_and(|(known, memo)| known.is(&memo))
+            && constants.all(|(&slot, known)| indistinguishable(known, &slots[slot]))
+    }
+
+    fn memo_of(&self, function: &Function, slots: &[Value]) -> Option<Value> {
         let read = |variable: &syntax::Variable| {
             let mut parameters = function.written().parameters.named();
-            match parameters.position(|it| it.name == variable.name) {
+            match parameters.position(|parameter| parameter.name == variable.name) {
                 Some(slot) => Some(slots[slot].clone()),
                 None => function.variable(variable),
             }
@@ -163,12 +185,24 @@ impl HandMade {
             Holder::Variable(variable) => read(variable)?,
             Holder::Attribute(owner) => read(owner)?.peek_attribute(&self.pattern.name)?,
         };
+        let is_default = |slot| {
+            function
+                .default(slot)
+                .is_some_and(|default| default.is(&memo))
+        };
+        (!self.pattern.relies_on_default || self.pattern.parameter.is_some_and(is_default))
+            .then_some(memo)
+    }
+
+    /// The memo of a root, and how many references to it there
+    /// are if nothing else holds it. `slots` must be a copy of the arguments.
+    fn find(&self, function: &Function, args: Args<'_>, slots: &[Value]) -> Option<(Value, usize)> {
+        let memo = self.memo_of(function, slots)?;
         let Some(slot) = self.pattern.parameter else {
             return Some((memo, 2));
         };
         let is_default = function.default(slot).is_some_and(|it| it.is(&memo));
         let is_given = slot < args.len() || args.keyword(&self.pattern.name).is_some();
-        (is_default || !self.pattern.relies_on_default).then_some(())?;
         Some((memo, 2 + usize::from(is_default) + usize::from(is_given)))
     }
 }
@@ -185,24 +219,24 @@ impl Interpreter {
         if self.recurrences.replaying {
             return Ok(());
         }
+        if function.takes_as_given(args) && hand_made.goes_on(function, &args) {
+            return self.check_derived(function, it, args);
+        }
         let (pattern, slots) = (&hand_made.pattern, function.bind(args)?);
+        if hand_made.goes_on(function, &slots) {
+            return self.check_derived(function, it, args);
+        }
         let (memo, holders) = hand_made.find(function, args, &slots).unzip();
         let constants: Vec<Value> = pattern
             .constants
             .iter()
             .map(|&it| slots[it].clone())
             .collect();
-        let (is_same, has_same_data, is_lost) = {
+        let (is_same, is_lost) = {
             let life = hand_made.life.borrow();
             let is_same = (life.memo.as_ref().zip(memo.as_ref())).is_some_and(|(a, b)| a.is(b));
-            let same_data =
-                (life.constants.iter().zip(&constants)).all(|(a, b)| indistinguishable(a, b));
-            (is_same, same_data, life.is_private && !is_same)
+            (is_same, life.is_private && !is_same)
         };
-
-        if is_same && has_same_data && !hand_made.life.borrow().is_exposed {
-            return Ok(());
-        }
         if !is_lost {
             self.meet(function, it, Event::Read)?;
         }
@@ -268,10 +302,18 @@ impl Interpreter {
         if !is_readable || !pattern.spelled.iter().all(is_number) {
             return Ok(Some(MemoDoubt::NotEmpty));
         }
-        let recursion =
-            |shape: &[usize]| pattern.recursion(function.written(), &contents.seeds, shape);
-        life.recursion = Some(recursion(&[]));
-        life.guarded = (!contents.shape.is_empty()).then(|| recursion(&contents.shape));
+        for derivation in &pattern.derived {
+            let derivation = derivation.at_root(slots);
+            let Some(offset) = derivation.offset(slots) else {
+                life.independent = Some(function.written().locals[derivation.parameter].clone());
+                return Ok(None);
+            };
+            life.derived.push((derivation, offset));
+        }
+        let recursion = |guards| pattern.recursion(function.written(), &contents.seeds, guards);
+        let guards = pattern.guards(function.written(), &contents.shape, &life.derived);
+        life.recursion = Some(recursion(Vec::new()));
+        life.guarded = (!guards.is_empty()).then(|| recursion(guards));
         if references(memo) > holders + usize::from(is_named) {
             return Ok(Some(MemoDoubt::Shared));
         }
@@ -284,6 +326,37 @@ impl Interpreter {
             self.recurrences.lent.push(Rc::clone(function));
         }
         Ok(None)
+    }
+
+    /// Once a parameter is seen not to follow from the key, two states may share an entry.
+    #[inline]
+    pub(super) fn check_derived(
+        &mut self,
+        function: &Rc<Function>,
+        recurrence: &Recurrence,
+        args: Args<'_>,
+    ) -> Result<()> {
+        let Some(hand_made) = function.hand_made() else {
+            return Ok(());
+        };
+        if hand_made.life.borrow().derived.is_empty() || self.recurrences.replaying {
+            return Ok(());
+        }
+        let (slots, mut life) = (function.bind(args)?, hand_made.life.borrow_mut());
+        let mut derived = life.derived.iter();
+        if let Some((broken, _)) =
+            derived.find(|(guess, offset)| guess.offset(&slots) != Some(*offset))
+        {
+            life.independent = Some(function.written().locals[broken.parameter].clone());
+            (life.derived, life.recursion) = (Vec::new(), None);
+            drop(life);
+            if let Some(reason) = hand_made.objection() {
+                self.close(function, recurrence, reason);
+            }
+            // This call may hit an entry that compiled code made for another state.
+            self.meet(function, recurrence, Event::Read)?;
+        }
+        Ok(())
     }
 
     /// A list whose ends share entries is no cache, and compiled code would not see what it holds.

@@ -181,6 +181,7 @@ impl Interpreter {
         let mut is_new = true;
         let lookup = match &it.kind {
             Kind::HandMade(hand_made) => {
+                self.check_derived(function, it, args)?;
                 is_new = hand_made.note_call(args);
                 it.state.borrow().unrecorded()
             }

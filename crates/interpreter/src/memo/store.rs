@@ -151,6 +151,9 @@ pub(super) fn indistinguishable(left: &Value, right: &Value) -> bool {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::Big(a), Value::Big(b)) => a == b,
         (Value::Range(a), Value::Range(b)) => a == b,
+        (Value::Complex(a), Value::Complex(b)) => {
+            [a.real, a.imag].map(f64::to_bits) == [b.real, b.imag].map(f64::to_bits)
+        }
         (Value::Tuple(a), Value::Tuple(b)) if !Rc::ptr_eq(a, b) => {
             let mut pairs = a.iter().zip(b.iter());
             a.len() == b.len() && deep(|| pairs.all(|(a, b)| indistinguishable(a, b)))
@@ -167,6 +170,7 @@ pub(super) fn is_plain(value: &Value) -> bool {
     match value {
         Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Big(_) => true,
         Value::Str(_) | Value::Range(_) | Value::Builtin(_) | Value::Module(_) => true,
+        Value::Complex(_) => true,
         Value::FrozenSet(set) => set.borrow().keys().all(is_made_of_ints_and_text),
         _ => false,
     }

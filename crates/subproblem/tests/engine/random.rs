@@ -7,14 +7,18 @@
 //! | `FUZZ_TUNINGS` | How many settings of the table's switches to try on each. |
 //! | `FUZZ_RECORD` | A file for the programs and their answers: see `scripts/confirm_random.py`. |
 //! | `FUZZ_LOOP_RECORD` | The same, for the programs of loops. |
+//! | `FUZZ_MEMO_RECORD` | The same, for the programs with hand-made memos. |
+//! | `FUZZ_SET_RECORD` | The same, for the recursions over frozensets. |
 
 mod algebra;
 mod alignments;
 mod axis;
 mod body;
 mod dice;
+mod frozensets;
 mod generate;
 mod loops;
+mod memos;
 mod noise;
 mod objects;
 mod outline;
@@ -102,6 +106,44 @@ fn compiled_loops_agree_with_the_interpreter() {
         compiled >= count / 3,
         "only {compiled} programs ran wholly compiled"
     );
+}
+
+#[test]
+fn hand_made_memos_agree_with_the_interpreter() {
+    compare_strategies(memos::generate, "FUZZ_MEMO_RECORD");
+}
+
+#[test]
+fn frozensets_agree_with_the_interpreter() {
+    compare_strategies(frozensets::generate, "FUZZ_SET_RECORD");
+}
+
+/// Runs the programs of a generator under each strategy. A fair share of them must compile.
+fn compare_strategies(generate: fn(u64) -> String, record_variable: &str) {
+    let first = setting("FUZZ_SEED").unwrap_or(0);
+    let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
+    let mut record = record_file(record_variable);
+    let (mut failures, mut compiled) = (Vec::new(), 0);
+    for seed in first..first + count {
+        let program = Program::new("random.py", &generate(seed))
+            .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
+        let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
+        write_record(&mut record, seed, &program, &expected);
+        for (name, options) in contenders(seed, 0) {
+            let actual = answer(&program, options);
+            compiled += u64::from(name == "memo" && actual.strategy == Some(Strategy::Memo));
+            if actual.text != expected.text || !expected.is_pythons {
+                eprintln!(
+                    "{}",
+                    describe(seed, &program, &name, &expected.text, &actual.text)
+                );
+                failures.push(seed);
+                break;
+            }
+        }
+    }
+    assert!(failures.is_empty(), "these seeds failed: {failures:?}");
+    assert!(compiled >= count / 5, "only {compiled} programs compiled");
 }
 
 fn setting(name: &str) -> Option<u64> {

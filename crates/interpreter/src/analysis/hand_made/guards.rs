@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use subproblem_syntax::{self as syntax, BoolOp, Branch, CompareOp, Constant, Expr, ExprKind};
-use subproblem_syntax::{Stmt, StmtKind};
+use subproblem_syntax::{BinaryOp, Call, Place, Stmt, StmtKind, Variable};
 
 use super::Pattern;
+use super::derived::{Derivation, Measure};
 
 /// An entry that was in the memo before the first call, and so is a base case.
 pub(crate) struct Seed {
@@ -40,18 +41,34 @@ impl Pattern {
         self.tuple().map(<[Expr]>::len)
     }
 
-    /// The function without its memo. It fails at a subscript outside `shape`, the lengths of a
-    /// list at each depth, where the real one would raise or would share an entry by wrapping.
+    /// What compiled code must assert. It fails at a subscript outside `shape`, the lengths of a
+    /// list at each depth, where the real function would raise or would share an entry by wrapping.
+    /// It fails too where a derived parameter does not keep its offset.
+    pub(crate) fn guards(
+        &self,
+        written: &syntax::Function,
+        shape: &[usize],
+        derived: &[(Derivation, i64)],
+    ) -> Vec<Stmt> {
+        let bounds =
+            (self.subscripts.iter().zip(shape)).map(|(index, length)| self.bound(index, *length));
+        let unproven = derived
+            .iter()
+            .filter(|(derivation, _)| !derivation.is_proven);
+        let formulas =
+            unproven.map(|(derivation, offset)| self.formula(written, derivation, *offset));
+        bounds.chain(formulas).collect()
+    }
+
+    /// The function without its memo, and with `guards` in place of the look-up.
     pub(crate) fn recursion(
         &self,
         written: &syntax::Function,
         seeds: &[Seed],
-        shape: &[usize],
+        guards: Vec<Stmt>,
     ) -> Arc<syntax::Function> {
-        let bounds =
-            (self.subscripts.iter().zip(shape)).map(|(index, length)| self.bound(index, *length));
         let body = (self.before.iter().cloned())
-            .chain(bounds)
+            .chain(guards)
             .chain(seeds.iter().map(|seed| self.base_case(seed)))
             .chain(self.after.iter().cloned());
         let mut function = written.clone();
@@ -68,6 +85,49 @@ impl Pattern {
             self.expr(ExprKind::Compare(zero.into(), links)),
             None,
         ))
+    }
+
+    /// `assert (parameter - terms) >> 0 == offset`, in which the shift fails for a float.
+    fn formula(&self, written: &syntax::Function, derivation: &Derivation, offset: i64) -> Stmt {
+        let parameter = |slot: usize| {
+            let cell = written
+                .cells
+                .iter()
+                .position(|cell| cell.parameter == Some(slot as u32));
+            let place = cell.map_or(Place::Local(slot as u32), |cell| Place::Cell(cell as u32));
+            let name = written.locals[slot].clone();
+            self.expr(ExprKind::Name(Variable { name, place }))
+        };
+        let binary = |op, left: Expr, right: Expr| {
+            self.expr(ExprKind::Binary(op, left.into(), right.into()))
+        };
+        let rest = (derivation.terms.iter()).fold(parameter(derivation.parameter), |rest, term| {
+            let measured = match term.measure {
+                Measure::Value => parameter(term.slot),
+                _ => self.expr(ExprKind::Call(Box::new(Call {
+                    callee: self.expr(ExprKind::Attribute(
+                        parameter(term.slot).into(),
+                        "bit_count".into(),
+                    )),
+                    arguments: Vec::new(),
+                }))),
+            };
+            binary(
+                if term.sign > 0 {
+                    BinaryOp::Sub
+                } else {
+                    BinaryOp::Add
+                },
+                rest,
+                measured,
+            )
+        });
+        let [zero, offset] = [0, offset].map(|int| self.constant(&Constant::Int(int)));
+        let test = ExprKind::Compare(
+            binary(BinaryOp::Shr, rest, zero).into(),
+            vec![(CompareOp::Eq, offset)],
+        );
+        self.stmt(StmtKind::Assert(self.expr(test), None))
     }
 
     fn base_case(&self, seed: &Seed) -> Stmt {

@@ -5,6 +5,7 @@
 //! as the entries that are there already, is left to `memo::hand_made`.
 
 mod decorator;
+mod derived;
 mod entry;
 mod fetch;
 mod guards;
@@ -15,13 +16,14 @@ mod strip;
 use subproblem_syntax::{self as syntax, Expr, Name, Node, Span, Stmt, StmtKind};
 
 pub(crate) use decorator::Decorator;
+pub(crate) use derived::Derivation;
 pub(crate) use entry::Holder;
 pub(crate) use guards::Seed;
 use lookup::Probe;
 
 use super::mentions::{attribute_of, variable_of};
 use entry::Reader;
-use parameters::Passing;
+use parameters::{Outside, Passing};
 
 /// A function with a memo of its own making.
 pub(crate) struct Pattern {
@@ -43,6 +45,8 @@ pub(crate) struct Pattern {
     pub(crate) constants: Vec<usize>,
     /// The parameters outside the key that change and matter. With any, the memo is no cache.
     pub(crate) omitted: Vec<Name>,
+    /// The other parameters that change and matter, each of which seems to follow from the key.
+    pub(crate) derived: Vec<Derivation>,
     /// The parameters that are written into a string key.
     pub(crate) spelled: Vec<usize>,
     /// The subscripts of the look-up, outermost first.
@@ -81,7 +85,11 @@ impl Pattern {
         {
             return None;
         }
-        let (constants, omitted) = passing.outside(entry, parameter)?;
+        let Outside {
+            constants,
+            derived,
+            omitted,
+        } = passing.outside(entry, parameter)?;
         Some(Self {
             name: entry.name.clone(),
             holder: entry.holder.clone(),
@@ -93,6 +101,7 @@ impl Pattern {
             stores_early: stripped.stores_early,
             constants,
             omitted,
+            derived,
             spelled: entry.spelled(),
             subscripts: entry.subscripts(),
             before,

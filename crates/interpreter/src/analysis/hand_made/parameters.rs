@@ -2,6 +2,7 @@
 
 use subproblem_syntax::{Argument, Call, Expr, ExprKind, Name, Node, Stmt, StmtKind};
 
+use super::derived::Derivation;
 use super::entry::{Entry, Reader, assignments};
 use super::{count, mentions};
 
@@ -15,6 +16,15 @@ pub(super) struct Passing<'a> {
     given: Vec<usize>,
     /// For each parameter, the calls that give it itself.
     unchanged: Vec<usize>,
+    /// For each call, its argument for each parameter.
+    arguments: Vec<Vec<Option<&'a Expr>>>,
+}
+
+/// The parameters that matter and are not in the key.
+pub(super) struct Outside {
+    pub(super) constants: Vec<usize>,
+    pub(super) derived: Vec<Derivation>,
+    pub(super) omitted: Vec<Name>,
 }
 
 impl<'a> Passing<'a> {
@@ -32,6 +42,7 @@ impl<'a> Passing<'a> {
             calls: 0,
             given: vec![0; slots],
             unchanged: vec![0; slots],
+            arguments: Vec::new(),
         };
         let mut is_plain = true;
         for stmt in before.iter().chain(after) {
@@ -50,7 +61,7 @@ impl<'a> Passing<'a> {
         (is_plain && passing.calls > 0 && uses == passing.calls).then_some(passing)
     }
 
-    fn note(&mut self, call: &Call) -> Option<()> {
+    fn note(&mut self, call: &'a Call) -> Option<()> {
         let function = self.reader.function;
         let receiver = match &call.callee.kind {
             ExprKind::Name(callee) if callee.name == function.name => None,
@@ -73,10 +84,13 @@ impl<'a> Passing<'a> {
             };
             arguments.push((slot, argument.value()));
         }
+        let mut by_slot = vec![None; self.given.len()];
         for (slot, value) in arguments {
             *self.given.get_mut(slot)? += 1;
             self.unchanged[slot] += usize::from(self.is_parameter(value, slot));
+            by_slot[slot] = Some(value);
         }
+        self.arguments.push(by_slot);
         Some(())
     }
 
@@ -106,21 +120,27 @@ impl<'a> Passing<'a> {
         mentions(others.chain(self.after), self.name(slot)) > 0
     }
 
-    /// The parameters outside the key: those that are constant, and those that are wrongly omitted.
-    pub(super) fn outside(
-        &self,
-        entry: &Entry,
-        memo: Option<usize>,
-    ) -> Option<(Vec<usize>, Vec<Name>)> {
+    pub(super) fn outside(&self, entry: &Entry, memo: Option<usize>) -> Option<Outside> {
         let keyed = entry.parameters();
         if keyed.iter().any(|&slot| self.is_rebound(slot)) {
             return None;
         }
         let others = (0..self.given.len()).filter(|it| !keyed.contains(it) && Some(*it) != memo);
-        let (constants, omitted): (Vec<usize>, Vec<usize>) =
+        let (constants, changing): (Vec<usize>, Vec<usize>) =
             (others.filter(|&slot| self.matters(slot))).partition(|&slot| self.is_unchanged(slot));
-        let omitted = omitted.into_iter().map(|slot| self.name(slot).clone());
-        Some((constants, omitted.collect()))
+        let (mut derived, mut omitted) = (Vec::new(), Vec::new());
+        for slot in changing {
+            let guess = Derivation::guess(self.reader, &self.arguments, &keyed, slot);
+            match guess.filter(|_| !self.is_rebound(slot)) {
+                Some(derivation) => derived.push(derivation),
+                None => omitted.push(self.name(slot).clone()),
+            }
+        }
+        Some(Outside {
+            constants,
+            derived,
+            omitted,
+        })
     }
 }
 
