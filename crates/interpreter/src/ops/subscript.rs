@@ -258,7 +258,7 @@ fn cut(sequence: &Value, positions: Positions) -> Value {
     let start = positions.start as usize;
     match sequence {
         Value::Str(text) if text.is_ascii() && positions.step == 1 => {
-            text.as_str()[start..start + positions.len()].into()
+            Value::Str(Rc::new(text.ascii_part(start..start + positions.len())))
         }
         Value::Str(text) => {
             String::from_iter(selected(positions).map(|at| text.char_at(at))).into()

@@ -33,6 +33,16 @@ impl Str {
         }
     }
 
+    /// The characters in a range of positions, of a string that [`Str::is_ascii`].
+    pub(crate) fn ascii_part(&self, positions: std::ops::Range<usize>) -> Self {
+        Self {
+            length: positions.len(),
+            text: self.text[positions].into(),
+            hash: Cell::new(0),
+            characters: OnceCell::new(),
+        }
+    }
+
     pub(super) fn of_char(character: char) -> Rc<Self> {
         if character.is_ascii() {
             ASCII.with(|strings| Rc::clone(&strings[character as usize]))

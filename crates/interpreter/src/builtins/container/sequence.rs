@@ -41,7 +41,11 @@ pub fn concatenate(vm: &mut Interpreter, left: &Value, right: &Value) -> Result<
     Ok(match (left, right) {
         (Value::Tuple(a), Value::Tuple(b)) => Value::tuple(a.iter().chain(b.iter()).cloned()),
         (Value::List(a), Value::List(b)) => {
-            Value::list([&a.borrow()[..], &b.borrow()[..]].concat())
+            let mut items = Vec::with_capacity(length);
+            for part in [a, b] {
+                items.extend(part.borrow().iter().map(Value::share));
+            }
+            Value::list(items)
         }
         _ => like(left, [vm.collect(left)?, vm.collect(right)?].concat()),
     })
