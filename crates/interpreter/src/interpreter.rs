@@ -253,6 +253,10 @@ impl Interpreter {
         survey.patterns.retain(|_, pattern| is_new(&pattern.name));
         let names = survey.patterns.values().map(|pattern| pattern.name.clone());
         self.recurrences.memo_names.extend(names);
+        let aliases = survey.names_passed_as_memos(code).into_iter();
+        self.recurrences
+            .memo_names
+            .extend(aliases.filter(|name| is_new(name)));
         let mut translator = Translator::new(self);
         translator.survey = survey;
         let code = stack::deep(|| translator.code(code));

@@ -93,6 +93,18 @@ impl SourceMap {
             .map_or("", |source| &source.text[source.range(span)])
     }
 
+    /// Whether `name` follows a dot or a quote anywhere outside `span`, even in a docstring.
+    pub fn may_name_attribute(&self, name: &str, span: Span) -> bool {
+        self.sources.iter().any(|source| {
+            source.text.match_indices(name).any(|(at, _)| {
+                let (before, after) = (&source.text[..at], &source.text[at + name.len()..]);
+                before.trim_end().ends_with(['.', '"', '\''])
+                    && !after.starts_with(|next: char| next.is_alphanumeric() || next == '_')
+                    && !(span.start..span.end).contains(&(source.base + at as u32))
+            })
+        })
+    }
+
     /// The span of the whole text that `span` is in.
     pub fn whole(&self, span: Span) -> Span {
         self.source(span).map_or(span, Source::span)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_syntax::{self as syntax, ExprKind, FunctionId, FunctionKind, GlobalId, Name, Node};
-use subproblem_syntax::{Outer, Place, StmtKind, TargetKind, Variable};
+use subproblem_syntax::{Argument, Outer, Place, StmtKind, TargetKind, Variable};
 
 use super::Pattern;
 use crate::deep;
@@ -83,6 +83,50 @@ impl Survey {
             }
             true
         });
+    }
+
+    /// The variables that a caller seems to pass as a hand-made memo. Missing one costs only speed.
+    pub(crate) fn names_passed_as_memos(&self, text: &syntax::Function) -> Vec<Name> {
+        let (mut takers, mut calls) = (Vec::new(), Vec::new());
+        Node::Function(text).walk(&mut |node| {
+            match node {
+                Node::Function(function) if let Some(pattern) = self.patterns.get(&function.id) => {
+                    takers.extend(
+                        pattern
+                            .parameter
+                            .map(|slot| (&function.name, &pattern.name, slot)),
+                    );
+                }
+                Node::Expr(syntax::Expr {
+                    kind: ExprKind::Call(call),
+                    ..
+                }) => calls.push(call),
+                _ => {}
+            }
+            true
+        });
+        let mut names = Vec::new();
+        for ((taker, parameter, slot), call) in takers
+            .iter()
+            .flat_map(|taker| calls.iter().map(move |call| (*taker, call)))
+        {
+            let position = match &call.callee.kind {
+                ExprKind::Name(callee) if callee.name == *taker => Some(slot),
+                ExprKind::Attribute(_, method) if method == taker => slot.checked_sub(1),
+                _ => continue,
+            };
+            let is_memo = |(at, argument): &(usize, &Argument)| match argument {
+                Argument::Keyword(keyword, _) => keyword == parameter,
+                _ => Some(*at) == position,
+            };
+            let argument = call.arguments.iter().enumerate().find(is_memo);
+            if let Some(ExprKind::Name(variable)) =
+                argument.map(|(_, argument)| &argument.value().kind)
+            {
+                names.push(variable.name.clone());
+            }
+        }
+        names
     }
 
     pub(crate) fn is_recursive(&self, function: FunctionId) -> bool {

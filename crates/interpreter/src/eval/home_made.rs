@@ -32,7 +32,8 @@ impl Translator<'_> {
     }
 }
 
-/// Whether each call in the program would bind the wrapper's parameters as it binds the function's.
+/// Whether each call in the program would bind the wrapper's parameters as it binds the function's,
+/// and nothing would miss the wrapper's dict.
 fn is_called_alike(vm: &Interpreter, decorator: &Decorator, function: &Function) -> bool {
     let (outer, inner) = (
         &decorator.wrapper.parameters,
@@ -44,7 +45,9 @@ fn is_called_alike(vm: &Interpreter, decorator: &Decorator, function: &Function)
     };
     let is_required = |slot| function.default(slot).is_none();
     let is_passed_by_name = |name: &Name| vm.module.may_pass_keyword(name);
+    let may_be_read = |attribute: &Name| vm.sources().may_name_attribute(attribute, decorator.span);
     function.cache().is_none()
+        && !decorator.attributes.iter().any(may_be_read)
         && function.hand_made_memo().is_none()
         && has_room
         && inner.keywords.is_none()

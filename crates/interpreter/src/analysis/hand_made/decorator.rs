@@ -1,12 +1,14 @@
 //! Proving that a decorator of the program's does what `functools.cache` does.
 //!
 //! It must make an empty dict, define a wrapper and return it, and nothing else, so that only the
-//! wrapper can reach the dict. The wrapper must look all its arguments up, and after a miss must
+//! wrapper can reach the dict; or it may also put the dict in an attribute that is never read.
+//! The wrapper must look all its arguments up, and after a miss must
 //! store and return what the decorated function gives for them.
 
 use std::sync::Arc;
 
 use subproblem_syntax::{self as syntax, Argument, Expr, ExprKind, Stmt, StmtKind, Variable};
+use subproblem_syntax::{Name, Span, Target, TargetKind};
 
 use super::entry::{Holder, Reader, assignment};
 use super::{lookup, strip};
@@ -16,6 +18,9 @@ pub(crate) struct Decorator {
     pub(crate) wrapper: Arc<syntax::Function>,
     /// Whether the wrapper has `@wraps`.
     pub(crate) is_disguised: bool,
+    /// The attributes of the wrapper that are given the dict. Nothing may read them.
+    pub(crate) attributes: Vec<Name>,
+    pub(crate) span: Span,
 }
 
 impl Decorator {
@@ -26,7 +31,7 @@ impl Decorator {
         ) else {
             return None;
         };
-        let [creation, definition, last] = &decorator.body[..] else {
+        let [creation, definition, exports @ .., last] = &decorator.body[..] else {
             return None;
         };
         let (memo, empty) = assignment(creation)?;
@@ -58,7 +63,13 @@ impl Decorator {
             && is_empty_dict(empty)
             && returned(last).is_some_and(|value| is_named(value, &variable.name))
             && only_caches(wrapper, &memo.name, &decorated.name) == Some(true);
+        let attributes = exports
+            .iter()
+            .map(|stmt| exported(stmt, &variable.name, &memo.name));
+        let attributes = attributes.collect::<Option<_>>()?;
         is_sound.then(|| Self {
+            attributes,
+            span: decorator.span,
             wrapper: Arc::clone(wrapper),
             is_disguised,
         })
@@ -119,6 +130,22 @@ fn only_caches(wrapper: &syntax::Function, memo: &str, decorated: &str) -> Optio
             && call.arguments.len() == parameters.slots()
             && call.arguments.iter().enumerate().all(passes_on),
     )
+}
+
+/// The attribute in `wrapper.attribute = memo`.
+fn exported(stmt: &Stmt, wrapper: &str, memo: &str) -> Option<Name> {
+    let StmtKind::Assign(targets, value) = &stmt.kind else {
+        return None;
+    };
+    match &targets[..] {
+        [
+            Target {
+                kind: TargetKind::Attribute(owner, attribute),
+                ..
+            },
+        ] if is_named(owner, wrapper) && is_named(value, memo) => Some(attribute.clone()),
+        _ => None,
+    }
 }
 
 fn returned(stmt: &Stmt) -> Option<&Expr> {

@@ -238,7 +238,11 @@ fn get(reader: &Reader<'_>, expr: &Expr) -> Option<(Entry, Constant)> {
     Some((reader.entry(container, key)?, default))
 }
 
-/// Removes `if memo is None: memo = {}`, and says whether it was there.
+fn assigned<'a>(stmt: &'a Stmt, variable: &Variable) -> Option<&'a Expr> {
+    assignment(stmt).and_then(|(target, value)| (target == variable).then_some(value))
+}
+
+/// Removes `if memo is None: memo = {}`, or the same as an expression, and says whether it was there.
 pub(super) fn remove_creation(before: &mut Vec<Stmt>, entry: &Entry) -> bool {
     let Holder::Variable(memo) = &entry.holder else {
         return false;
@@ -252,18 +256,26 @@ pub(super) fn remove_creation(before: &mut Vec<Stmt>, entry: &Entry) -> bool {
         }
         _ => false,
     };
-    let is_creation = |body: &[Stmt]| match body {
-        [only] => assignment(only).is_some_and(|(target, value)| {
-            target == memo && matches!(&value.kind, ExprKind::Dict(items) if items.is_empty())
-        }),
-        _ => false,
-    };
-    let creations = before.extract_if(.., |stmt| match &stmt.kind {
-        StmtKind::If(branches, otherwise) => match &branches[..] {
-            [only] => otherwise.is_empty() && is_unset(&only.test) && is_creation(&only.body),
+    let is_empty = |value: &Expr| matches!(&value.kind, ExprKind::Dict(items) if items.is_empty());
+    let is_creation =
+        |stmt: &Stmt| match (assigned(stmt, memo).map(|value| &value.kind), &stmt.kind) {
+            (
+                Some(ExprKind::If {
+                    test,
+                    then,
+                    otherwise,
+                }),
+                _,
+            ) => is_unset(test) && is_empty(then) && is_memo(otherwise),
+            (_, StmtKind::If(branches, otherwise)) => match (&branches[..], &otherwise[..]) {
+                ([Branch { test, body }], []) => {
+                    is_unset(test)
+                        && matches!(&body[..], [only] if assigned(only, memo).is_some_and(is_empty))
+                }
+                _ => false,
+            },
             _ => false,
-        },
-        _ => false,
-    });
-    creations.count() > 0
+        };
+    let position = before.iter().position(is_creation);
+    position.map(|position| before.remove(position)).is_some()
 }

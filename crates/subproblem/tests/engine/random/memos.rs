@@ -45,7 +45,13 @@ pub fn generate(seed: u64) -> String {
         is_list: holder != Holder::Decorator && dice.chance(55),
         has_day: dice.chance(40),
     };
-    let body = [writer.memo(), writer.function(), writer.driver()].concat();
+    let mut body = [writer.memo(), writer.function(), writer.driver()].concat();
+    // A caller may know the memo by another name than the parameter's.
+    if holder == Holder::Parameter && dice.chance(50) {
+        for outside in [0, body.len() - 1] {
+            body[outside] = body[outside].replace("memo", "table");
+        }
+    }
     format!("def solve():\n{}\n", indent(body).join("\n"))
 }
 

@@ -75,10 +75,10 @@ def chain(n, lengths):
 
 
 def longest_chain(limit):
-    lengths = {1: 1}
+    known = {1: 1}
     longest = 0
     for start in range(1, limit):
-        longest = max(longest, chain(start, lengths))
+        longest = max(longest, chain(start, known))
     return longest
 
 

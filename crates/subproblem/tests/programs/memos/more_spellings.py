@@ -6,6 +6,8 @@
 (137846528820, 58911, 133235, 133235)
 >>> paths.__name__, disguised.__name__, hasattr(paths, "cache_info"), stairs(2.0)
 ('wrapper', 'disguised', False, 2)
+>>> made_inside(300)
+300
 """
 
 # all compiled
@@ -67,6 +69,7 @@ def remember(function):
             seen[args] = function(*args)
         return seen[args]
 
+    wrapper.results = seen
     return wrapper
 
 
@@ -119,3 +122,10 @@ def disguised(n):
 @remember
 def flexible(n, step=2):
     return n if n < 2 else (flexible(n - 1) + flexible(n - step, step)) % MOD
+
+
+def made_inside(n, depths=None):
+    depths = {} if depths is None else depths
+    if n not in depths:
+        depths[n] = n and made_inside(n - 1, depths) + 1
+    return depths[n]

@@ -11,6 +11,8 @@
 >>> weights[0] = 50
 >>> stale(300), stale(301)
 (300, 350)
+>>> shown(40), len(shown.entries)
+(40, 41)
 """
 
 from collections import defaultdict
@@ -130,3 +132,20 @@ def caching(f):
 @caching
 def stale(k):
     return k and stale(k - 1) + weights[0]
+
+
+def showing(f):
+    known = {}
+
+    def wrapper(*args):
+        if args not in known:
+            known[args] = f(*args)
+        return known[args]
+
+    wrapper.entries = known
+    return wrapper
+
+
+@showing
+def shown(k):
+    return k and shown(k - 1) + 1
