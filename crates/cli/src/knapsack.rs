@@ -112,7 +112,8 @@ impl FileOptions {
                     .flatten()
                 {
                     Some(name) => Err(refuse(Remark::new(format!(
-                        "this has no header, but is laid out as published instances are; read it with --format {name}"
+                        "this has no header, but is laid out as published instances are; \
+                         read it with --format {name}"
                     )))),
                     None => outcome,
                 };

@@ -173,7 +173,8 @@ impl Column {
                 && (are_apart || !units::is_measure(unit) || units::is_multiplier(unit))
             {
                 let message = format!(
-                    "the {word} {cell} is not a number like {other} on line {}; write all in one unit, and put that in the heading",
+                    "the {word} {cell} is not a number like {other} on line {}; \
+                     write all in one unit, and put that in the heading",
                     bare.line
                 );
                 return Err(Remark::at(marked.line, message));
@@ -326,7 +327,8 @@ pub(crate) fn infer_notation(
     match (point, comma, doubt) {
         (Some((point_line, point)), Some((line, comma)), _) => {
             let message = format!(
-                "{comma} has a decimal comma, but {point} on line {point_line} has a decimal point; use one of them throughout"
+                "{comma} has a decimal comma, but {point} on line {point_line} has a decimal \
+                 point; use one of them throughout"
             );
             Err(Remark::at(line, message))
         }

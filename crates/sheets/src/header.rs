@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::numerals::is_number;
 use crate::remark::{listed, quoted};
 use crate::table::Row;
@@ -15,7 +17,7 @@ const SAMPLE_ROWS: usize = 200;
 
 /// Words in the heading of a column of amounts, and in that of a column of references.
 const AMOUNT_WORDS: [&str; 6] = ["amount", "amt", "betrag", "montant", "importe", "bedrag"];
-const REFERENCE_WORDS: [&str; 7] = ["#", "id", "no", "nr", "number", "ref", "reference"];
+const REFERENCE_WORDS: [&str; 8] = ["#", "id", "no", "nr", "num", "number", "ref", "reference"];
 
 /// What a column is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -251,8 +253,9 @@ pub(crate) fn is_mostly(rows: &[Row], column: usize, test: impl Fn(&str) -> bool
     2 * cells.clone().filter(|cell| test(cell)).count() > cells.count()
 }
 
-/// Text without differences of letter case or spacing.
+/// Text without differences of letter case, spacing or Unicode form.
 pub(crate) fn fold(text: &str) -> String {
+    let text: String = text.nfkc().collect();
     let words: Vec<&str> = text
         .split(|c: char| c == '_' || c.is_whitespace())
         .filter(|word| !word.is_empty())

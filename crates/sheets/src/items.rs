@@ -1,17 +1,15 @@
 //! From the rows below a header to a problem's arguments.
 
-use std::collections::HashMap;
-
 use serde_json::{Map, Value};
 
 use crate::columns::{self, Column, Notation};
-use crate::header::{Header, Role, Search, fold};
+use crate::header::{Header, Role, Search};
 use crate::numerals::{DASHES, DecimalMark, is_number};
-use crate::options::{BlankGroup, Options, Question};
+use crate::options::{Options, Question};
 use crate::remark::{listed, quoted, skipped};
 use crate::table::{DELIMITERS, Origin, Row, Table};
 use crate::units::{self, Units};
-use crate::{Remark, Sheet, summaries};
+use crate::{Remark, Sheet, groups, summaries};
 
 const UNLIMITED: [&str; 5] = ["unlimited", "inf", "infinite", "infinity", "∞"];
 
@@ -79,7 +77,7 @@ pub(crate) fn read(table: Table, search: &Search) -> Result<Sheet, Remark> {
 }
 
 /// Whether a cell is empty, or has the dash that accountants write for nothing.
-fn is_void(cell: &str) -> bool {
+pub(crate) fn is_void(cell: &str) -> bool {
     let rest = cell.trim_matches(|c: char| DASHES.contains(&c) || c.is_whitespace() || c == ':');
     rest.is_empty() || (rest.len() < cell.len() && units::is_currency(rest))
 }
@@ -268,9 +266,16 @@ impl Body<'_> {
             arguments.insert("quantities".into(), quantities.collect::<Result<_, _>>()?);
         }
         if let Some(column) = header.column(Role::Group) {
+            let cells = items
+                .iter()
+                .map(|&index| (self.rows[index].line, self.rows[index].cell(column)));
             arguments.insert(
                 "groups".into(),
-                self.groups(column, items, search.options.blank_group, notes)?,
+                groups::read(
+                    &cells.collect::<Vec<_>>(),
+                    search.options.blank_group,
+                    notes,
+                )?,
             );
         }
 
@@ -315,43 +320,5 @@ impl Body<'_> {
                 );
                 Remark::at(row.line, message)
             })
-    }
-
-    /// Each item's group as it is first spelled, or null.
-    fn groups(
-        &self,
-        column: usize,
-        items: &[usize],
-        blank: Option<BlankGroup>,
-        notes: &mut Vec<Remark>,
-    ) -> Result<Value, Remark> {
-        let mut spellings = HashMap::new();
-        let (mut groups, mut blanks, mut is_outline) = (Vec::new(), Vec::new(), true);
-        for row in items.iter().map(|&index| &self.rows[index]) {
-            let cell = row.cell(column);
-            groups.push(if is_void(cell) {
-                blanks.extend((!spellings.is_empty()).then_some(row.line));
-                let above = groups
-                    .last()
-                    .filter(|_| blank == Some(BlankGroup::Above) && cell.is_empty());
-                above.cloned().unwrap_or(Value::Null)
-            } else {
-                let group = Value::from(*spellings.entry(fold(cell)).or_insert(cell));
-                is_outline &= groups.last() != Some(&group);
-                group
-            });
-        }
-        let loose = groups.iter().filter(|group| group.is_null()).count();
-        // Where a group is never named twice running, it may be named only on its first row.
-        if let (None, true, Some(&line)) = (blank, is_outline, blanks.first()) {
-            let message = "this row's group is blank, which could mean the group above or no group; say which with";
-            return Err(Remark::at(line, message).option("blank-group", &["above", "none"]));
-        }
-        if blank.is_none() && loose > 0 {
-            notes.push(Remark::new(format!(
-                "items with no group, which may be chosen freely: {loose}"
-            )));
-        }
-        Ok(groups.into())
     }
 }

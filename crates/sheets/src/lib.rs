@@ -15,6 +15,7 @@
 //! ```
 
 mod columns;
+mod groups;
 mod header;
 mod items;
 mod limit;

@@ -29,10 +29,17 @@ impl Sheet {
             "capacity"
         };
         let parts = split(text, self.units.len()).ok_or_else(|| match self.units.len() {
-            1 if name == "target" => Remark::new(format!("the target {} must be one number", quoted(text))),
-            1 => Remark::new(format!("the capacity {} is a list, so name a column for each limit with", quoted(text))).option("weight-column", &[]),
+            1 if name == "target" => {
+                Remark::new(format!("the target {} must be one number", quoted(text)))
+            }
+            1 => Remark::new(format!(
+                "the capacity {} is a list, so name a column for each limit with",
+                quoted(text)
+            ))
+            .option("weight-column", &[]),
             count => Remark::new(format!(
-                "the capacity {} must be {count} numbers, one for each column of weights, with `;` between them if they have commas",
+                "the capacity {} must be {count} numbers, one for each column of weights, with \
+                 `;` between them if they have commas",
                 quoted(text)
             )),
         })?;
@@ -64,7 +71,8 @@ impl Sheet {
         match (numeral.units.measure.as_deref(), units.measure.as_deref()) {
             (Some(unit), None) if !units::is_measure(unit) || units::is_multiplier(unit) => {
                 return Err(Remark::new(format!(
-                    "{subject} has `{unit}`, which its column has not; write it as the column's numbers are"
+                    "{subject} has `{unit}`, which its column has not; \
+                     write it as the column's numbers are"
                 )));
             }
             (Some(unit), None) => self.notes.push(Remark::new(format!(
@@ -72,7 +80,8 @@ impl Sheet {
             ))),
             (None, Some(unit)) if units::is_multiplier(unit) && !units::is_measure(unit) => {
                 return Err(Remark::new(format!(
-                    "{subject} lacks the `{unit}` that its column has; write it as the column's numbers are"
+                    "{subject} lacks the `{unit}` that its column has; \
+                     write it as the column's numbers are"
                 )));
             }
             _ => {}

@@ -39,14 +39,19 @@ impl Numeral {
             c if DASHES.contains(&c) => '-',
             c => c,
         };
-        let cell: String = cell.chars().map(narrow).collect();
+        let cell: String = cell.trim_matches('"').chars().map(narrow).collect();
         if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
             return Some(Self {
                 digits: cell,
                 ..Self::default()
             });
         }
-        let mut start = cell.find(|c: char| c.is_ascii_digit())?;
+        let Some(mut start) = cell.find(|c: char| c.is_ascii_digit()) else {
+            // Accountants write `$ -` for 0.
+            let (before, after) = cell.split_once('-')?;
+            let currency = [before.trim(), after.trim()].concat();
+            return units::is_currency(&currency).then(|| Self::new(&format!("0{currency}")))?;
+        };
         // The point of `.5` is a mark, and that of `Rs.5` is not.
         if let Some(before) = cell[..start].strip_suffix(['.', ','])
             && !before.ends_with(char::is_alphabetic)

@@ -75,7 +75,8 @@ fn damaged(error: impl Display) -> Remark {
 
 fn too_large(limit: String) -> Remark {
     Remark::new(format!(
-        "the workbook is over the limit of {limit}; copy the items to a new one, or save them as CSV"
+        "the workbook is over the limit of {limit}; \
+         copy the items to a new one, or save them as CSV"
     ))
 }
 

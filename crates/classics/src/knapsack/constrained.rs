@@ -1,5 +1,6 @@
 //! The knapsack with further limits, and with groups of which one item is chosen.
 
+mod basis;
 mod choices;
 mod domain;
 mod model;
@@ -75,7 +76,8 @@ impl Constraints {
 /// It is `None` if no packing has an item from every group that requires one. Otherwise it is
 /// optimal unless [`Packing::stopped`] says which limit ended the search.
 ///
-/// - Constraints: an item is in at most one group, and a limit has a weight for each item.
+/// - Constraints: an item is in at most one group, and a limit has a weight for each item. At most
+///   2⁵³ copies of an item fit.
 /// - Complexity: about O(n log n) for most instances with one limit, and exponential at worst.
 ///
 /// # Errors

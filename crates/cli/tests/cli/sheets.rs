@@ -115,7 +115,7 @@ fn a_subset_sum_says_whether_its_match_is_the_only_one() {
         missed["solution"]["nearest_below"]["total"].to_string(),
         "3776.36"
     );
-    let missed = solution("subset-sum nums=0.1,-0.25 target=-1");
+    let missed = solution("subset-sum nums='0.1',-0.25 target=-1");
     assert_eq!(
         missed,
         json!({"nearest_below": null, "nearest_above": {"items": [1], "total": -0.25}})

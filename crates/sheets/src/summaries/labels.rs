@@ -31,8 +31,9 @@ static OTHER_SUMMARIES: Words = LazyLock::new(|| {
 /// Words for other figures that are kept below a table.
 static FOOTERS: Words = LazyLock::new(|| {
     words(
-        "min max minimum maximum median count stdev stddev deviation variance capacity limit budget \
-         target remaining remainder left spare difference balance saldo carried brought tax vat",
+        "min max minimum maximum median count std dev stdev stddev deviation variance capacity \
+         limit budget target remaining remainder left spare difference balance saldo carried \
+         brought tax vat",
     )
 });
 
@@ -60,7 +61,7 @@ pub(super) enum Label {
     EndsInTotal,
     /// `Median`, `Budget` or `Closing balance`, above all the items or below them.
     Footer,
-    /// `Total Recall`, `Dim sum`, or a summary's word in a column that is not the name.
+    /// `Total Recall`, `Dim sum`, or a total's word in a column that is not the name.
     Mentions,
     /// No name, where most rows have one.
     Missing,
@@ -88,6 +89,10 @@ pub(super) fn subject(name: &str) -> String {
         .split([' ', ':'])
         .filter(|word| !word.is_empty() && !is_summary_word(word));
     words.collect::<Vec<_>>().join(" ")
+}
+
+fn mentions_total(text: &str) -> bool {
+    split(&text.to_lowercase()).any(|word| TOTALS.contains(word) || word == "sum")
 }
 
 fn of_text(text: &str) -> Label {
@@ -194,7 +199,12 @@ pub(super) fn all(body: &Body, names: Option<usize>) -> Vec<Label> {
         match (of_text(name(index)), others.min().unwrap_or(Label::Plain)) {
             (Label::Plain, other) if name(index).is_empty() && other < Label::Plain => other,
             (Label::Plain, _) if name(index).is_empty() && are_named => Label::Missing,
-            (Label::Plain, Label::Summary | Label::EndsInTotal) => Label::Mentions,
+            // `Average` is also a rating.
+            (Label::Plain, Label::Summary | Label::EndsInTotal)
+                if row.cells.iter().any(mentions_total) =>
+            {
+                Label::Mentions
+            }
             (Label::Plain, _) if is_serial(index) => Label::Serial,
             (own, _) => own,
         }

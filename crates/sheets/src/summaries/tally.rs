@@ -38,6 +38,7 @@ struct Sums {
     /// With each number times its quantity.
     extended: f64,
     absolute: f64,
+    squares: f64,
 }
 
 /// Some rows, added up.
@@ -78,6 +79,7 @@ impl Tally {
             let value = number.map_or(0.0, |number| number.value);
             sums.plain += times * value;
             sums.extended += times * value * figures.quantity;
+            sums.squares += times * value * value;
             sums.absolute += times * value.abs();
         }
     }
@@ -88,6 +90,17 @@ impl Tally {
             (sums.plain, sums.extended) = (sums.plain / 2.0, sums.extended / 2.0);
         }
         self
+    }
+
+    /// About the chance that a row like the block's would show the block's averages.
+    pub fn chance_of_average(&self, figures: &Figures) -> f64 {
+        let chance = |(sums, number): (&Sums, &Option<Shown>)| {
+            let variance = sums.squares / self.rows - (sums.plain / self.rows).powi(2);
+            // The height of a normal distribution at its mean.
+            let density = (std::f64::consts::TAU * variance).sqrt().recip();
+            number.map_or(1.0, |number| (number.step * density).min(1.0))
+        };
+        zip(&self.columns, &figures.numbers).map(chance).product()
     }
 
     /// How well each of a row's numbers matches the sum, and the average. `steps` are the sizes of

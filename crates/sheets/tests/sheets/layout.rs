@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{argument, plain, read, refused};
+use crate::support::{argument, notes, plain, read, refused};
 
 #[test]
 fn the_amounts_are_found_with_or_without_their_usual_heading() {
@@ -93,6 +93,12 @@ fn a_blank_group_is_asked_about_where_it_may_mean_the_one_above() {
         argument(groups("Head,HEAD ,,Body,-", None), "groups"),
         "Head,Head,null,Body,null"
     );
+    assert_eq!(
+        argument(groups("Tête,te\u{302}te.,Ｔête", None), "groups"),
+        "Tête,Tête,Tête"
+    );
+    let slips = groups("PG,PG,PG,PG,PG,SG,SG,SG,SG,PG/SG,PG/SG,GS", None).unwrap();
+    assert!(notes(&slips).contains("a group of its own: `GS`, `PG/SG`"));
     refused(groups("Head,,Body,", None), "3: this row's group is blank");
     assert_eq!(
         argument(groups("Head,,Body,", Some("above")), "groups"),

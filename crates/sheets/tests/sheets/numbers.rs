@@ -28,6 +28,17 @@ fn amounts_are_read_as_accountants_write_them() {
 }
 
 #[test]
+fn an_accountants_dash_is_zero() {
+    assert_eq!(
+        argument(
+            plain("Name,Weight,Value\nA, $ -  , \"3\"\nB,- $,4"),
+            "weights"
+        ),
+        "0,0"
+    );
+}
+
+#[test]
 fn a_number_that_could_be_misread_is_refused() {
     for (text, message) in [
         (

@@ -59,6 +59,11 @@ fn a_row_that_may_be_an_item_is_refused_until_an_option_settles_it() {
         ("Pot,21,10/Pan,32,20/Bag,43,6/Mat,14,41/About,110,80", "6"),
         ("Pot,2,10/Pan,3,20/Bag,4,7/Mat,1,3/,9,37", "6"),
         ("Pot,2,10/Pan,3,20/Budget,4,100", "4"),
+        ("Pot,2,10/Pan,3,20/Bag,4,7/Median,3,10/Std Dev,1,6.8", "5,6"),
+        ("Pot,2,10/Pan,3,20/Bag,4,7/Mat,6,1/Pack weight,15,4", "6"),
+        ("Pot,2,10/Pan,3,20/Bag,4,7/Everything,10,38", "5"),
+        ("Pot,2,10/Pan,3,20/Typisch,3,12.3/Bag,4,7", "4"),
+        ("Pot,1,1/Pan,3,4/Cook,4,5/Bag,5,7/Mat,2,9/Sleep,7,16", "4,7"),
     ] {
         refused(
             plain(gear(rows)),
@@ -84,6 +89,7 @@ fn a_row_that_may_be_an_item_is_refused_until_an_option_settles_it() {
 fn items_that_only_resemble_summaries_are_kept() {
     for rows in [
         "Alien,117,85/Total Recall,113,75/Mean Girls,97,71/Heat,170,83/Dim sum,124,64/Max,111,68",
+        "Laptop,1,1/Phone,3,4/Camera,4,5/Watch,5,7",
         "Item 1,2,10/Item 2,3,20/Item 3,5,30",
         "Sock,1,2/Other sock,1,2/Spare sock,1,2/Last sock,1,2",
         "Pot,2,10/Budget,4,100/Pan,3,20",
@@ -94,6 +100,12 @@ fn items_that_only_resemble_summaries_are_kept() {
             "{rows}"
         );
     }
+}
+
+#[test]
+fn a_rating_is_no_summary() {
+    let text = "Item,Weight,Value,Condition\nPot,2,10,Good\nPan,3,20,Average\nBag,4,19,Average";
+    assert_eq!(argument(plain(text), "names"), "Pot,Pan,Bag");
 }
 
 /// Sections of items that show one decimal place of more, each with an optional summary.

@@ -124,6 +124,9 @@ impl Signed {
 
 impl Read for Signed {
     fn read(value: &Value, place: &dyn Display) -> Result<Self, Error> {
+        if let Some(Ok(number)) = value.as_str().map(str::parse::<Number>) {
+            return Self::read(&number.into(), place);
+        }
         let numeral = match value {
             Value::Number(number) => number.as_str(),
             Value::Array(_) => {

@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::zip;
 
+use super::basis::{Basis, Entry, dot};
 use super::domain::{Domain, Span};
 use super::model::{Class, Model};
 
@@ -20,67 +21,6 @@ const TOLERANCE: f64 = 1e-9;
 
 /// The steps allowed for each row, which ends any cycling.
 const STEPS_PER_ROW: usize = 40;
-
-/// A condition that the prices satisfy.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Entry {
-    /// This row's price is 0.
-    Slack(usize),
-    /// Two positions of a class are equally profitable, so the relaxation may mix them.
-    Tie { class: usize, key: i64, other: i64 },
-    /// A tie of which a branch has removed one side. It leaves the basis unless its share is 0.
-    Stale,
-}
-
-/// What a child starts from.
-#[derive(Clone, Debug)]
-pub(super) struct Basis {
-    prices: Vec<f64>,
-    entries: Vec<Entry>,
-    /// Row after row.
-    inverse: Vec<f64>,
-}
-
-impl Basis {
-    fn diagonal(prices: Vec<f64>, entry: fn(usize) -> Entry) -> Self {
-        let rows = prices.len();
-        let cells = (0..rows * rows).map(|cell| f64::from(cell % (rows + 1) == 0));
-        Self {
-            prices,
-            entries: (0..rows).map(entry).collect(),
-            inverse: cells.collect(),
-        }
-    }
-
-    fn row(&self, place: usize) -> &[f64] {
-        &self.inverse[place * self.prices.len()..][..self.prices.len()]
-    }
-
-    /// The places of a class's ties.
-    fn ties(&self, of: usize) -> impl Iterator<Item = usize> {
-        let is_tie = move |entry| matches!(entry, Entry::Tie { class, .. } if class == of);
-        (0..self.entries.len()).filter(move |&place| is_tie(self.entries[place]))
-    }
-
-    fn pivot(&mut self, place: usize, entry: Entry, column: &[f64]) {
-        let rows = column.len();
-        let divisor = dot(self.row(place), column);
-        for cell in &mut self.inverse[place * rows..][..rows] {
-            *cell /= divisor;
-        }
-        for other in (0..rows).filter(|&other| other != place) {
-            let factor = dot(self.row(other), column);
-            for row in 0..rows {
-                self.inverse[other * rows + row] -= factor * self.inverse[place * rows + row];
-            }
-        }
-        self.entries[place] = entry;
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.inverse[..]) + size_of_val(&self.entries[..]) + size_of::<Self>()
-    }
-}
 
 /// A class that the relaxation leaves between positions.
 #[derive(Clone, Copy, Debug)]
@@ -487,9 +427,4 @@ impl Relaxation {
             .map(|(class, key, other, share, _)| share * (size(class, other) - size(class, key)));
         keys.chain(mixed).sum()
     }
-}
-
-#[inline]
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    zip(left, right).map(|(left, right)| left * right).sum()
 }

@@ -3,9 +3,10 @@
 //! A pass looks only for packings worth more than its *threshold*. The nearer that is to the bound,
 //! the more classes the prices settle at once. A pass that finds none proves the threshold a bound.
 
+use super::basis::Basis;
 use super::domain::{Domain, Span};
 use super::model::{Incumbent, Model};
-use super::relaxation::{Basis, Relaxation, Split};
+use super::relaxation::{Relaxation, Split};
 use super::rounding::repair_and_fill;
 use crate::knapsack::word::Word;
 use crate::{Budget, Result};
