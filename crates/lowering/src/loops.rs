@@ -24,6 +24,7 @@ mod survey;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use subproblem_interpreter::loops::{Head, Running};
 use subproblem_recurrence::{AliasClass, Builtin, Effects, Format, Function, Local, Recurrence};
 use subproblem_recurrence::{ScratchOp, Statement, Type};
@@ -37,6 +38,7 @@ pub use survey::{is_immutable, range_shape};
 use crate::control::{Jump, Rounds};
 use crate::facts::{Facts, Store};
 use crate::lowerer::{Lower, Lowerer};
+use crate::modulus::reduce_early;
 use crate::passes::{MAX_PASSES, used_arrays};
 use crate::refusal::{Cause, Refusal};
 use crate::scalar::Scalar;
@@ -103,7 +105,7 @@ pub fn lower_loop(
         // Every path ends in a statement that leaves, and any refusal has been noted.
         let _ = lowerer.at(running.code.span, |this| this.whole_loop(running));
         let Lowerer {
-            code: mut body,
+            code: body,
             locals,
             reassigned,
             refusal: rare_refusal,
@@ -116,32 +118,21 @@ pub fn lower_loop(
         }
         certain_refusal.map_or(Ok(()), Err)?;
         check(&facts, &store).map_err(refusal)?;
-        let mut recurrence = Recurrence {
-            functions: facts.stand_ins().map_err(refusal)?,
-            arrays: std::mem::take(&mut store.arrays),
-            sequences: std::mem::take(&mut store.sequences),
-            ..Recurrence::default()
-        };
-        let mut function = Function {
+        let function = Function {
             name: running.function().name().to_owned(),
             parameters: 0,
             locals,
             result: Type::INT,
-            body: Vec::new(),
+            body,
         };
-        let mut rewriter = hoist::Rewriter {
-            function: &mut function,
-            recurrence: &recurrence,
-            reassigned: &reassigned,
+        let mut recurrence = Recurrence {
+            functions: [vec![function], facts.stand_ins().map_err(refusal)?].concat(),
+            arrays: std::mem::take(&mut store.arrays),
+            sequences: std::mem::take(&mut store.sequences),
+            ..Recurrence::default()
         };
-        rewriter.rewrite(&mut body);
-        roots::name_roots(&mut body, &function.locals);
-        let written = Effects::of(&body).written;
-        recurrence
-            .functions
-            .insert(0, Function { body, ..function });
-        let arrays = std::mem::take(&mut recurrence.arrays);
-        recurrence.arrays = used_arrays(&recurrence, arrays);
+        improve(&mut recurrence, &reassigned);
+        let written = Effects::of(&recurrence.functions[0].body).written;
         let interface = LoopInterface {
             callees: facts.signatures(),
             facts,
@@ -152,6 +143,23 @@ pub fn lower_loop(
         return Ok((recurrence, interface));
     }
     Err(refusal(Cause::TooLarge))
+}
+
+/// Rewrites the code of a loop to run faster, and readies it for a back end.
+fn improve(recurrence: &mut Recurrence, reassigned: &FxHashSet<Local>) {
+    reduce_early(recurrence);
+    let mut function = recurrence.functions[0].clone();
+    let mut body = std::mem::take(&mut function.body);
+    let mut rewriter = hoist::Rewriter {
+        function: &mut function,
+        recurrence,
+        reassigned,
+    };
+    rewriter.rewrite(&mut body);
+    roots::name_roots(&mut body, &function.locals);
+    recurrence.functions[0] = Function { body, ..function };
+    let arrays = std::mem::take(&mut recurrence.arrays);
+    recurrence.arrays = used_arrays(recurrence, arrays);
 }
 
 /// Refuses code whose copies of the data the program could tell from the originals.

@@ -52,15 +52,6 @@ fn ring_operands(expr: &Expr) -> Option<[&Expr; 2]> {
     }
 }
 
-fn blocks(statement: &mut Statement) -> Vec<&mut Vec<Statement>> {
-    match statement {
-        Statement::If(_, then, otherwise) => vec![then, otherwise],
-        Statement::For { body, .. } | Statement::Loop(body) => vec![body],
-        Statement::Choose { body, empty, .. } => vec![body, empty],
-        _ => Vec::new(),
-    }
-}
-
 /// Counts, for each variable, the reads of which only the residue matters.
 struct Analysis<'a> {
     recurrence: &'a Recurrence,
@@ -168,7 +159,8 @@ impl Reducer {
                     self.degrees[target.0] = self.degrees[target.0].max(degree);
                 }
             }
-            blocks(statement)
+            statement
+                .blocks_mut()
                 .into_iter()
                 .for_each(|inner| self.block(inner));
         }

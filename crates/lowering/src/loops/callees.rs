@@ -115,6 +115,8 @@ impl Lowerer<'_> {
             return Err(left);
         }
         let arguments = self.positional(arguments, function.name())?;
+        // An inner function that calls itself is freed with its frame only if nothing else has it.
+        self.facts.outer.is_for_one_run |= !function.written().captures.is_empty();
         let callees = &mut self.facts.outer.callees;
         let known = callees.iter().position(|callee| {
             Rc::ptr_eq(&callee.function, function) && callee.arguments == arguments.len()

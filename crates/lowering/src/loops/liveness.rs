@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 use subproblem_syntax::{
-    ExprKind, Function, Node, Place, Span, Stmt, StmtKind, Target, TargetKind,
+    ExprKind, Function, FunctionKind, Node, Place, Span, Stmt, StmtKind, Target, TargetKind,
 };
 
 type Places = FxHashSet<Place>;
@@ -17,6 +17,10 @@ pub(super) fn exposed(function: &Function, span: Span) -> Places {
         exposed: Places::default(),
     };
     analysis.block(&function.body, Places::default());
+    if function.kind == FunctionKind::Class {
+        // Its variables become the attributes of the class.
+        (analysis.exposed).extend((0..function.locals.len() as u32).map(Place::Local));
+    }
     analysis.exposed
 }
 

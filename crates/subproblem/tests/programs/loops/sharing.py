@@ -12,6 +12,8 @@
 (30, [0, 1, 4, 9], 841)
 >>> garbage(3000)
 (4501, [2999, 2999])
+>>> Squares.side, Squares.area
+(9, 81)
 """
 
 calls = 0
@@ -56,6 +58,11 @@ class Tally:
         for letter in text:
             self.note(letter)
         return self.total, self.counts
+
+
+class Squares:
+    for side in range(10):
+        area = side * side
 
 
 def through_a_helper(n):

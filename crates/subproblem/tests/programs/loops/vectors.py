@@ -16,6 +16,8 @@
 (2147483775, 9223372036854775935)
 >>> mirrored(70)
 (69, 0, 54740)
+>>> catalan(90)
+826309900
 >>> heads(80)
 0.08892787877390723
 """
@@ -93,6 +95,16 @@ def mirrored(n):
         for j in range(n):
             total += row[j] * j
     return row[0], row[-1], total
+
+
+def catalan(n):
+    trees = [1]
+    for size in range(n):
+        total = 0
+        for left in range(size + 1):
+            total += trees[left] * trees[size - left]
+        trees.append(total % (10**9 + 7))
+    return trees[n]
 
 
 def heads(n):
