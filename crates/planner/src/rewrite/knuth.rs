@@ -257,7 +257,7 @@ impl Rewriter<'_> {
         };
         let fails = algebra.less(greater, lesser);
         // The terms of a cell's own cuts are evaluated even if the inequality needs none of them.
-        let own = [outer, outer_next].map(|term| Statement::Evaluate(term));
+        let own = [outer, outer_next].map(Statement::Evaluate);
         let fails = if is_speculative {
             self.speculative(fails)
         } else {

@@ -13,6 +13,9 @@ const LONG_LOOP: i128 = 32;
 /// The time of a round that is run as it is written, in nanoseconds.
 pub const ROUND: f64 = 1.5;
 
+/// The values that some carries have after a loop, by their nodes.
+type LastValues = Vec<(NodeId, Term)>;
+
 /// A variable that a loop changes.
 #[derive(Clone, Copy)]
 pub struct Carry {
@@ -208,7 +211,7 @@ impl Rewriter<'_> {
     }
 
     /// The code that stands for a loop, and the last values that are not in their slots.
-    fn shortcut(&mut self, mut pure: PureLoop) -> Rewritten<(Vec<Statement>, Vec<(NodeId, Term)>)> {
+    fn shortcut(&mut self, mut pure: PureLoop) -> Rewritten<(Vec<Statement>, LastValues)> {
         let mut finals = self.close_totals(&mut pure);
         if pure.round.terms().iter().all(|&term| term == ZERO) && pure.round.updates.is_empty() {
             return Ok((Vec::new(), finals));

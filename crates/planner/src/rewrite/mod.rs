@@ -173,18 +173,23 @@ fn keep_layers(request: Request, order: &Order, grid: &mut Grid) {
     let Some(window) = order.window() else { return };
     let power_above = |layers: i64| (layers as u64).next_power_of_two() as i64;
     let affordable = request.memory as f64 / MEMORY_SHARE / WORD_BYTES / grid.layer_length();
+    let fitting = power_above(affordable as i64 + 1) / 2;
     let wanted = match request.wanted {
         Wanted::Roots(roots) => {
             let ends = [true, false].map(|is_low| {
                 let end = |side: &Interval| if is_low { side.low } else { side.high } as i64;
                 grid.layer(&roots.sides.iter().map(end).collect::<Vec<_>>())
             });
-            grid.layers() - ends[0].min(ends[1])
+            // A root that is forgotten for want of room has the table filled again.
+            match grid.layers() - ends[0].min(ends[1]) {
+                layers if layers as f64 <= affordable => layers,
+                _ => fitting,
+            }
         }
         Wanted::Around(_) if grid.layers() as f64 <= affordable => return,
         Wanted::Around(state) => {
             grid.filled = grid.layer(state) + 1;
-            power_above(affordable as i64 + 1) / 2
+            fitting
         }
     };
     grid.kept = power_above(wanted.max(window + 1)).min(grid.layers());

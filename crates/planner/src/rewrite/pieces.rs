@@ -69,9 +69,15 @@ impl Rewriter<'_> {
     pub fn cut(&mut self, frame: &Frame, piece: Piece, code: &mut Vec<Statement>) -> Rewritten<()> {
         let (condition, obstacle) = match piece.round.stop {
             ONE if piece.is_continuing => return Ok(()),
-            ONE => return Ok(self.run_first_round(frame, &piece, code)),
+            ONE => {
+                self.run_first_round(frame, &piece, code);
+                return Ok(());
+            }
             ZERO => match self.attempt(|this| this.normal_form(frame, &piece)) {
-                Ok(reduction) => return Ok(self.if_it_runs(frame, &piece, reduction, code)),
+                Ok(reduction) => {
+                    self.if_it_runs(frame, &piece, reduction, code);
+                    return Ok(());
+                }
                 Err(obstacle) => {
                     let is_in_the_way = |axes: Axes| axes & frame.carries != 0 || frame.mixes(axes);
                     let mut terms = piece.round.terms().into_iter();
