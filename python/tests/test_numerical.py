@@ -67,6 +67,8 @@ POINTS, FEATURES = REALS[:, :3], np.asfortranarray(REALS[:, :13])
     lambda i, j: np.sum([REALS[k, j] * k for k in range(i)]),
     lambda i, j: INTS[i][:j].sum(),
     lambda i, j: REALS[j].mean(),
+    lambda i, j: np.clip(j - 5, 0, 20) + np.clip(REALS[i, j], 2, 7.5),
+    lambda i, j: np.sum(POINTS[i, :] * REALS[j, 4:7]),
     lambda i, j: np.sum((FEATURES[i] - FEATURES[j]) ** 2),
     lambda i, j: abs(POINTS[i] / 3 - POINTS[j]).sum(),
     lambda i, j: math.dist(POINTS[i], POINTS[j]) + math.hypot(*(i, j)),
@@ -143,6 +145,8 @@ SHUFFLED = pd.Series(INTS[0], np.arange(40)[::-1])
     lambda i, j: min(SINGLES[i, j], float(REALS[i, j])),
     lambda i, j: POINTS[i] - POINTS[j],
     lambda i, j: np.sum(POINTS[j] ** 0.3),
+    lambda i, j: np.power(REALS[i, j], 2),
+    lambda i, j: {(0,): [1]}[0, :][0],
     lambda i, j: SHUFFLED[j],
     lambda i, j: NUMBERED[j - 1],
     lambda i, j: SERIES.iloc[j:][0],
@@ -157,7 +161,7 @@ def test_what_numpy_does_otherwise(cost):
 def raises(cache, cost):
     try:
         return costs(cache, cost)[0]
-    except (KeyError, OverflowError) as error:
+    except (KeyError, OverflowError, TypeError) as error:
         return type(error).__name__.lower()
 
 
@@ -202,6 +206,22 @@ def alignment(cache, a, b, scores):
 def test_the_type_follows_the_winning_choices(cache):
     kinds = [np.eye(9, dtype=np.int32) * 9 - 8, np.full((9, 9), -9.0)]
     return [alignment(cache, INTS[0], INTS[1], scores)(40, 33) for scores in kinds]
+
+
+def test_a_minimum_of_ints_and_floats_gets_a_table():
+    def warping(cache):
+        @cache
+        def warp(i, j):
+            if i == 0 or j == 0:
+                return 0 if i == j else np.inf
+            steps = [warp(i - 1, j), warp(i, j - 1), warp(i - 1, j - 1)]
+            return np.abs(REALS[0, i] - REALS[1, j]) + np.min(steps)
+
+        return warp
+
+    warp = warping(eager)
+    assert repr(warp(39, 35)) == repr(warping(functools.cache)(39, 35))
+    assert warp.report().strategy == "table"
 
 
 def test_a_band_costs_its_own_cells():

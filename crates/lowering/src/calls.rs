@@ -202,6 +202,9 @@ impl Lowerer<'_> {
             Value::Function(function) if self.is_in_loop() => {
                 self.call_from_loop(function, arguments)
             }
+            Value::Function(function) if self.is_mere_helper(function) => {
+                self.inline_helper(function, arguments)
+            }
             Value::Function(function) => self.call_memoised(function, arguments),
             Value::Method(method) => {
                 let receiver = Term::of_value(&method.receiver);
@@ -265,7 +268,7 @@ impl Lowerer<'_> {
         Ok(filled)
     }
 
-    fn inline(&mut self, closure: &Closure, mut arguments: Arguments) -> Lower<Term> {
+    pub fn inline(&mut self, closure: &Closure, mut arguments: Arguments) -> Lower<Term> {
         if let Home::Prelude = closure.home
             && let Some(answer) = self.type_question(&closure.syntax.name, &arguments)
         {
@@ -348,7 +351,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn closure_of(function: &Rc<Function>) -> Closure {
+pub fn closure_of(function: &Rc<Function>) -> Closure {
     let syntax = function.guarded_definition();
     let slots = 0..syntax.parameters.named().count();
     Closure {

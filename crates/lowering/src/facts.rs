@@ -47,6 +47,7 @@ pub struct Facts {
     /// The source of each counted loop, by its function and its counter.
     pub loop_spans: FxHashMap<(usize, subproblem_recurrence::Local), Span>,
     pub default_dicts: DefaultDicts,
+    pub helpers: crate::helpers::Helpers,
     pub shapes: FxHashMap<Meeting, Shape>,
     pub sites: FxHashMap<(Option<Site>, Span, usize), Site>,
     pub webs: Vec<Web>,

@@ -17,6 +17,7 @@ mod data;
 mod echo;
 mod expressions;
 mod facts;
+mod helpers;
 mod idioms;
 mod iterate;
 mod keys;

@@ -179,6 +179,7 @@ impl Lowerer<'_> {
 
     pub fn attribute(&mut self, object: Term, name: &Name) -> Lower<Term> {
         let found = match self.present(object)? {
+            array if &**name == "real" && self.is_array(&array) => return Ok(array),
             Term::Known(value)
                 if self.is_in_loop() && !matches!(value, Value::Builtin(_) | Value::Module(_)) =>
             {

@@ -430,6 +430,7 @@ impl Formula {
     pub fn typed(&self, arrays: &[Array], state: &[i64], cell: Cell) -> Option<Number> {
         let (whole, float) = match cell {
             Cell::Poison => return None,
+            Cell::Float(0.0) if self.has_loose_zeros => return None,
             Cell::Int(value) => (Some(value), value as f64),
             Cell::Float(value) => ((value.fract() == 0.0).then_some(value as i64), value),
         };

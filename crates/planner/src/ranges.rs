@@ -262,6 +262,7 @@ impl<'a> Analysis<'a> {
                 }),
                 ..Range::REAL
             },
+            Node::Unary(Unary::Floor, _) => Range::of(self.survey.bounds[node]),
             Node::Unary(Unary::BitCount, _) => Range::of(Interval::new(0, 64)),
             Node::Unary(Unary::Finite, operand) => of[operand].finite(),
             Node::Binary(op, a, b) => {

@@ -142,7 +142,7 @@ impl Value {
             (Pandas::Series { is_numbered: true }, "loc" | "at") => {
                 Some(Self::pandas(Pandas::Labels, inner.clone()))
             }
-            (Pandas::Series { .. }, _) => inner.array_attribute(name),
+            (Pandas::Series { .. }, "shape" | "size" | "ndim") => inner.array_attribute(name),
             (Pandas::Frame { is_numbered: true }, "loc" | "at") => {
                 Some(Self::pandas(Pandas::Cells, self.clone()))
             }
@@ -187,7 +187,7 @@ impl Value {
         }
     }
 
-    /// The `shape`, `size` or `ndim` of an array.
+    /// The `shape`, `size`, `ndim` or `real` of an array.
     pub(crate) fn array_attribute(&self, name: &str) -> Option<Self> {
         self.array_dtype()?;
         let first_rows = std::iter::successors(Some(self.clone()), |row| row.item_at(0));
@@ -195,6 +195,7 @@ impl Value {
         match name {
             "shape" => Some(Self::tuple(lengths.map(Self::from))),
             "size" => Some(lengths.product::<usize>().into()),
+            "real" => Some(self.clone()),
             "ndim" => Some(lengths.count().into()),
             _ => None,
         }

@@ -237,6 +237,14 @@ impl Lowerer<'_> {
             ("float64", [x]) => as_float64(Mark::Plain.on(x.clone())),
             ("minimum", [_, _]) => self.extreme_item(Extremum::Min, &pair())?,
             ("maximum", [_, _]) => self.extreme_item(Extremum::Max, &pair())?,
+            ("clip", [_, _, _]) => {
+                let raised = self.ufunc("maximum", &operands[..2])?;
+                let raised = self.settle(raised);
+                return self.ufunc("minimum", &[raised, operands[2].clone()]);
+            }
+            ("power", [base, exponent]) => {
+                self.power(Mark::Wide.on(base.clone()), exponent.clone())
+            }
             ("logaddexp", [_, _]) => {
                 return self.call_prelude("numpy_logaddexp", operands.to_vec());
             }

@@ -15,7 +15,7 @@ use crate::kernel::{Lane, ShiftOp, Value, VectorOp};
 const SIGNIFICAND_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 const EXPONENT_BIAS: f64 = (f64::MAX_EXP - 1) as f64;
 /// From here on consecutive floats are consecutive integers, in value and in bits.
-const FIRST_WHOLE: f64 = (1u64 << SIGNIFICAND_BITS) as f64;
+pub const FIRST_WHOLE: f64 = (1u64 << SIGNIFICAND_BITS) as f64;
 
 /// ln 2 in two parts. The first is short, so its product with any exponent is exact.
 const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() >> 32 << 32);

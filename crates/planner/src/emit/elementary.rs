@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use subproblem_recurrence::{Array, Elementary, Floats};
 
+use super::approximate::FIRST_WHOLE;
 use super::{Emitted, Emitter, Val, Vectors, ensure};
 use crate::cost;
 use crate::formula::{Node, NodeId, Op};
-use crate::kernel::{self, Lane, Test, Value, VectorOp};
+use crate::kernel::{self, Argument, Lane, Test, Value, VectorOp};
 use crate::layout::Source;
 
 /// A table of terms this short is always worth making, and none is longer than that.
@@ -141,6 +142,30 @@ impl Emitter<'_> {
         );
         let is_sure = self.floats(And, is_clear, is_ordinary);
         [square, self.floats(Or, is_sure, is_zero)]
+    }
+
+    pub(super) fn floor(&mut self, operand: NodeId) -> Emitted<Val> {
+        ensure(self.lane(true) == Lane::F64)?;
+        let Val::Float(uniform) = self.converted(operand, true)? else {
+            let vectors = self.vectors(operand, true)?.into_iter();
+            return Ok(Val::Lanes(vectors.map(|x| self.floors(x)).collect()));
+        };
+        let [as_float, as_int] =
+            [Lane::F64, Lane::I64].map(|lane| self.kernel.slot(Argument::Scratch, 0, lane));
+        let floors = self.floors(uniform);
+        self.kernel.emit(kernel::Op::StoreFirst(as_float, floors));
+        let floor = self.kernel.emit(kernel::Op::Load(as_int));
+        Ok(self.int(floor))
+    }
+
+    /// The nearest ints, less one where those are above. A mask that is set is -1.
+    fn floors(&mut self, x: Value) -> Value {
+        let anchor = self.constant(Lane::F64, |_| (1.5 * FIRST_WHOLE).to_le_bytes());
+        let anchored = self.floats(VectorOp::Add, x, anchor);
+        let nearest = self.floats(VectorOp::Subtract, anchored, anchor);
+        let is_above = self.floats(VectorOp::Less, x, nearest);
+        let ints = self.vector(VectorOp::Subtract, Lane::I64, anchored, anchor);
+        self.vector(VectorOp::Add, Lane::I64, ints, is_above)
     }
 
     /// Reads a node from a table of its values, if it depends on one integer that has few.

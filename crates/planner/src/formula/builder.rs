@@ -1,6 +1,6 @@
 //! The state of a formula under construction: its nodes, the open block and what is known there.
 
-use subproblem_recurrence::{Recurrence, ScratchId, Type};
+use subproblem_recurrence::{Elementary, Recurrence, ScratchId, Type};
 
 use super::{Block, Branch, Formula, MOST_PARAMETERS, Node, NodeId, Op, Step, prune};
 use crate::{Construct, Decline};
@@ -74,6 +74,7 @@ impl Formula {
             body: Block::default(),
             has_floats: false,
             floats: recurrence.floats,
+            has_loose_zeros: false,
             result: functions[0].result,
             recursive_result: Type::NEVER,
             sources: Default::default(),
@@ -95,6 +96,13 @@ impl Formula {
             results: vec![result.node],
         };
         prune::prune(&mut formula);
+        if formula.rounds_a_cell() {
+            return Err(Construct::IntegerOperationOnFloat.into());
+        }
+        let sees_sign = |node: &Node| matches!(node, Node::Apply(Elementary::Atan2, _));
+        if formula.has_loose_zeros && formula.nodes.iter().any(sees_sign) {
+            return Err(Construct::MixedProduct.into());
+        }
         Ok(formula)
     }
 }

@@ -5,7 +5,7 @@ use subproblem_recurrence::{
 };
 
 use super::builder::{Builder, Built, Slots, Typed};
-use super::{Node, NodeId, Op, Unary};
+use super::{LARGEST_FLOOR, Node, NodeId, Op, Unary};
 use crate::Construct;
 
 /// Whether a value of this type may be a finite float.
@@ -15,6 +15,15 @@ pub fn may_be_real(kind: Type) -> bool {
 
 fn may_be_int(kind: Type) -> bool {
     !kind.within(Type::FLOAT)
+}
+
+/// Whether a condition only asks if any of some variables has a type.
+fn only_asks_types(condition: &Expr) -> bool {
+    match condition {
+        Expr::Or(a, b) => only_asks_types(a) && only_asks_types(b),
+        Expr::Builtin(Builtin::Is(_), operands) => matches!(operands[..], [Expr::Local(_)]),
+        _ => false,
+    }
 }
 
 /// The type of a sum, difference or product. The range analysis rules out `inf - inf`.
@@ -80,6 +89,21 @@ impl Builder<'_> {
                     })])
                 }))
             }
+            // A cell doesn't show whether it is a float, and is the same number either way. The
+            // maximum has the range of both.
+            Expr::Select(condition, converted, value)
+                if only_asks_types(condition)
+                    && matches!(&**converted, Expr::Unary(UnaryOp::ToFloat, same) if same == value) =>
+            {
+                let (value, float) = (
+                    self.expression(value, slots)?,
+                    self.expression(converted, slots)?,
+                );
+                typed(
+                    self.binary(Op::Max, value.node, float.node),
+                    value.kind | float.kind,
+                )
+            }
             Expr::Select(condition, yes, no) => {
                 one(self.test(condition, slots, &mut |this, truthy| {
                     Ok(vec![Some(
@@ -131,6 +155,10 @@ impl Builder<'_> {
                 let value = self.expression(&operands[0], slots)?;
                 self.require_within(value, Builtin::fitting(bits, is_signed))?;
                 Ok(value)
+            }
+            Expr::Builtin(builtin @ (Builtin::Floor | Builtin::Ceil), operands) => {
+                let value = self.expression(&operands[0], slots)?;
+                Ok(self.rounded(value, *builtin == Builtin::Ceil))
             }
             Expr::Builtin(Builtin::Scratch(list, op), operands) => {
                 self.list_operation((*list, *op), operands, slots)
@@ -241,6 +269,13 @@ impl Builder<'_> {
             UnaryOp::Not | UnaryOp::ToBool => {
                 (self.truth(a.node, op == UnaryOp::ToBool), Type::BOOL)
             }
+            UnaryOp::ToInt if !self.formula.integral[a.node] => {
+                let zero = self.int(0);
+                let is_negative = self.binary(Op::Less, a.node, zero);
+                return one(self.branch(is_negative, &mut |this, is_negative| {
+                    Ok(vec![Some(this.rounded(a, is_negative))])
+                }));
+            }
             UnaryOp::ToInt => (self.integral(a)?, Type::INT),
             UnaryOp::ToFloat => (
                 self.evaluate(Node::Unary(Unary::ToFloat, a.node), false),
@@ -250,14 +285,15 @@ impl Builder<'_> {
                 let (ones, a) = (self.int(-1), self.integral(a)?);
                 (self.binary(Op::Subtract, ones, a), Type::INT)
             }
-            UnaryOp::Negate if !may_be_real(a.kind) => {
+            UnaryOp::Negate if may_be_int(a.kind) || !may_be_real(a.kind) => {
+                self.formula.has_loose_zeros |= may_be_real(a.kind);
                 let zero = self.int(0);
                 (
                     self.binary(Op::Subtract, zero, a.node),
                     arithmetic_type(a.kind, a.kind),
                 )
             }
-            UnaryOp::Negate if !may_be_int(a.kind) => {
+            UnaryOp::Negate => {
                 let minus_one = self.float(-1.0);
                 (self.binary(Op::Multiply, a.node, minus_one), Type::FLOAT)
             }
@@ -282,7 +318,6 @@ impl Builder<'_> {
                     Type::INT,
                 )
             }
-            _ => return Err(Construct::Operation.into()),
         };
         Ok(Typed { node, kind })
     }
@@ -291,6 +326,30 @@ impl Builder<'_> {
         let least = self.int(least);
         let below = self.binary(Op::Less, value, least);
         self.require(below, false);
+    }
+
+    /// The floor of a number, or its ceiling.
+    fn rounded(&mut self, value: Typed, is_upwards: bool) -> Typed {
+        let mut node = value.node;
+        if !self.formula.integral[node] {
+            let [least, zero, greatest] =
+                [-LARGEST_FLOOR, 0, LARGEST_FLOOR].map(|int| self.int(int));
+            for (less, greater) in [(least, node), (node, greatest)] {
+                let is_inside = self.binary(Op::Less, less, greater);
+                self.require(is_inside, true);
+            }
+            let mirrored = |this: &mut Self, node| match is_upwards {
+                true => this.binary(Op::Subtract, zero, node),
+                false => node,
+            };
+            node = mirrored(self, node);
+            node = self.evaluate(Node::Unary(Unary::Floor, node), true);
+            node = mirrored(self, node);
+        }
+        Typed {
+            node,
+            kind: Type::INT,
+        }
     }
 
     /// Faults unless a value is in a range or is infinite.
@@ -340,16 +399,13 @@ impl Builder<'_> {
         let (op, kind) = match op {
             BinaryOp::Add => (Op::Add, number),
             BinaryOp::Subtract => (Op::Subtract, number),
-            // As floats, 0 * -1 would be -0.0, which an int can't be.
-            BinaryOp::Multiply
-                if may_be_real(number)
+            BinaryOp::Multiply => {
+                self.formula.has_loose_zeros |= may_be_real(number)
                     && may_be_int(number)
                     && !self.is_positive(a)
-                    && !self.is_positive(b) =>
-            {
-                return Err(Construct::MixedProduct.into());
+                    && !self.is_positive(b);
+                (Op::Multiply, number)
             }
-            BinaryOp::Multiply => (Op::Multiply, number),
             BinaryOp::Min => (Op::Min, a.kind | b.kind),
             BinaryOp::Max => (Op::Max, a.kind | b.kind),
             BinaryOp::Divide => {

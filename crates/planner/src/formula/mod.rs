@@ -21,6 +21,9 @@ pub use reduction::Reduction;
 /// The most integers in a state.
 pub const MOST_PARAMETERS: usize = 6;
 
+/// A float that is made an int faults from this size on.
+pub const LARGEST_FLOOR: i64 = 1 << 40;
+
 /// The position of a node in [`Formula::nodes`]. A node's operands come before it.
 pub type NodeId = usize;
 
@@ -37,6 +40,9 @@ pub struct Formula {
     /// Whether it has a float other than the infinity that a choice starts from.
     pub(crate) has_floats: bool,
     pub(crate) floats: Floats,
+    /// Whether a zero may have the wrong sign: as floats, `0 * -1` is `-0.0`, which an int can't be.
+    /// That changes no value but another zero, except through `atan2`.
+    pub(crate) has_loose_zeros: bool,
     /// The type of the first function's results.
     pub(crate) result: Type,
     /// The type of those that it gives after making a call.
@@ -65,6 +71,8 @@ pub enum Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     ToFloat,
+    /// Of a float whose size is below [`LARGEST_FLOOR`].
+    Floor,
     BitCount,
     /// The operand, which is known not to be infinite here.
     Finite,

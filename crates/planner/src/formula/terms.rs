@@ -1,4 +1,4 @@
-//! Recognises the functions of floats that need not be called for each cell.
+//! Questions about a formula's functions of floats.
 
 use subproblem_recurrence::Elementary;
 
@@ -16,6 +16,15 @@ impl Formula {
             }
             _ => None,
         }
+    }
+
+    /// Whether it makes an int of a float that depends on a call. The survey takes each such int for
+    /// a symbol, and no symbol may depend on a cell.
+    pub(super) fn rounds_a_cell(&self) -> bool {
+        let is_floor = |node: &Node| matches!(node, Node::Unary(Unary::Floor, _));
+        self.nodes.iter().any(is_floor)
+            && (self.nodes.iter().zip(self.call_dependents()))
+                .any(|(node, is_dependent)| is_dependent && is_floor(node))
     }
 
     /// The one integer that a float is computed from, by way of constants and data alone.

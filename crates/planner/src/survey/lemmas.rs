@@ -1,7 +1,7 @@
 //! The form of each node, and the facts that tie a non-linear node to its operands.
 
 use super::{Case, Site, Surveyor};
-use crate::formula::{Carry, Loop, Node, NodeId, Op, Unary};
+use crate::formula::{Carry, LARGEST_FLOOR, Loop, Node, NodeId, Op, Unary};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::linear::Linear;
 
@@ -35,6 +35,12 @@ impl Surveyor<'_> {
                 } else if column.leads.high <= 0 {
                     self.facts.push(lead.negated().plus(column.leads.high));
                 }
+            }
+            Node::Unary(Unary::Floor, _) => {
+                self.introduce(
+                    node,
+                    Interval::new((-LARGEST_FLOOR).into(), LARGEST_FLOOR.into()),
+                );
             }
             Node::Unary(Unary::BitCount, operand) => {
                 let largest =

@@ -58,7 +58,8 @@ fn is_exact(numpy: &Bound<'_, PyModule>, name: &str) -> PyResult<bool> {
             .get_or_try_init(py, || adds_in_order(numpy))
             .copied()
     } else {
-        Ok(true)
+        // Which powers have a shortcut changes from release to release.
+        Ok(name != "power")
     }
 }
 

@@ -25,6 +25,8 @@ pub static MODULE: Module = Module {
         "min"(1..=1) => |vm, args| like("min", vm, args),
         "max"(1..=1) => |vm, args| like("max", vm, args),
         "square"(1..=1) => |_, _| only_compiled("square"),
+        "clip"(3..=3) => |_, _| only_compiled("clip"),
+        "power"(2..=2) => |_, _| only_compiled("power"),
         "hypot"(2..=2) => |_, _| only_compiled("hypot"),
         "logaddexp"(2..=2) => |_, _| only_compiled("logaddexp"),
         "sum"(1..=1) => |_, _| only_compiled("sum"),

@@ -23,6 +23,18 @@ ValueError: math domain error
 10.26476064998651
 >>> strided(200)
 16
+>>> traded(0, 40)
+124.06579481042183
+>>> [signed_zero(n, flip) for flip in (0, 2) for n in (6, 7, 8)]
+[0, 0.0, 0.0, 0.0, 0.0, 0.0]
+>>> stocked(0, 0)
+13.668785000000003
+>>> layered(30)
+559
+>>> reservoir(0, 20)
+27.761716710538
+>>> billed(40, 45)
+-4217
 >>> running(200)
 343
 """
@@ -36,6 +48,10 @@ ValueError: math domain error
 # strategy: aligned = table
 # strategy: shortfall = table
 # strategy: strided = table
+# strategy: traded = table
+# strategy: stocked = table
+# strategy: reservoir = table
+# strategy: billed = table
 # strategy: running = memo
 
 import math
@@ -149,3 +165,55 @@ def running(n):
         total += running(n - k)
         totals.append(total)
     return (totals[3] + totals[n % 10]) % 1009
+
+
+@cache
+def traded(t, left):
+    if t == 30:
+        return 0
+    return max(-a * min(xs[t] - 5, 0) - -traded(t + 1, left - a) - a**2 / 9 for a in range(min(left, 9) + 1))
+
+
+@cache
+def signed_zero(n, flip):
+    if n == 0:
+        return 0 if flip < 2 else 0.0
+    return -signed_zero(n - 1, flip) * (n % 3 - 3) * (1.0 if n == 7 else 1)
+
+
+def expected_cost(t, stock, order):
+    left = [max(stock + order - demand, 0) for demand in range(10)]
+    return 2.5 * (order > 0) + sum((3 * (kept == 0) + kept / 4 + stocked(t + 1, kept)) / 10 for kept in left)
+
+
+@cache
+def stocked(t, stock):
+    return 0.0 if t == 5 else min(expected_cost(t, stock, order) for order in range(21 - stock))
+
+
+def descend(n, steps):
+    return layered(n) if steps == 0 else 1 + descend(n, steps - 1) + descend(n, steps // 2)
+
+
+@cache
+def layered(n):
+    return 1 if n == 0 else descend(n - 1, n % 5) % 1009
+
+
+@cache
+def reservoir(t, level):
+    if t == 12:
+        return level / 4
+    return max(
+        math.sqrt(release) + reservoir(t + 1, max(0, min(30, round(level * 0.75 - release + xs[t]))))
+        for release in range(min(level, 10) + 1)
+    )
+
+
+@cache
+def billed(i, j):
+    if i == 0 or j == 0:
+        return round(i / 2) - round(-j / 2)
+    gap = 3 * (xs[i] - ys[j])
+    fee = int(gap) + 3 * math.floor(gap) + 7 * math.ceil(j / -4) + math.floor(xs[i])
+    return fee + min(billed(i - 1, j), billed(i - 1, j - 1))
