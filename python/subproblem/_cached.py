@@ -142,6 +142,26 @@ class Cached(Base[T]):
 
         return solutions(self, join(args, keywords), limit)
 
+    def best(self, /, *args: Any, limit: int = 1, **keywords: Any) -> list[list[Step]]:
+        """The `limit` best solutions of a max or a min, best first, optimal or not."""
+        from ._study import solutions
+
+        return solutions(self, join(args, keywords), limit, best=True)
+
+    def count(self, /, *args: Any, **keywords: Any) -> int:
+        """The exact number of solutions that `solutions` could list."""
+        from ._study import count
+
+        return count(self, join(args, keywords))
+
+    def sample(
+        self, /, *args: Any, limit: int = 1, seed: int = 0, **keywords: Any
+    ) -> list[list[Step]]:
+        """`limit` draws among those solutions: uniform, or by weight for a probability."""
+        from ._study import solutions
+
+        return solutions(self, join(args, keywords), limit, seed=seed)
+
     def __reduce__(self) -> str:
         return self.__qualname__
 

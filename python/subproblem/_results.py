@@ -53,10 +53,20 @@ class Report(Fields):
 class Step(Fields):
     """One state of a solution."""
 
-    def __init__(self, function: str, args: tuple[Any, ...], value: Any) -> None:
+    def __init__(
+        self, function: str, args: tuple[Any, ...], value: Any, choice: dict[str, Any] | None = None
+    ) -> None:
         self.function = function
         self.args = args
         self.value = value
+        """The state's value or, in a solution that is not optimal, what that is worth from here."""
+        self.choice = choice or {}
+        """What was chosen, such as `{"coin": 4}` or `{"option": "take"}`. A base case has none."""
+
+    def __eq__(self, other: object) -> bool:
+        """A step is its state and its value. The choice shows in the steps that follow."""
+        fields = ("function", "args", "value")
+        return type(other) is Step and all(vars(self)[at] == vars(other)[at] for at in fields)
 
 
 class Explanation:

@@ -37,13 +37,24 @@ def explain(cached: Cached[Any], key: Any) -> Explanation:
     return _study(cached, key, run)
 
 
-def solutions(cached: Cached[Any], key: Any, limit: int) -> list[list[Step]]:
+def solutions(
+    cached: Cached[Any], key: Any, limit: int, *, best: bool = False, seed: int | None = None
+) -> list[list[Step]]:
     if type(limit) is not int or limit < 1:
         raise ValueError(f"limit must be a whole number above 0, not {limit!r}")
+    if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
+        raise ValueError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed!r}")
 
     def run(plan: Plan, script: _native.Script, text: str) -> list[list[Step]]:
-        ways = _native.solutions(script, text, plan.settings, limit)
-        return [[Step(name, tuple(args), value) for name, args, value in way] for way in ways]
+        ways = _native.solutions(script, text, plan.settings, limit, best, seed)
+        return [[Step(name, tuple(args), *rest) for name, args, *rest in way] for way in ways]
+
+    return _study(cached, key, run)
+
+
+def count(cached: Cached[Any], key: Any) -> int:
+    def run(plan: Plan, script: _native.Script, text: str) -> int:
+        return _native.count_solutions(script, text, plan.settings)
 
     return _study(cached, key, run)
 
@@ -88,7 +99,7 @@ def _check_arguments(cached: Cached[Any], key: Any) -> None:
         signature.bind(*args, **dict(keywords))
     except TypeError as error:
         if next(iter(signature.parameters), None) == "self":
-            error.add_note("a method's `explain` and `solutions` take the instance first")
+            error.add_note("a method's `explain`, `solutions` and the like take the instance first")
         raise
 
 

@@ -40,6 +40,28 @@ def test_solutions_are_the_choices():
         fewest.solutions(6, limit=0)
 
 
+def test_choices_are_named_ranked_counted_and_drawn():
+    (way,) = fewest.solutions(6)
+    assert [step.choice for step in way] == [{"coin": 3}, {"coin": 3}, {}]
+    assert [way[0].value for way in fewest.best(6, limit=5)] == [2, 3, 3, 3, 4]
+    assert fewest.count(7) == 2
+    drawn = fewest.sample(7, limit=40, seed=1)
+    assert {way[0].choice["coin"] for way in drawn} == {3, 4}
+    assert drawn == fewest.sample(7, limit=40, seed=1) != fewest.sample(7, limit=40, seed=2)
+    with pytest.raises(ValueError, match="seed"):
+        fewest.sample(7, seed=-1)
+
+
+def test_a_count_is_exact_at_any_size_and_has_no_best():
+    @cache
+    def paths(rows, columns):
+        return 1 if rows * columns == 0 else paths(rows - 1, columns) + paths(rows, columns - 1)
+
+    assert paths.count(50, 50) == 100891344545564193334812497256
+    with pytest.raises(UnsupportedError, match="no max or min"):
+        paths.best(2, 2)
+
+
 def test_a_list_argument_and_a_method():
     class Street:
         @cache

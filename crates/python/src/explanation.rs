@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFrozenSet, PyInt, PyList, PyTuple};
+use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyList, PyTuple};
 use subproblem::embedding::Setup;
 use subproblem::{Call, Error, Options, Program, Step, Value};
 
@@ -14,7 +14,13 @@ use crate::engine::{EngineError, Settings, detached};
 use crate::script::{FILE, Script};
 use crate::signals::Signals;
 
-type StepRow<'py> = (String, Vec<Bound<'py, PyAny>>, Bound<'py, PyAny>);
+/// A step's function, arguments, value and choice.
+type StepRow<'py> = (
+    String,
+    Vec<Bound<'py, PyAny>>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyDict>,
+);
 
 /// The value of a call, and its explanation as text, as a page and as JSON.
 #[pyfunction]
@@ -35,7 +41,8 @@ pub fn explain<'py>(
     Ok((value, explanation.to_string(), page, json))
 }
 
-/// Up to `limit` ways of reaching the value of a call.
+/// Up to `limit` solutions of a call: the `best`, those drawn from a `seed`, or else the first that
+/// reach its value.
 #[pyfunction]
 pub fn solutions<'py>(
     py: Python<'py>,
@@ -43,19 +50,44 @@ pub fn solutions<'py>(
     call: &str,
     settings: Settings,
     limit: usize,
+    best: bool,
+    seed: Option<u64>,
 ) -> PyResult<Vec<Vec<StepRow<'py>>>> {
     let outcome = study(py, script, call, &settings, |program, call, options| {
-        program.run(call, &options.solutions(limit))
+        let options = match seed {
+            Some(seed) => options.sample(limit, seed),
+            None if best => options.best(limit),
+            None => options.solutions(limit),
+        };
+        program.run(call, &options)
     })?;
     if let (true, Some(note)) = (outcome.solutions.is_empty(), outcome.solutions_note) {
         return Err(EngineError::new_err(("unsupported", note, None::<usize>)));
     }
     let row = |step: &Step| {
         let value = to_python(py, &step.value)?;
-        Ok((step.function.clone(), items(py, &step.args)?, value))
+        let choice = PyDict::new(py);
+        for (name, chosen) in &step.choice {
+            choice.set_item(name, to_python(py, chosen)?)?;
+        }
+        Ok((step.function.clone(), items(py, &step.args)?, value, choice))
     };
     let ways = outcome.solutions.iter();
     ways.map(|way| way.iter().map(row).collect()).collect()
+}
+
+/// The number of ways of reaching the value of a call.
+#[pyfunction]
+pub fn count_solutions<'py>(
+    py: Python<'py>,
+    script: &Script,
+    call: &str,
+    settings: Settings,
+) -> PyResult<Bound<'py, PyAny>> {
+    let outcome = study(py, script, call, &settings, |program, call, options| {
+        program.run(call, &options.count_solutions())
+    })?;
+    to_python(py, &outcome.solution_count.unwrap_or(Value::Int(0)))
 }
 
 fn study<T: Send>(

@@ -39,5 +39,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(guard::is_same, module)?)?;
     module.add_function(wrap_pyfunction!(script::knows, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::explain, module)?)?;
+    module.add_function(wrap_pyfunction!(explanation::count_solutions, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::solutions, module)?)
 }
