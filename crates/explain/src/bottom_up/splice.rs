@@ -133,7 +133,7 @@ pub fn splice(
     let sources = program.sources;
     let text = sources.text(sources.whole(program.file.span));
     let mut lines: Vec<Option<String>> = text.lines().map(|line| Some(line.to_owned())).collect();
-    insertions.sort_by(|a, b| b.0.cmp(&a.0));
+    insertions.sort_by_key(|(start, _)| std::cmp::Reverse(*start));
     for (start, inserted) in insertions {
         let place = sources.locate(Span { start, end: start });
         if let Some(line) = &mut lines[place.line - 1] {

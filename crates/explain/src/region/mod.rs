@@ -385,12 +385,10 @@ impl Search<'_> {
 
     fn varies_between_calls(&self, bound: usize) -> bool {
         let parameters = self.reading.recurrence.parameters();
-        let entries = self.bounds[bound]
+        let mut entries = self.bounds[bound]
             .sym
             .parts()
             .filter(|part| matches!(part.head, Head::Entry(_)));
-        entries
-            .into_iter()
-            .any(|first| self.reading.callers.varies(&parameters[first.slot()]))
+        entries.any(|first| self.reading.callers.varies(&parameters[first.slot()]))
     }
 }

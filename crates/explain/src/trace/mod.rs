@@ -243,8 +243,8 @@ impl Tracer {
             // A lambda that `map`, `reduce` or a `key` calls is the body of a loop.
             let outer = self.activation().terms.passes.current;
             if definition.kind == FunctionKind::Lambda && !is_recurrence(function) {
-                let parameters = definition.parameters.positional.iter().enumerate();
-                if let Some((slot, last)) = parameters.last() {
+                let mut parameters = definition.parameters.positional.iter().enumerate();
+                if let Some((slot, last)) = parameters.next_back() {
                     let place = crate::equation::parameter_place(&definition, slot);
                     let name = last.name.clone();
                     walker.note_loop_variable(&syntax::Variable { name, place });

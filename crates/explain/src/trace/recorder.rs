@@ -288,12 +288,11 @@ impl Recorder {
         function: &Rc<Function>,
         slots: Vec<Value>,
         value: &Value,
-        traced: Option<Traced>,
+        mut traced: Option<Traced>,
     ) -> Result<StateId> {
         let recurrence = self.index_of(function);
         self.recurrences[recurrence as usize].gives_sequences |=
             matches!(value, Value::List(_) | Value::Str(_));
-        let mut traced = traced;
         if traced.as_ref().is_some_and(Traced::is_recalled) && is_mere_cache(function) {
             traced = None;
         }

@@ -215,10 +215,10 @@ impl Search<'_> {
                 // Only the last part that has moved, and those after it, move on. So each list of
                 // ranks has one predecessor.
                 let first = last.ranks.iter().rposition(|&rank| rank > 0).unwrap_or(0);
-                for at in first..parts.len() {
+                for (at, part) in parts.iter().enumerate().skip(first) {
                     let mut ranks = last.ranks.clone();
                     ranks[at] += 1;
-                    if self.ranked(cursor.at(&parts[at]), ranks[at])?.is_some() {
+                    if self.ranked(cursor.at(part), ranks[at])?.is_some() {
                         let value = self.combine(cursor, *operation, &ranks, at)?;
                         successors.extend(value.map(|value| self.derivation(value, ranks)));
                     }
