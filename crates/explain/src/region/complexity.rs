@@ -9,7 +9,7 @@ use super::census::{self, NODES, VALUES, collection};
 use super::growth::Growth;
 use super::theory::{Theory, counted};
 use super::{Loop, Region};
-use crate::equation::{Data, Head, Reading, Sym};
+use crate::equation::{Data, Head, Reading, Recurrence, Sym};
 use crate::model::{Complexity, Cost};
 
 /// Stands for the length of the longest item of a collection.
@@ -25,7 +25,14 @@ pub fn in_callers_terms(reading: &Reading, sym: &Sym) -> Sym {
         let Head::Entry(slot) = part.head else {
             return None;
         };
-        let passed = reading.callers.sites.first().map(|site| {
+        // The names of another recurrence are parts of its state, and no sizes.
+        let recurrences = reading.program.recurrences;
+        let mut sites = reading.callers.sites.iter();
+        let outside = sites.find(|site| {
+            let has_it = |other: &Recurrence| other.function.span.contains(site.span);
+            !recurrences.iter().any(has_it)
+        });
+        let passed = outside.map(|site| {
             let greatest = |part: &Sym| {
                 let mut loops = site.context.iter().filter_map(counted);
                 loops

@@ -282,12 +282,18 @@ impl<'a> Walker<'a> {
     }
 
     fn is_harmless(expr: &Expr) -> bool {
-        !has_expr(Node::Expr(expr), |kind| match kind {
-            ExprKind::Name(_) => false,
-            ExprKind::Constant(_) | ExprKind::Unary(..) | ExprKind::Binary(..) => false,
-            ExprKind::Tuple(_) | ExprKind::List(_) => false,
-            ExprKind::Subscript(..) | ExprKind::Slice { .. } => false,
-            _ => true,
+        !has_expr(Node::Expr(expr), |kind| {
+            !matches!(
+                kind,
+                ExprKind::Name(_)
+                    | ExprKind::Constant(_)
+                    | ExprKind::Unary(..)
+                    | ExprKind::Binary(..)
+                    | ExprKind::Tuple(_)
+                    | ExprKind::List(_)
+                    | ExprKind::Subscript(..)
+                    | ExprKind::Slice { .. }
+            )
         })
     }
 
