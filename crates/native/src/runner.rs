@@ -8,9 +8,9 @@ mod bottom_up;
 
 use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
-use subproblem_planner::rewrite::{Names, Shortcut};
+use subproblem_planner::rewrite::{Names, Obstacle, Shortcut};
 use subproblem_planner::{Decline, Formula, Tuning};
-use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences};
+use subproblem_recurrence::{FunctionId, Number, Origin, Recurrence, Sequences};
 
 use self::bottom_up::BottomUp;
 use crate::memo::{BuildError, Memo, State, Stop};
@@ -41,6 +41,27 @@ pub enum Outcome {
     Halt(Halt),
 }
 
+/// What kept a function from running faster.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Hindrance {
+    /// It has no table.
+    #[error("{0}")]
+    NoTable(Decline),
+    /// Its table runs a loop as it is written.
+    #[error("its loop has no shortcut: {0}")]
+    NoShortcut(Obstacle),
+}
+
+impl Hindrance {
+    /// The source to blame, unless that is the function as a whole.
+    pub fn origin(&self) -> Option<Origin> {
+        match self {
+            Self::NoTable(decline) => decline.origin(),
+            Self::NoShortcut(_) => None,
+        }
+    }
+}
+
 /// How a function of the recurrence has been run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -49,7 +70,7 @@ pub struct Report {
     /// The states that were solved.
     pub states: u64,
     /// Why no higher strategy was used, if one was allowed, or why a table took no shortcut.
-    pub reason: Option<String>,
+    pub reason: Option<Hindrance>,
     /// What stood for the function's loops.
     pub shortcuts: Vec<Shortcut>,
 }
@@ -158,7 +179,7 @@ impl Runner {
         let top_down = |reason: Option<&Decline>| Report {
             strategy: Strategy::Memo,
             states: self.top_down.memo.states_of(function),
-            reason: reason.map(Decline::to_string),
+            reason: reason.cloned().map(Hindrance::NoTable),
             shortcuts: Vec::new(),
         };
         match &self.bottom_up {
@@ -169,9 +190,9 @@ impl Runner {
                 Some((strategy, states)) => Report {
                     strategy,
                     states: states.div_ceil(self.functions),
-                    reason: (bottom_up.shortcuts.obstacle.as_ref())
+                    reason: (bottom_up.shortcuts.obstacle.clone())
                         .filter(|_| strategy == Strategy::Table)
-                        .map(|obstacle| format!("its loop has no shortcut: {obstacle}")),
+                        .map(Hindrance::NoShortcut),
                     shortcuts: (bottom_up.shortcuts.taken.iter())
                         .filter(|taken| taken.origin.is_none_or(|origin| origin.0 == function))
                         .cloned()

@@ -10,6 +10,7 @@ use subproblem_limits::{Halt, Limits};
 use subproblem_lowering::{Ending, Interface, lower};
 use subproblem_native::{self as native, Policy, Runner};
 use subproblem_recurrence::{Floats, FunctionId};
+use subproblem_syntax::Span;
 
 /// How often one recurrence is lowered again for arguments that its code does not take.
 const MAX_WIDENINGS: usize = 8;
@@ -71,7 +72,7 @@ impl Compiler for NativeCompiler {
     }
 }
 
-/// Why code that was compiled gives no answer, or has no table.
+/// Why code that was compiled gives no answer.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Setback {
     #[error("it is given too many kinds of argument")]
@@ -86,8 +87,6 @@ pub(crate) enum Setback {
     Fault,
     #[error("its data has no compiled form")]
     NoForm,
-    #[error("{0}")]
-    NoTable(String),
 }
 
 /// What is to be compiled.
@@ -243,7 +242,8 @@ impl Compiled for Native {
                 },
                 states: report.states + earlier.map_or(0, |it| it.states),
                 reason: (report.reason).map(|reason| {
-                    Reason::of_compiler(Setback::NoTable(reason), function.written().span)
+                    let span = reason.origin().map(|[start, end]| Span { start, end });
+                    Reason::of_compiler(reason, span.unwrap_or(function.written().span))
                 }),
             }
         };

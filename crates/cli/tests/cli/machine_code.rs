@@ -102,3 +102,28 @@ fn alignments_are_filled_by_their_differences() {
         assert!(finished.stderr.contains(plan), "{}", finished.stderr);
     }
 }
+
+#[test]
+fn a_table_that_is_declined_names_the_line_to_blame() {
+    for (lines, construct, line) in [
+        (
+            "k = n\n    while k % 3:\n        k //= 2",
+            "a loop whose",
+            8,
+        ),
+        ("k = 1\n    k += gcd(n, 12)", "a library function", 8),
+        (
+            "k = 1\n    k += data[f(n - 1) % 3]",
+            "a call or a subscript",
+            8,
+        ),
+    ] {
+        let source = format!(
+            "from math import gcd\ndata = [4, 5, 6]\n\n\
+             def f(n):\n    if n == 0:\n        return 0\n    {lines}\n    return k + f(n - 1)\n"
+        );
+        let shell = Shell::new().with("f.py", source);
+        let finished = shell.run(&["run", "f.py", "f(30)", "--strategy", "table"]);
+        finished.fails(0, &[construct, &format!("(f.py:{line}:")]);
+    }
+}
