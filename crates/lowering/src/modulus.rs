@@ -4,6 +4,7 @@
 //! the left of `% m` or into a residue. Nothing can then tell its value from any other that is
 //! congruent to it, so an assignment to it may be reduced modulo `m`.
 
+use rustc_hash::FxHashSet;
 use subproblem_recurrence::{BinaryOp, Expr, Function, Local, Number, Recurrence, Statement};
 
 /// Below this, a long sum of products of two residues fits in 64 bits as it is.
@@ -20,6 +21,7 @@ pub fn reduce_early(recurrence: &mut Recurrence) {
             modulus,
             is_residue: Analysis::residues(recurrence, function, modulus),
             degrees: vec![1; function.locals.len()],
+            origins: vec![FxHashSet::default(); function.locals.len()],
         };
         reducer.block(&mut recurrence.functions[index].body);
     }
@@ -140,6 +142,8 @@ struct Reducer {
     is_residue: Vec<bool>,
     /// How many varying factors each variable may be a product of.
     degrees: Vec<u32>,
+    /// The variables that each was made from, directly or through others.
+    origins: Vec<FxHashSet<Local>>,
 }
 
 impl Reducer {
@@ -148,8 +152,13 @@ impl Reducer {
             if let Statement::Assign(target, value) = statement
                 && self.is_residue[target.0]
             {
-                let (degree, mut accumulates) = (self.degree(value), false);
-                each_variable(value, &mut |local| accumulates |= local == *target);
+                let mut origins = FxHashSet::default();
+                each_variable(value, &mut |local| {
+                    origins.insert(local);
+                    origins.extend(&self.origins[local.0]);
+                });
+                let (degree, accumulates) = (self.degree(value), origins.contains(&*target));
+                self.origins[target.0].extend(origins);
                 // One product of two residues fits a word. A sum of many, or a third factor, may not.
                 if degree > 2 || degree == 2 && accumulates {
                     let modulus = Expr::Constant(Number::Int(self.modulus));

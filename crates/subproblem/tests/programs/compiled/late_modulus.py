@@ -1,12 +1,13 @@
 """A `%` after a loop keeps its products within 64 bits, unless the whole sum is also looked at.
 
->>> catalan(60), linked(60), multiplied(60)
-(202180493, 0, 116442366)
+>>> catalan(60), linked(60), multiplied(60), helped(60)
+(202180493, 0, 116442366, 601132114)
 >>> compared(12), divided(12), two_moduli(12), halved(12)
 (157640901, 0, 810515040, 0.5)
 """
 
 # strategy: linked = table
+# strategy: helped = memo
 from functools import cache
 
 MOD = 10**9 + 7
@@ -25,6 +26,19 @@ def linked(i):
         term = linked(j) * POWERS[i - j] * POWERS[j]
         if POWERS[j] <= POWERS[i]:
             total -= term
+    return total % MOD
+
+
+def link(i, j):
+    return POWERS[i - j] * POWERS[i] * POWERS[j] % MOD
+
+
+@cache
+def helped(i):
+    total = POWERS[i]
+    for j in range(i):
+        if str(j)[-1] != "7":
+            total -= helped(j) * link(i, j)
     return total % MOD
 
 
