@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::items::is_unlimited;
 use crate::numerals::is_number;
 use crate::remark::{listed, quoted};
 use crate::table::Row;
-use crate::{Options, Question, Remark, units};
+use crate::{Options, Question, Remark, headings, units};
 
 /// How many rows of titles may come before the header.
 pub(crate) const MOST_TITLE_ROWS: usize = 100;
@@ -38,13 +39,17 @@ impl Role {
             Self::Weight => &["weight", "weights"],
             Self::Value => &["value", "values", "profit", "profits"],
             Self::Quantity => &["quantity", "quantities", "qty"],
-            Self::Group => &["group"],
+            Self::Group => &["group", "groups"],
             Self::Amount => &["amount", "amounts", "nums"],
         }
     }
 
     pub fn word(self) -> &'static str {
         self.headings()[0]
+    }
+
+    pub fn plural(self) -> &'static str {
+        self.headings()[1]
     }
 
     /// Whether it is a number that every item has.
@@ -102,15 +107,57 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether the user chose this heading for some role.
+    fn is_taken(&self, cell: &str) -> bool {
+        let mut chosen = self
+            .wanted
+            .iter()
+            .filter_map(|(_, heading)| heading.map(fold));
+        chosen.any(|heading| [fold(cell), without_brackets(cell)].contains(&heading))
+    }
+
     /// The cells that head a role's column, of which there should be one.
     fn find(&self, row: &Row, (role, chosen): (Role, Option<&str>)) -> Vec<usize> {
-        let is_taken = |cell: &str| {
-            let mut chosen = self
-                .wanted
-                .iter()
-                .filter_map(|(_, heading)| heading.map(fold));
-            chosen.any(|heading| [fold(cell), without_brackets(cell)].contains(&heading))
+        let mut found = self.find_usual(row, (role, chosen));
+        if chosen.is_some() || !matches!(role, Role::Weight | Role::Value) {
+            return found;
+        }
+        let nouns: Vec<(usize, String)> = (row.cells.iter().enumerate())
+            .filter(|(_, cell)| !self.is_taken(cell))
+            .filter_map(|(column, cell)| Some((column, headings::noun(cell)?)))
+            .collect();
+        let with = |test: &dyn Fn(usize, &str) -> bool| -> Vec<usize> {
+            let passing = nouns.iter().filter(|(column, noun)| test(*column, noun));
+            passing.map(|&(column, _)| column).collect()
         };
+        // Beside `Weight each`, a plain `Weight` may be that of all the copies.
+        let usual = found
+            .first()
+            .and_then(|&column| headings::noun(row.cell(column)));
+        found.extend(with(&|column, noun| {
+            usual
+                .as_ref()
+                .map_or(role.headings().contains(&noun), |usual| usual == noun)
+                && headings::is_qualified(row.cell(column))
+        }));
+        if !found.is_empty() {
+            return found;
+        }
+        // A price is a weight beside a value, and a value beside a weight.
+        let other = if role == Role::Weight {
+            Role::Value
+        } else {
+            Role::Weight
+        };
+        let is_other =
+            |noun: &str| other.headings().contains(&noun) || headings::is_synonym(other, noun);
+        let has_other =
+            !self.wanted.contains(&(other, None)) || nouns.iter().any(|(_, noun)| is_other(noun));
+        with(&|_, noun| headings::is_synonym(role, noun) || (noun == "price" && has_other))
+    }
+
+    /// The cells with the heading that the user chose, or else with one of the role's own.
+    fn find_usual(&self, row: &Row, (role, chosen): (Role, Option<&str>)) -> Vec<usize> {
         let headings = chosen.map_or_else(
             || {
                 role.headings()
@@ -125,7 +172,8 @@ impl<'a> Search<'a> {
             let cells: Vec<String> = row.cells.iter().map(spelling).collect();
             for heading in &headings {
                 let is_match = |&column: &usize| {
-                    cells[column] == *heading && (chosen.is_some() || !is_taken(row.cell(column)))
+                    cells[column] == *heading
+                        && (chosen.is_some() || !self.is_taken(row.cell(column)))
                 };
                 let found: Vec<usize> = (0..cells.len()).filter(is_match).collect();
                 if !found.is_empty() {
@@ -178,7 +226,7 @@ impl<'a> Search<'a> {
                 Header {
                     row,
                     columns: vec![(Role::Amount, 0)],
-                    is_guessed: false,
+                    guessed: Vec::new(),
                 },
                 0,
             ));
@@ -195,12 +243,45 @@ impl<'a> Search<'a> {
         let mut header = Header {
             row: rows[place].clone(),
             columns: Vec::new(),
-            is_guessed: false,
+            guessed: Vec::new(),
         };
         for &wanted in &self.wanted {
             self.add_column(&mut header, wanted, &rows[place + 1..])?;
         }
         Ok((header, place + 1))
+    }
+
+    /// Adds the columns that may have a role, though their headings alone do not show it.
+    fn add_candidates(&self, found: &mut Vec<usize>, header: &Header, role: Role, below: &[Row]) {
+        let heading = |column: usize| header.row.cell(column);
+        let free = header
+            .unused()
+            .filter(|&column| !self.is_taken(heading(column)));
+        match role {
+            Role::Name if found.is_empty() && self.question == Question::Knapsack => {
+                let ranked =
+                    free.filter_map(|column| Some((headings::name_rank(heading(column))?, column)));
+                found.extend(ranked.min().map(|(_, column)| column));
+            }
+            // `Stock` may also head the names of shares, and `Available` dates.
+            Role::Quantity => found.extend(free.filter(|&column| {
+                headings::is_stock(heading(column))
+                    && is_mostly(below, column, |cell| is_number(cell) || is_unlimited(cell))
+            })),
+            Role::Amount => {
+                if found.is_empty() {
+                    found.extend(header.guess_amounts(below));
+                }
+                if let [amounts] = found[..] {
+                    found.extend(free.filter(|&column| {
+                        column != amounts
+                            && headings::is_balance(heading(column))
+                            && is_mostly(below, column, is_number)
+                    }));
+                }
+            }
+            _ => {}
+        }
     }
 
     fn add_column(
@@ -211,9 +292,8 @@ impl<'a> Search<'a> {
     ) -> Result<(), Remark> {
         let (row, word) = (&header.row, role.word());
         let mut found = self.find(row, (role, chosen));
-        if found.is_empty() && (role, chosen) == (Role::Amount, None) {
-            found.extend(header.guess_amounts(below));
-            header.is_guessed = true;
+        if chosen.is_none() {
+            self.add_candidates(&mut found, header, role, below);
         }
         let message = match found[..] {
             [column] if header.columns.contains(&(role, column)) => {
@@ -223,6 +303,9 @@ impl<'a> Search<'a> {
                 )
             }
             [column] => {
+                if role != Role::Name && self.find_usual(row, (role, chosen)).is_empty() {
+                    header.guessed.push((role, column));
+                }
                 header.columns.push((role, column));
                 return Ok(());
             }
@@ -270,7 +353,7 @@ pub(crate) fn without_brackets(heading: &str) -> String {
 }
 
 /// `Weight in kg` and `weight_g` are `weight` too.
-fn without_unit(heading: &str) -> String {
+pub(crate) fn without_unit(heading: &str) -> String {
     let name = without_brackets(heading);
     match name.rsplit_once([' ', '/']) {
         Some((rest, unit)) if units::is_known(unit) => rest
@@ -285,8 +368,8 @@ fn without_unit(heading: &str) -> String {
 pub(crate) struct Header {
     pub row: Row,
     columns: Vec<(Role, usize)>,
-    /// Whether the column of amounts has none of the usual headings.
-    pub is_guessed: bool,
+    /// The columns of numbers that have none of their roles' own headings.
+    pub guessed: Vec<(Role, usize)>,
 }
 
 impl Header {
@@ -334,12 +417,17 @@ impl Header {
         columns.pop().filter(|_| columns.is_empty())
     }
 
+    /// The column of invoice numbers or the like.
+    pub fn references(&self) -> Option<usize> {
+        self.unused()
+            .find(|&column| self.mentions(column, &REFERENCE_WORDS))
+    }
+
     /// The column to call the items by: their names, their references or their labels.
     pub fn callings(&self, rows: &[Row]) -> Option<usize> {
         let references = self
-            .unused()
-            .find(|&column| self.mentions(column, &REFERENCE_WORDS));
-        let references = references.filter(|_| self.column(Role::Amount).is_some());
+            .references()
+            .filter(|_| self.column(Role::Amount).is_some());
         self.column(Role::Name)
             .or(references)
             .or_else(|| self.labels(rows))

@@ -3,15 +3,26 @@
 use serde_json::{Map, Value};
 
 use crate::columns::{self, Column, Notation};
-use crate::header::{Header, Role, Search};
+use crate::header::{Header, Role, Search, fold};
 use crate::numerals::{DASHES, DecimalMark, is_number};
 use crate::options::{Options, Question};
-use crate::remark::{listed, quoted, skipped};
+use crate::remark::{MOST_SUGGESTED, listed, quoted, skipped};
 use crate::table::{DELIMITERS, Origin, Row, Table};
 use crate::units::{self, Units};
-use crate::{Remark, Sheet, groups, summaries};
+use crate::{Remark, Sheet, groups, headings, summaries};
 
 const UNLIMITED: [&str; 5] = ["unlimited", "inf", "infinite", "infinity", "∞"];
+
+/// What a column of stock says in words of an item that cannot be had.
+const UNAVAILABLE: [&str; 7] = [
+    "no",
+    "n",
+    "false",
+    "none",
+    "out of stock",
+    "sold out",
+    "nein",
+];
 
 pub(crate) fn read(table: Table, search: &Search) -> Result<Sheet, Remark> {
     let Table {
@@ -49,9 +60,15 @@ pub(crate) fn read(table: Table, search: &Search) -> Result<Sheet, Remark> {
         quantities,
         mark: notation.mark,
     };
-    let items = summaries::items(&body, &options.keep_rows, &mut notes)?;
+    let mut items = summaries::items(&body, &options.keep_rows, &mut notes)?;
+    body.check_availability(&items)?;
+    let losses = body.remove_losses(&mut items);
+    notes.extend(skipped(
+        &losses,
+        ["has a negative value", "have negative values"],
+    ));
     let arguments = body.arguments(&items, search, &mut notes)?;
-    if items.is_empty() {
+    if items.is_empty() && losses.is_empty() {
         notes.push(Remark::new("there are no items below the header"));
     }
     let mut units = Vec::new();
@@ -80,6 +97,10 @@ pub(crate) fn read(table: Table, search: &Search) -> Result<Sheet, Remark> {
 pub(crate) fn is_void(cell: &str) -> bool {
     let rest = cell.trim_matches(|c: char| DASHES.contains(&c) || c.is_whitespace() || c == ':');
     rest.is_empty() || (rest.len() < cell.len() && units::is_currency(rest))
+}
+
+pub(crate) fn is_unlimited(cell: &str) -> bool {
+    UNLIMITED.contains(&cell.to_lowercase().as_str())
 }
 
 fn is_units_row(header: &Header, row: &Row) -> bool {
@@ -214,6 +235,56 @@ pub(crate) struct Body<'a> {
 }
 
 impl Body<'_> {
+    /// A column of stock that has words is not read, so an item that it rules out would be packed.
+    fn check_availability(&self, items: &[usize]) -> Result<(), Remark> {
+        if self.header.column(Role::Amount).is_some() {
+            return Ok(());
+        }
+        let heading = |column: usize| self.header.row.cell(column);
+        for column in self
+            .header
+            .unused()
+            .filter(|&column| headings::is_stock(heading(column)))
+        {
+            let lacking = (items.iter().map(|&index| &self.rows[index]))
+                .filter(|row| UNAVAILABLE.contains(&fold(row.cell(column)).as_str()));
+            if let Some(row) = lacking.clone().next() {
+                let lines: Vec<String> = lacking
+                    .take(MOST_SUGGESTED)
+                    .map(|row| row.line.to_string())
+                    .collect();
+                let message = format!(
+                    "{} is {}, which is no quantity; write numbers, or leave out such rows with",
+                    quoted(heading(column)),
+                    quoted(row.cell(column))
+                );
+                return Err(Remark::at(row.line, message).option("skip-rows", &[&lines.join(",")]));
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the items of negative value, which only a group could force in, and gives their lines.
+    fn remove_losses(&self, items: &mut Vec<usize>) -> Vec<usize> {
+        let Some((values, weights)) = self.measures.split_last() else {
+            return Vec::new();
+        };
+        if values.role != Role::Value || self.header.column(Role::Group).is_some() {
+            return Vec::new();
+        }
+        let is_loss = |index: &mut usize| {
+            let value = values.read(self.rows, *index, self.mark);
+            value.is_some_and(|value| value.as_str().starts_with('-'))
+                && weights
+                    .iter()
+                    .all(|column| column.require(self.rows, *index, self.mark).is_ok())
+        };
+        items
+            .extract_if(.., is_loss)
+            .map(|index| self.rows[index].line)
+            .collect()
+    }
+
     /// The arguments, from the rows at some indexes.
     fn arguments(
         &self,
@@ -279,9 +350,12 @@ impl Body<'_> {
             );
         }
 
-        if let Some(column) = header.column(Role::Amount).filter(|_| header.is_guessed) {
+        for &(role, column) in &header.guessed {
             let heading = quoted(header.row.cell(column));
-            notes.push(Remark::new(format!("took the amounts from {heading}")));
+            notes.push(Remark::new(format!(
+                "took the {} from {heading}",
+                role.plural()
+            )));
         }
         let unused = header.unused().filter(|&column| Some(column) != names);
         let unused = listed(unused.map(|column| quoted(header.row.cell(column))));
@@ -303,7 +377,7 @@ impl Body<'_> {
         if cell.is_empty() {
             return Ok(1.into());
         }
-        if UNLIMITED.contains(&cell.to_lowercase().as_str()) {
+        if is_unlimited(cell) {
             return Ok("unlimited".into());
         }
         let is_whole = |number: f64| number.fract() == 0.0 && number >= 0.0;

@@ -17,6 +17,7 @@
 mod columns;
 mod groups;
 mod header;
+mod headings;
 mod items;
 mod limit;
 mod numerals;

@@ -141,7 +141,8 @@ impl Sheet {
         if let (Origin::Workbook, Some((amount, row))) = (self.origin, longer) {
             let line = row.line;
             self.notes.push(Remark::new(format!(
-                "line {line} holds {amount}; amounts count in full, however the sheet rounds them"
+                "line {line} holds {amount}; amounts count in full, however the sheet rounds them, \
+                 so to match what it shows, use ROUND(..., {shown}) in that column or save it as CSV"
             )));
         }
     }

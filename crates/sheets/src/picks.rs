@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::header::Role;
 use crate::numerals::is_number;
 use crate::table::Origin;
 use crate::{Remark, Sheet};
@@ -67,13 +68,18 @@ impl Sheet {
             )
         };
         let picks = picks.iter().filter_map(|(item, extra)| {
-            Some((self.rows.get(item.as_u64()? as usize)?, extra.to_string()))
+            let item = item.as_u64()? as usize;
+            let group = self
+                .arguments
+                .get("groups")
+                .and_then(|groups| groups[item].as_str());
+            Some((self.rows.get(item)?, group, extra.to_string()))
         });
-        let header = (&self.header.row, extra.unwrap_or_default().to_owned());
+        let header = (&self.header.row, None, extra.unwrap_or_default().to_owned());
         let rows: Vec<_> = [header].into_iter().chain(picks).collect();
         let width = rows
             .iter()
-            .map(|(row, _)| row.cells.len())
+            .map(|(row, ..)| row.cells.len())
             .max()
             .unwrap_or(0);
 
@@ -84,8 +90,14 @@ impl Sheet {
         let mut writer = csv::WriterBuilder::new()
             .delimiter(delimiter)
             .from_writer(Vec::new());
-        for (row, last) in rows {
-            let cells = (0..width).map(|column| inert(row.cell(column)).into_owned());
+        let groups = self.header.column(Role::Group);
+        for (row, group, last) in rows {
+            // The row above, which named a blank cell's group, may not be chosen.
+            let cell = |column: usize| match row.cell(column) {
+                "" if Some(column) == groups => group.unwrap_or_default(),
+                cell => cell,
+            };
+            let cells = (0..width).map(|column| inert(cell(column)).into_owned());
             writer
                 .write_record(cells.chain(extra.map(|_| last)))
                 .expect("rows of one width can be written to memory");

@@ -5,6 +5,9 @@ use std::fmt;
 /// The most lines, columns or sheets that a remark lists.
 const MOST_LISTED: usize = 20;
 
+/// The most lines that a remark suggests for an option.
+pub(crate) const MOST_SUGGESTED: usize = 100;
+
 /// Why a file is refused, or a note on how it was read.
 ///
 /// `Display` gives the message without its line, and spells options as the command does.

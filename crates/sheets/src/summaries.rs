@@ -10,7 +10,7 @@ mod survey;
 mod tally;
 
 use crate::items::Body;
-use crate::remark::{listed, quoted, skipped};
+use crate::remark::{MOST_SUGGESTED, listed, quoted, skipped};
 use crate::{Lines, Remark};
 use labels::Label;
 use survey::Survey;
@@ -139,7 +139,11 @@ fn refusal(name: Option<&str>, reason: &str, lines: &[usize]) -> Remark {
         [line] => format!(", and line {line} is in doubt too"),
         others => format!(", and lines {} are in doubt too", listed(others)),
     };
-    let all: Vec<String> = lines.iter().take(100).map(usize::to_string).collect();
+    let all: Vec<String> = lines
+        .iter()
+        .take(MOST_SUGGESTED)
+        .map(usize::to_string)
+        .collect();
     let all = all.join(",");
     Remark::at(
         lines[0],

@@ -166,7 +166,7 @@ fn a_faulty_spreadsheet_is_refused_with_its_line() {
             "weight,value\r\n1,2\r\n\r\nabout 3,4",
             ":4: the weight `about 3` is not a number",
         ),
-        ("weight,value\n1,-2", ":2: the value `-2` is negative"),
+        ("weight,value\n-1,2", ":2: the weight `-1` is negative"),
         ("weight,value\n1,", ":2: this row has no value"),
         ("weight,value\n1,$2\n1,€2", ":3: this value is in €"),
         (
@@ -179,8 +179,8 @@ fn a_faulty_spreadsheet_is_refused_with_its_line() {
             ":1: columns 1 (`weight`) and 2 (`Weight`)",
         ),
         (
-            "Title\nname,cost,value\nA,1,2",
-            ":2: no column is headed `weight`; name one of `name`, `cost`",
+            "Title\nname,size,value\nA,1,2",
+            ":2: no column is headed `weight`; name one of `name`, `size`",
         ),
         (
             "weight,value,name\n1,2,\"A\n3,4,B",

@@ -66,7 +66,7 @@ pub(super) enum Label {
     /// No name, where most rows have one.
     Missing,
     Plain,
-    /// `INV-1003`, where most rows are named so.
+    /// `INV-1003`, where most rows are named so, or `Invoice` on one of several invoices.
     Serial,
     /// The user says that it is an item.
     Kept,
@@ -182,6 +182,24 @@ pub(super) fn all(body: &Body, names: Option<usize>) -> Vec<Label> {
             .is_some_and(|stem| 2 * counts[stem] > rows.len() && (stem != "a" || is_next_letter()))
             && rows[index].filled() >= filled[rows.len() / 2]
     };
+    let mut namesakes = HashMap::new();
+    (0..rows.len()).for_each(|index| *namesakes.entry(name(index)).or_insert(0) += 1);
+    let references = body.header.references();
+    // Subtotals share a name too, but they have no reference and are not most of the rows. Other
+    // words in the row may be its real name.
+    let shares_name = |index: usize| {
+        let (row, count) = (&rows[index], namesakes[name(index)]);
+        let has_reference =
+            references.is_some_and(|column| row.cell(column).contains(char::is_numeric));
+        let texts = row
+            .cells
+            .iter()
+            .filter(|cell| cell.contains(char::is_alphabetic));
+        count > 1
+            && name(index).contains(char::is_alphabetic)
+            && row.filled() >= filled[rows.len() / 2]
+            && (has_reference || (2 * count > rows.len() && texts.count() == 1))
+    };
     let label = |(index, row): (usize, &Row)| {
         if body
             .measures
@@ -205,7 +223,7 @@ pub(super) fn all(body: &Body, names: Option<usize>) -> Vec<Label> {
             {
                 Label::Mentions
             }
-            (Label::Plain, _) if is_serial(index) => Label::Serial,
+            (Label::Plain, _) if is_serial(index) || shares_name(index) => Label::Serial,
             (own, _) => own,
         }
     };

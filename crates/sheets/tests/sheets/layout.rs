@@ -9,7 +9,7 @@ fn the_amounts_are_found_with_or_without_their_usual_heading() {
     for (text, names) in [
         ("10\n20.5", "line 1,line 2"),
         (
-            "Statement\nAmount:,30.5\n\nDate,Ref,Amount,Balance\n1/2,A,10,10\n2/2,B,20.5,30.5",
+            "Statement\nAmount:,30.5\n\nDate,Ref,Amount,Batch\n1/2,A,10,10\n2/2,B,20.5,30.5",
             "A,B",
         ),
         (
@@ -130,5 +130,33 @@ fn picks_keep_every_column_and_run_no_formula() {
     assert_eq!(
         picks,
         "\u{feff}Name;Weight;Value;Qty;Chosen\nCafé;1,5;2;9;4\n"
+    );
+}
+
+#[test]
+fn picks_name_a_group_that_was_taken_from_above() {
+    let text = "Part,Weight,Value\nCPU,18,70\n,32,91\nGPU,30,65\n,55,99";
+    let picks = |blank: &str| {
+        let options = json!({"group_column": "Part", "blank_group": blank, "keep_rows": "all"});
+        read(text, options)
+            .unwrap()
+            .picks(&json!({"items": [0, 3]}))
+    };
+    assert_eq!(picks("above"), "Part,Weight,Value\nCPU,18,70\nGPU,55,99\n");
+    assert_eq!(picks("none"), "Part,Weight,Value\nCPU,18,70\n,55,99\n");
+}
+
+#[test]
+fn an_item_of_negative_value_is_skipped_unless_a_group_may_need_it() {
+    let text = "Item,Weight,Value\nPot,2,($50)\nPan,3,$20";
+    assert!(notes(&plain(text).unwrap()).contains("line 2, which has a negative value"));
+    assert_eq!(argument(plain(text), "names"), "Pan");
+    refused(
+        read(text, json!({"group_column": "Item"})),
+        "2: the value `($50)` is negative",
+    );
+    refused(
+        plain("Weight,Value\n-1,-2"),
+        "2: the weight `-1` is negative",
     );
 }

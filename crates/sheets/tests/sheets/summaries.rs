@@ -180,3 +180,19 @@ fn no_summary_of_a_random_sheet_is_an_item_and_few_items_are_doubted() {
         "{false_alarms} sheets of 2000 were refused for nothing"
     );
 }
+
+#[test]
+fn a_name_that_items_share_is_no_summary() {
+    for text in [
+        "Type,Number,Amount\nInvoice,11,100.00\nInvoice,12,200.00\nInvoice,13,300.00\nInvoice,14,75.00\nCredit Note,15,25.00",
+        "Type,Amount\nInvoice,100.00\nInvoice,200.00\nInvoice,300.00\nInvoice,75.00\nCredit Note,25.00",
+    ] {
+        assert_eq!(
+            argument(plain(text), "nums").split(',').count(),
+            5,
+            "{text}"
+        );
+    }
+    let unnumbered = "Type,Number,Amount\nInvoice,11,100.00\nInvoice,12,250.00\nInvoice,,350.00";
+    refused(plain(unnumbered), "4: `Invoice` has the total");
+}

@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 
 use serde_json::json;
+use subproblem_sheets::{Options, Question, Sheet};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -195,4 +196,13 @@ fn a_bloated_or_damaged_workbook_is_refused() {
         plain(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
         "old .xls workbook",
     );
+}
+
+#[test]
+fn the_note_on_hidden_decimals_says_what_to_do() {
+    let file = xlsx(&[("Bills", "Ref|Amount/A|119.988/B|237.6")]);
+    let mut sheet = Sheet::read(&file, Question::SubsetSum, &Options::default()).unwrap();
+    sheet.read_limit("357.59").unwrap();
+    assert!(notes(&sheet).contains("line 2 holds 119.988"));
+    assert!(notes(&sheet).contains("use ROUND(..., 2)"));
 }
