@@ -110,6 +110,13 @@ impl Rewriter<'_> {
         if depth == MOST_LOOPS {
             return Err(Obstacle::Nested);
         }
+        // The survey gives the counter no form if no state of the region has a round here.
+        if self.request.outline.survey.forms[repeat.counter].is_none() {
+            for carry in &repeat.carries {
+                self.values[carry.last] = self.term(carry.initial)?;
+            }
+            return Ok(());
+        }
         let count = self.term(repeat.count)?;
         let surveyed = self.request.outline.survey.bounds[repeat.counter].high;
         let rounds = Bounds::clamped(
