@@ -1,6 +1,6 @@
 """What a run of the engine owes to Python's memos.
 
-`crates/interpreter/src/life.rs` draws the life of a cache, and decides when a debt is paid. This is
+`crates/interpreter/src/life.rs` decides when a debt is paid. This is
 the debt itself: the calls that the engine has answered from one snapshot.
 """
 

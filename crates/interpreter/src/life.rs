@@ -8,19 +8,8 @@
 //! **The invariant.** A cache's entries, with those that paying its debts would add, are the entries
 //! that CPython's would hold. While a debt is intact, none of them is stale.
 //!
-//! ```text
-//!              a call is run                    compiled code answers,
-//!   ┌───────┐ ──────────────▶ ┌──────────────┐  if no entry is stale   ┌──────────┐ ──┐ compiled
-//!   │ clean │                 │ materialised │ ──────────────────────▶ │ compiled │   │ code
-//!   └───────┘ ◀────────────── └──────────────┘ ◀────────────────────── └──────────┘ ◀─┘ answers
-//!     ▲   │     `cache_clear`                   an `Event` calls in       ▲   │
-//!     │   │                                     the debts: replay         │   │
-//!     │   └────────────────── compiled code answers ──────────────────────┘   │
-//!     └────────────────────────────── `cache_clear` ──────────────────────────┘
-//! ```
-//!
-//! A clean cache has no entries, a materialised one has all of CPython's, and a compiled one has
-//! debts. Clearing a cache is a change of data for the caches that call it.
+//! A *clean* cache has no entries, a *materialised* one has all of CPython's, and a *compiled* one has
+//! debts; `ARCHITECTURE.md` draws them. Clearing a cache is a change of data for those that call it.
 //!
 //! Debts are paid one at a time, in any order: with no bound on the caches, the entries are the union
 //! of those that each call reaches. A bound makes the order matter, so a run that reaches a bounded
