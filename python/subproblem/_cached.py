@@ -189,7 +189,8 @@ class Cached(Base[T]):
         if history.wants_next_miss:
             history.wants_next_miss = False
             self._want_next_miss(False)
-            return self._overtake(key, None, history.calls_per_asking)
+            answer: tuple[T] | None = self._overtake(key, None, history.calls_per_asking)
+            return answer
         if history.strangers and history.strangers == subjects_of(key):
             return None
         from ._debt import consult
@@ -201,7 +202,7 @@ class Cached(Base[T]):
 
         confirm(self, key, value)
 
-    def _overtake(self, key: Any, mark: Any, calls_per_root: float) -> tuple[T] | None:
+    def _overtake(self, key: Any, mark: Any, calls_per_root: float) -> Any:
         is_forced = self._allowance() == 0
         if not is_forced and calls_per_root < self._past().calls_per_asking:
             return None

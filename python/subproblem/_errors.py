@@ -29,6 +29,10 @@ class NotCompiled(UnsupportedError):
     """The engine found nothing impure in a function, but has no compiled form for it."""
 
 
+class TooEarly(Exception):
+    """The data has so many rows, its one argument, that copying them would not pay off yet."""
+
+
 class FallbackWarning(UserWarning):
     """A function that does much work is memoised in Python, because the engine can't take it."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from itertools import islice
 
 from ._cached import BUDGET, MIDDLING, MIDDLING_BUDGET
 from ._debt import Debt
-from ._errors import EngineError, FallbackWarning, NotCompiled, UnsupportedError, locate
+from ._errors import EngineError, FallbackWarning, NotCompiled, TooEarly, UnsupportedError, locate
 from ._keys import are_plain, parts, subjects_of
 from ._plan import Plan
 from ._replay import verify
@@ -26,6 +27,11 @@ if TYPE_CHECKING:
 # Each refusal multiplies the work that Python does before the engine is tried again.
 BACKOFF = 4
 
+# Copying a row of the data takes about as long as twice this many calls. So beyond a few thousand
+# rows, Python first makes that many calls for each.
+CALLS_PER_ROW = 4
+FREE_ROWS = 8192
+
 _warned: set[object] = set()
 
 
@@ -33,10 +39,13 @@ class CannotRestart(Exception):
     """What a running call has done so far can't be undone. Its next miss can be handed over."""
 
 
-def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> tuple[Any] | None:
+def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
     """The engine's answer to a call that is about to run, or that has been running since `mark`."""
     try:
         return (_hand_over(cached, key, mark),)
+    except TooEarly as early:
+        cached._refuel(CALLS_PER_ROW * early.args[0])
+        return NotImplemented if mark else None
     except CannotRestart:
         cached._past().wants_next_miss = True
         cached._want_next_miss(True)
@@ -59,7 +68,8 @@ def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> tuple[Any] |
 
 
 def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
-    plan = Plan(cached, key)
+    most_rows = FREE_ROWS + sum(cached._counts()) // CALLS_PER_ROW
+    plan = Plan(cached, key, most_rows if cached._settings.waits else sys.maxsize)
     if cached._settings.strategy == "interpret":
         plan.admit({cached: [key]})
         raise NotCompiled("the strategy is `interpret`")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
 from _thread import RLock
 from _weakref import ref
 
@@ -64,8 +65,8 @@ if hasattr(os, "register_at_fork"):
 class Plan:
     """Raises `UnsupportedError` unless the call's code and data can be given to the engine."""
 
-    def __init__(self, cached: Cached[Any], key: Any) -> None:
-        self.snapshot = Snapshot()
+    def __init__(self, cached: Cached[Any], key: Any, most_rows: int = sys.maxsize) -> None:
+        self.snapshot = Snapshot(most_rows)
         self.root = self.snapshot.function_of(cached)
         self.key = self.snapshot.freeze(key)
         self.snapshot.complete()

@@ -15,7 +15,7 @@ from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, Modul
 from ._cached import Cached, cache, lru_cache
 from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Replica
 from ._copies import builtins_of, cell_of, read_variable, write_variable
-from ._errors import UnsupportedError, locate
+from ._errors import TooEarly, UnsupportedError, locate
 from ._keys import SCALARS, Pinned, Pins, is_array, watch_array
 from ._native import KEYWORDS, Guard, copy_data, knows, numpy_function, watch_pandas
 from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
@@ -39,7 +39,8 @@ ALIASES: dict[object, tuple[str, str]] = {
 
 
 class Snapshot:
-    def __init__(self) -> None:
+    def __init__(self, most_rows: int = sys.maxsize) -> None:
+        self._most_rows = most_rows
         self.guard = Guard()
         self.functions: dict[int, Function] = {}
         """By the address of the copy."""
@@ -245,10 +246,12 @@ class Snapshot:
             vars(copy)[name] = self._freeze_named(name, value)
 
     def _freeze_named(self, name: str, value: Any) -> Any:
+        if type(value) is list and len(value) > self._most_rows and type(value[0]) in (list, set):
+            raise TooEarly(len(value))
         try:
             copy = self.freeze(value)
         except UnsupportedError as error:
-            reason = f"{error.reason}, in `{name}`"
+            reason = error.reason + ("" if f"{name}`" in error.reason else f", in `{name}`")
             raise UnsupportedError(reason, error.filename, error.line) from None
         if type(copy) is Namespace:
             self._named[name, id(copy)] = copy
@@ -308,7 +311,10 @@ class Snapshot:
                 self.imports[value] = module, name
                 return value
             if kind is BuiltinFunctionType or module == "builtins":
-                raise UnsupportedError(f"it uses `{value.__qualname__}`")
+                owner = (
+                    "" if module == "builtins" or not value.__module__ else f"{value.__module__}."
+                )
+                raise UnsupportedError(f"it uses `{owner}{value.__qualname__}`")
         if kind is FunctionType and vars(value).get("__wrapped__", ABSENT) is vars(value).get(
             "_compiles"
         ):

@@ -256,3 +256,17 @@ def test_it_carries_on_after_an_exception(cache):
         except IndexError as error:
             results.append(str(error))
     return results
+
+
+@pytest.mark.parametrize(("width", "is_taken"), [(0, False), (40, True)])
+def test_many_rows_are_copied_only_for_many_calls(width, is_taken):
+    rows = [[i % 5] for i in range(20_000)]
+
+    @cache
+    def best(i, left):
+        if i == len(rows):
+            return 0
+        return max(best(i + 1, left), rows[i][0] + best(i + 1, left - 1) if left else 0)
+
+    assert best(0, width) == 4 * width
+    assert (best.report().strategy != "python") == is_taken

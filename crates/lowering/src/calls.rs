@@ -228,7 +228,8 @@ impl Lowerer<'_> {
                 None => Err(self.refuse(Cause::Call(builtin.name.into()))),
             },
             Value::Class(class) => Err(self.refuse(Cause::Call((*class.name).into()))),
-            _ => Err(self.refuse(Cause::Operands("a call"))),
+            // The package hands a class over as an object that has only its attributes.
+            _ => Err(self.refuse(Cause::Construct("a call of a class or of an object"))),
         }
     }
 

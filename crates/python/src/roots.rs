@@ -73,7 +73,8 @@ pub fn end(start: i64) -> Option<Py<PyAny>> {
 }
 
 /// Offers each root, outermost first, and unwinds to the first that is answered. `fresh` is the one
-/// that has not yet run, if any. Unless `is_final`, they may be offered again.
+/// that has not yet run, if any. Unless `is_final`, they may be offered again, and so may one whose
+/// memo says `NotImplemented`.
 pub fn offer(
     py: Python<'_>,
     fresh: Option<i64>,
@@ -91,7 +92,9 @@ pub fn offer(
         });
         let Some((memo, call)) = offer else { continue };
         let answer = memo.bind(py).call_method1(intern!(py, "_overtake"), call)?;
-        if !answer.is_none() {
+        if answer.is(py.NotImplemented()) {
+            ROOTS.with_borrow_mut(|roots| roots[position].is_offered = false);
+        } else if !answer.is_none() {
             let answer = answer.get_item(0)?.unbind();
             ROOTS.with_borrow_mut(|roots| roots[position].answer = Some(answer));
             return Err(Overtaken::new_err(()));

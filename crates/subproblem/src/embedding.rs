@@ -22,6 +22,9 @@ pub use subproblem_lowering::{LONGEST_DOT, LONGEST_NORM};
 /// about as long, which would be most of the time of a driver that makes many small calls.
 const SPIN: Duration = Duration::from_micros(40);
 
+/// How long a worker waits for a job before it gives its stack back.
+const IDLE: Duration = Duration::from_millis(50);
+
 type Job = Box<dyn FnOnce(&mut Session, &mut Solver) + Send>;
 type Step = dyn Fn(&mut Interpreter) -> vm::Result<()> + Send + Sync;
 
@@ -73,7 +76,8 @@ impl Resident {
         let limits = worker::spawn(interpreter, move |session| {
             let mut solver = Solver::new(&solver_options);
             let next = || {
-                poll(&queue).or_else(|| {
+                let soon = poll(&queue).or_else(|| queue.recv_timeout(IDLE).ok());
+                soon.or_else(|| {
                     // An idle engine should not keep a stack that may be gigabytes long.
                     subproblem_native::release_stack();
                     queue.recv().ok()
