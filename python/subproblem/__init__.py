@@ -15,11 +15,10 @@
 solvers for the classic problems.
 """
 
-from ._cached import Cached, cache, lru_cache
+from ._cached import Cached, cache, compiled, lru_cache
 from ._errors import FallbackWarning, UnsupportedError
 from ._native import VERSION
 from ._results import CacheInfo, Explanation, Report, Step
-from ._whole import compiled
 
 __version__ = VERSION
 

@@ -1,4 +1,4 @@
-"""The decorator. The rest of the package is imported only once a function has real work to do."""
+"""The decorators. The rest of the package is imported only once a function has real work to do."""
 
 from __future__ import annotations
 
@@ -258,6 +258,17 @@ def cache(
     if function is None:
         return lambda function: _wrap(function, settings)
     return _wrap(function, settings)
+
+
+def compiled(function: Any = None, /, **options: Any) -> Any:
+    """Run a whole function on the engine, with its loops and the `@cache` functions inside it.
+
+    It caches nothing. The options are those of `cache`.
+    """
+    from ._compiled import wrap
+
+    settings = Settings(**{**cache.__kwdefaults__, **options})  # type: ignore[dict-item]
+    return (lambda it: wrap(it, settings)) if function is None else wrap(function, settings)
 
 
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:

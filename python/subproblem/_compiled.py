@@ -7,10 +7,10 @@ its changes to lists and dicts made to the originals, so Python can always run i
 from __future__ import annotations
 
 import _ast as ast
+import functools
 
 from ._errors import EngineError, UnsupportedError, locate
 from ._handover import step_aside
-from ._keys import split
 from ._native import Engine, is_same
 from ._program import Program
 from ._snapshot import Snapshot
@@ -26,29 +26,55 @@ if TYPE_CHECKING:
 # The interpreter has these, but not on Python's own streams and objects.
 UNSHARED = {"input", "open", "exit", "quit", "id", "hash"}
 
-
-def run(function: Callable[..., Any], key: Any, settings: Settings) -> tuple[Any, bool] | None:
-    """A call's value and whether anything was compiled for it, unless Python is to run it."""
-    try:
-        return _run(function, key, settings)
-    except RecursionError:
-        refusal = UnsupportedError("its code, its data or its caller is too deeply nested")
-    except UnsupportedError as error:
-        refusal = error.with_traceback(None)
-    step_aside(function, settings, refusal, "runs")
-    return None
+# Starting the engine takes a millisecond. So after a call that was too small to compile anything,
+# Python gets those whose arguments are each at most this many times as large.
+GROWTH = 2
 
 
-class Raised(Exception):
-    """The call raised in the engine. If it does so in Python too, the engine is not to blame."""
+def wrap(function: Callable[..., Any], settings: Settings) -> Callable[..., Any]:
+    if not callable(function):
+        raise TypeError("the first argument must be callable")
+    small: list[int] = []
+    is_refused = False
 
-    def __init__(self, refusal: UnsupportedError) -> None:
-        self.refusal = refusal
+    @functools.wraps(function)
+    def wrapper(*args: Any, **keywords: Any) -> Any:
+        nonlocal small, is_refused
+        sizes = [*map(_size, (*args, *keywords.values()))]
+        is_alike = len(sizes) == len(small) and any(sizes)
+        if is_refused or is_alike and all(new <= GROWTH * old for new, old in zip(sizes, small)):
+            return function(*args, **keywords)
+        try:
+            value, has_compiled = _run(function, args, keywords, settings)
+            small = sizes if settings.waits and not has_compiled else small
+            return value
+        except RecursionError:
+            refusal = UnsupportedError("its code, its data or its caller is too deeply nested")
+        except UnsupportedError as error:
+            refusal = error.with_traceback(None)
+        # If Python raises too, the engine is not to blame.
+        answer = [function(*args, **keywords)] if type(refusal) is Raised else []
+        step_aside(function, settings, refusal, "runs")
+        is_refused = True
+        return answer[0] if answer else function(*args, **keywords)
+
+    vars(wrapper)["_compiles"] = function
+    return wrapper
 
 
-def _run(function: Callable[..., Any], key: Any, settings: Settings) -> tuple[Any, bool]:
+def _size(argument: Any) -> int:
+    if type(argument) is int:
+        return abs(argument)
+    return len(argument) if type(argument) in (list, tuple, str, dict, set) else 0
+
+
+class Raised(UnsupportedError):
+    """The call raised an exception in the engine."""
+
+
+def _run(function: Callable[..., Any], args: Any, keywords: Any, settings: Settings) -> Any:
     snapshot = Snapshot()
-    root, copy = snapshot.function_of(function), snapshot.freeze(key)
+    root, call = snapshot.function_of(function), snapshot.freeze((args, [*keywords.items()]))
     snapshot.complete()
     _check(snapshot)
     program = Program(snapshot, ())
@@ -59,14 +85,13 @@ def _run(function: Callable[..., Any], key: Any, settings: Settings) -> tuple[An
     try:
         engine = Engine(program.script(), settings, True)
         name = program.name_of(root.copy)
-        value, printed, contents, has_compiled = engine.run(program, name, split(copy), originals)
+        value, printed, contents, has_compiled = engine.run(program, name, call, originals)
     except ValueError as error:
         raise UnsupportedError(f"an argument can't be copied: {error}") from None
     except EngineError as error:
         kind, message, line = error.args
         place = program.origins.get(line, (root.definition.filename, root.definition.node.lineno))
-        refusal = locate(UnsupportedError(message), *place)
-        raise Raised(refusal) if kind == "raised" else refusal from None
+        raise locate((Raised if kind == "raised" else UnsupportedError)(message), *place) from None
     if any(isinstance(old, set) and old != new for old, new in contents):
         raise UnsupportedError("it changes a set that outlives the call")
     for old, new in contents:

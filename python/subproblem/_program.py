@@ -10,7 +10,7 @@ from ._errors import UnsupportedError
 from ._keys import is_pinnable, parts
 from ._native import Script
 from ._rewrite import Rewriter
-from ._tree import parse, unparse, walk, with_fields
+from ._source import parse, walk, with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -179,6 +179,8 @@ def _identifier(kind: type) -> str:
 
 
 def _printed(tree: ast.stmt) -> Lines:
+    from ast import unparse
+
     text = unparse(tree).strip()
     pairs = zip(_statements(parse(text).body[0]), _statements(tree))
     wanted = {new.lineno: old.lineno for new, old in pairs}

@@ -6,8 +6,7 @@ import _ast as ast
 
 from ._errors import UnsupportedError, locate
 from ._keys import SCALARS
-from ._source import ANNOTATIONS
-from ._tree import with_fields
+from ._source import ANNOTATIONS, with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,4 +1,7 @@
-"""Finds the syntax tree of a function, and proves that it is the code that Python runs."""
+"""Finds the syntax tree of a function, and proves that it is the code that Python runs.
+
+Its nodes are those of the built-in `_ast`, since `ast` takes a fifth of a hand-over's time to import.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,6 @@ import warnings
 from types import CodeType, FunctionType
 
 from ._errors import UnsupportedError
-from ._tree import parse, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -231,3 +233,28 @@ def _globals_read(code: CodeType, bound: set[str]) -> set[str]:
 
     instructions = (it for inner in _nested(code) for it in dis.get_instructions(inner))
     return {it.argval for it in instructions if it.opname.endswith("_GLOBAL")}
+
+
+def parse(text: str) -> ast.Module:
+    tree = compile(text, "<unknown>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    assert isinstance(tree, ast.Module)
+    return tree
+
+
+def with_fields(node: ast.AST, **fields: Any) -> Any:
+    """A node with other fields, which is the node itself if they are the same."""
+    if all(getattr(node, name) == value for name, value in fields.items()):
+        return node
+    return type(node)(**vars(node) | fields)
+
+
+def walk(tree: ast.AST) -> list[ast.AST]:
+    """All the nodes, a level at a time."""
+    nodes = [tree]
+    for node in nodes:
+        for value in vars(node).values():
+            if isinstance(value, ast.AST):
+                nodes.append(value)
+            elif type(value) is list:
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+    return nodes

@@ -270,3 +270,15 @@ def test_many_rows_are_copied_only_for_many_calls(width, is_taken):
 
     assert best(0, width) == 4 * width
     assert (best.report().strategy != "python") == is_taken
+
+
+def test_a_report_names_its_shortcuts_with_their_lines():
+    gains = [i * i % 97 for i in range(30_000)]
+
+    @strict
+    def best(i):
+        return gains[i] + max((best(j) - j % 7 for j in range(i - 1)), default=0)
+
+    best(29_999)
+    ((name, line),) = best.report().shortcuts
+    assert name and line == best.__wrapped__.__code__.co_firstlineno + 2

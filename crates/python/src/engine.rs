@@ -210,15 +210,14 @@ impl Engine {
             .clone()
     }
 
-    /// Runs a call in the interpreter. It gives the value, what was printed, what each mutable twin
-    /// now holds, and whether anything was compiled. `originals` gives the objects that the program's twins are copies of.
+    /// Runs a call in the interpreter. `originals` gives the objects that the twins are copies of.
     fn run<'py>(
         &self,
         program: &Bound<'py, PyAny>,
         name: String,
         call: Arguments<Bound<'py, PyAny>>,
         originals: &Bound<'py, PyAny>,
-    ) -> PyResult<(Bound<'py, PyAny>, String, Vec<[Bound<'py, PyAny>; 2]>, bool)> {
+    ) -> PyResult<Run<'py>> {
         let py = program.py();
         let call = Call::read(call, &mut Reader::new(program)?)?;
         let (value, contents, has_compiled) = self.work(py, move |vm, _| {
@@ -247,18 +246,22 @@ impl Engine {
     fn reports(&self, py: Python<'_>) -> PyResult<Vec<ReportRow>> {
         let reports = detached(py, &self.signals, || self.resident().reports())?;
         let row = |report: subproblem::Report| {
-            let strategy = report.strategy.to_string();
+            let (strategy, shortcuts) = (report.strategy.to_string(), report.shortcuts.into_iter());
             (
                 report.name,
                 strategy,
                 report.states,
                 report.reason,
-                Vec::new(),
+                shortcuts.map(|taken| (taken.name, taken.line)).collect(),
             )
         };
         Ok(reports.into_iter().map(row).collect())
     }
 }
+
+/// A call's value, what it printed, each mutable twin with what it now holds, and whether anything
+/// was compiled.
+type Run<'py> = (Bound<'py, PyAny>, String, Vec<[Bound<'py, PyAny>; 2]>, bool);
 
 type ReportRow = (String, String, u64, Option<String>, Vec<(String, usize)>);
 

@@ -280,7 +280,8 @@ fn cache_info(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let mut state = it.state.borrow_mut();
     if state.counts_lost {
         let construct = "`cache_info` of a cache whose hits were skipped for speed";
-        return Err(Error::unsupported(construct));
+        let advice = "`--strategy interpret` skips none, if the callers have `@cache` too";
+        return Err(Error::unsupported(construct).advising(advice));
     }
     let entries = 0..state.memo.len() as u32;
     let done = entries.filter(|&entry| matches!(state.memo.slot(entry), Slot::Done(_)));

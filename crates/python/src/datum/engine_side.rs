@@ -167,7 +167,8 @@ impl Export {
 
     /// What each list, dict and set that came from CPython holds now, with its number.
     pub fn contents(&mut self, count: usize) -> vm::Result<Vec<(usize, Datum)>> {
-        let twins = self.twins[..count].to_vec().into_iter().enumerate();
+        let imported = self.twins[..count].to_vec();
+        let twins = imported.into_iter().enumerate();
         let is_mutable =
             |twin: &Value| matches!(twin, Value::List(_) | Value::Dict(_) | Value::Set(_));
         let twins = twins.filter(|(_, twin)| is_mutable(twin));
