@@ -29,7 +29,7 @@ pub struct Solutions {
     pub ways: Vec<Vec<Choice>>,
     /// The value of each, if they are ranked.
     pub values: Vec<Value>,
-    /// How many reach the answer, if that was asked.
+    /// How many reach the answer, if that was asked and can be known.
     pub count: Option<UBig>,
     /// All of that, for a terminal.
     pub text: String,
@@ -107,6 +107,22 @@ impl Solutions {
         };
         let note = note.map(str::to_owned);
         let note = note.or_else(|| Some(describe(found.gap?, sources)));
+        let caveat = if found.has_only_witnesses {
+            Some(
+                "No total is given. A program that answers yes or no need not look at every way: \
+                 an `or` stops at the first, and of a cell that is overwritten only the last write \
+                 is followed. To count the ways, add them up with `+`.",
+            )
+        } else if found.has_weighted_base && wanted.count {
+            Some(
+                "A base case here is worth neither 0 nor 1, but each path to it is one solution. \
+                 So the number of solutions can differ from the answer.",
+            )
+        } else {
+            None
+        };
+        let notes = note.into_iter().chain(caveat.map(str::to_owned));
+        let note = notes.reduce(|first, second| format!("{first} {second}"));
         let count = found
             .count
             .as_ref()

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::{Interpreter, Result, Value};
-use subproblem_syntax::Span;
+use subproblem_syntax::{Function, Span};
 
-use crate::equation::{Program, Reading, Sym, missing_returns};
+use crate::equation::{Program, Reading, Sym, missing_returns, shared_rows, single_passes};
 use crate::model::{
-    Combine, Explanation, FunctionSummary, Graph, Order, Pattern, StateId, Warning,
+    Combine, Complexity, Explanation, FunctionSummary, Graph, Order, Pattern, StateId, Warning,
 };
 use crate::page::MOST_STATES as MOST_STATES_DRAWN;
 use crate::region;
@@ -297,11 +297,26 @@ fn summary(reading: &Reading) -> FunctionSummary {
         state: whole.full_state().into_iter().map(Sym::to_string).collect(),
         head: reading.head(),
         cases: reading.cases(),
-        complexity: region::complexity(whole, &region),
+        complexity: cut_short(reading.program, function)
+            .unwrap_or_else(|| region::complexity(whole, &region)),
         order: region.as_ref().ok().map(|region| region.order(whole)),
         why_unordered: region.err().unwrap_or_default(),
         ..FunctionSummary::default()
     }
+}
+
+/// No costs, for a function with a loop whose header says more passes than it makes.
+fn cut_short(program: &Program, function: &Function) -> Option<Complexity> {
+    let line = program
+        .sources
+        .locate(single_passes(function).first()?.exit)
+        .line;
+    Some(Complexity {
+        note: Some(format!(
+            "the `return` on line {line} ends its loop in the first pass"
+        )),
+        ..Complexity::default()
+    })
 }
 
 fn table_summary(program: &Program, recorder: &Recorder, index: usize) -> FunctionSummary {
@@ -319,7 +334,8 @@ fn table_summary(program: &Program, recorder: &Recorder, index: usize) -> Functi
         state: heading.parameters.clone(),
         head: format!("{}[{}]", plan.name, heading.parameters.join("][")),
         cases: plan.cases.clone(),
-        complexity: region::cost_of_loops(&Reading::of_loops(&program)),
+        complexity: cut_short(&program, &plan.function)
+            .unwrap_or_else(|| region::cost_of_loops(&Reading::of_loops(&program))),
         order: Some(Order {
             description: plan.headers.join("; within that, "),
             loops: Vec::new(),
@@ -392,6 +408,30 @@ fn warnings(program: &Program, recorder: &Recorder) -> Vec<Warning> {
         message,
     };
     let of_memos = (0..written.len()).flat_map(|index| Reading::new(&program, index).warnings());
-    let others = forgotten.chain(recorder.warnings.iter().cloned());
+    let others =
+        (forgotten.chain(slips(&program, recorder))).chain(recorder.warnings.iter().cloned());
     of_memos.chain(others.map(placed)).collect()
+}
+
+/// The kind, the place and the message of each slip with a loop or a table.
+fn slips(program: &Program, recorder: &Recorder) -> Vec<(&'static str, Span, String)> {
+    let functions = (program.recurrences.iter().map(|r| &r.written))
+        .chain(recorder.tables.iter().map(|plan| &plan.function));
+    let mut slips = Vec::new();
+    for pass in functions.flat_map(|function| single_passes(function)) {
+        let message = format!(
+            "this `return` ends the loop of line {} in its first pass, so there is never a second. \
+             If every pass is meant to run, move the `return` after the loop.",
+            program.sources.locate(pass.each.span).line
+        );
+        let slip = ("early-return", pass.exit, message);
+        slips.extend((!slips.contains(&slip)).then_some(slip));
+    }
+    for span in shared_rows(program.file, program.sources) {
+        let message = "`*` repeats a row without copying it, so these rows are one list or dict, \
+                       and a write to one changes them all. Make each row afresh, as in \
+                       `[[0] * columns for _ in range(rows)]`.";
+        slips.push(("shared-rows", span, message.to_owned()));
+    }
+    slips
 }

@@ -87,6 +87,9 @@ pub fn count_solutions<'py>(
     let outcome = study(py, script, call, &settings, |program, call, options| {
         program.run(call, &options.count_solutions())
     })?;
+    if let (None, Some(note)) = (&outcome.solution_count, outcome.solutions_note) {
+        return Err(EngineError::new_err(("unsupported", note, None::<usize>)));
+    }
     to_python(py, &outcome.solution_count.unwrap_or(Value::Int(0)))
 }
 

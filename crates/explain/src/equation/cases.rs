@@ -1,9 +1,9 @@
 //! The recurrence relation, and the pattern that it shows.
 
-use subproblem_syntax::{BinaryOp, BoolOp};
+use subproblem_syntax::{BinaryOp, BoolOp, Span, StmtKind};
 
-use super::fold::{Fold, improvement, tidy};
-use super::{Binding, Data, Head, Reading, Return, Sym};
+use super::fold::{Fold, improvement, tidy, with_default};
+use super::{Binding, Data, Head, Reading, Return, Sym, single_passes};
 use crate::model::{Case, Pattern};
 
 impl Reading<'_> {
@@ -23,7 +23,7 @@ impl Reading<'_> {
     fn named(&self, sym: &Sym) -> Sym {
         sym.rewrite(&mut |part| {
             let Head::Recur(index) = part.head else {
-                return None;
+                return with_default(part).map(|fold| self.named(&fold));
             };
             let callee = &self.program.recurrences[index];
             let args = part.args.iter().enumerate();
@@ -45,7 +45,7 @@ impl Reading<'_> {
                 let is_plain = !value.recurs() && !self.is_obscure(value);
                 cases.push(Case {
                     target: None,
-                    condition: self.condition(clauses),
+                    condition: self.condition(clauses, statement.span),
                     value: self.show(value) + &self.glossary(value),
                     line,
                     base: !value.recurs() && !decided_by_call && !statement.after_call
@@ -120,7 +120,17 @@ impl Reading<'_> {
         }))
     }
 
-    fn condition(&self, clauses: &[Sym]) -> Option<String> {
+    /// Whether the `for` loop with this target, around a `return`, never starts a second pass.
+    fn is_single_pass(&self, target: &Sym, exit: Span) -> bool {
+        let letters = |text: &str| text.replace([' ', '(', ')'], "");
+        single_passes(&self.recurrence.function).iter().any(|pass| {
+            pass.each.span.contains(exit)
+                && matches!(&pass.each.kind, StmtKind::For { target: own, .. }
+                    if letters(self.program.sources.text(own.span)) == letters(&target.bare()))
+        })
+    }
+
+    fn condition(&self, clauses: &[Sym], exit: Span) -> Option<String> {
         let (filters, loops): (Vec<&Sym>, Vec<&Sym>) =
             clauses.iter().partition(|c| c.head == Head::Filter);
         let and = Head::Bool(BoolOp::And);
@@ -129,7 +139,16 @@ impl Reading<'_> {
             .flat_map(|filter| filter.args[0].operands(&and));
         let mut text = self.show(&Sym::join(BoolOp::And, tests.cloned().collect()));
         for clause in loops {
-            text += &match &self.named(clause).args[..] {
+            let quantifier = match &self.named(clause).args[..] {
+                [target, items] if self.is_single_pass(target, exit) => {
+                    let (target, items) = (target.bare(), items.within(Binding::Or));
+                    if text == "True" {
+                        text.clear();
+                        format!("{target} is the first item of {items}")
+                    } else {
+                        format!(" for the first {target} in {items}")
+                    }
+                }
                 [target, items] => {
                     format!(
                         " for some {} in {}",
@@ -139,6 +158,7 @@ impl Reading<'_> {
                 }
                 _ => format!(" at some point {}", self.show(clause)),
             };
+            text += &quantifier;
         }
         (!clauses.is_empty()).then_some(text)
     }

@@ -4,6 +4,9 @@ use subproblem_syntax::{BinaryOp, BoolOp, CompareOp};
 
 use super::sym::{Head, Sym};
 
+/// The keyword that marks a max or a min whose variable holds this value until there is an option.
+const PLACEHOLDER: &str = "placeholder";
+
 /// A way of gathering options into one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
@@ -41,7 +44,12 @@ impl Fold {
         };
         let direct = sym.as_call().map_or(&sym.args[..], |(_, args)| args);
         let flatten = |operand| match Self::of(operand) {
-            Some((inner, operands)) if inner == fold => operands,
+            Some((inner, operands))
+                if inner == fold
+                    && placeholder(operand).is_none_or(|own| placeholder(sym) == Some(own)) =>
+            {
+                operands
+            }
             _ => vec![operand],
         };
         if direct
@@ -82,9 +90,14 @@ impl Sym {
         matches!(self.head, Head::List | Head::Tuple)
     }
 
+    fn is_placeholder(&self) -> bool {
+        matches!(&self.head, Head::Keyword(name) if &**name == PLACEHOLDER)
+    }
+
     /// This operand, under one more clause on the outside.
     fn under(&self, clause: &Sym) -> Sym {
         let mut args = match self.head {
+            _ if self.is_placeholder() => return self.clone(),
             Head::Each => self.args.clone(),
             _ => vec![self.clone()],
         };
@@ -119,10 +132,54 @@ pub fn improvement(test: &Sym, new: &Sym, old: &Sym) -> Option<Sym> {
         let mut ways = condition.operands(&Head::Bool(BoolOp::Or)).into_iter();
         Some((at, ways.find_map(|way| preference(way, new, old))?))
     })?;
-    conditions.remove(position);
+    let mut start = None;
+    for way in conditions
+        .remove(position)
+        .operands(&Head::Bool(BoolOp::Or))
+    {
+        if preference(way, new, old) != Some(fold) && !is_tie(way, new, old) {
+            start = Some(compared_with(way, old).filter(|start| may_hold(old, start))?);
+        }
+    }
+    let marker = start.map(|start| Sym::new(Head::Keyword(PLACEHOLDER.into()), [start.clone()]));
     let add = |option: Sym, condition: &Sym| option.under(&Sym::filter(condition.clone()));
     let option = conditions.into_iter().rev().fold(new.clone(), add);
-    Some(Sym::call(fold.builtin(), [old.clone(), option]))
+    let operands = [old.clone(), option].into_iter().chain(marker);
+    Some(Sym::call(fold.builtin(), operands))
+}
+
+/// The other side of `old == other` or `old is other`.
+fn compared_with<'s>(test: &'s Sym, old: &Sym) -> Option<&'s Sym> {
+    let (Head::Compare(ops), [left, right]) = (&test.head, &test.args[..]) else {
+        return None;
+    };
+    let mut sides = [(left, right), (right, left)].into_iter();
+    let (_, other) = sides.find(|(own, _)| *own == old)?;
+    matches!(ops[0], CompareOp::Eq | CompareOp::Is).then_some(other)
+}
+
+fn is_tie(test: &Sym, new: &Sym, old: &Sym) -> bool {
+    let mut conditions = test.operands(&Head::Bool(BoolOp::And)).into_iter();
+    conditions.any(|condition| compared_with(condition, old) == Some(new))
+}
+
+/// The value that a max or a min has until there is an option, as in `best == -1 or x < best`.
+fn placeholder(fold: &Sym) -> Option<&Sym> {
+    let marker = fold.args.iter().find(|arg| arg.is_placeholder())?;
+    marker.args.first()
+}
+
+/// Whether a variable's value is a placeholder only for want of options, and not as a call's result.
+fn may_hold(value: &Sym, start: &Sym) -> bool {
+    value == start || matches!(value.head, Head::Local(..)) || placeholder(value) == Some(start)
+}
+
+/// A max or a min that has a placeholder, with that as its default and not as an option.
+pub fn with_default(sym: &Sym) -> Option<Sym> {
+    let (start, (fold, operands)) = (placeholder(sym)?, Fold::of(sym)?);
+    let options = (operands.into_iter()).filter(|o| *o != start && !o.is_placeholder());
+    let default = Sym::new(Head::Keyword("default".into()), [start.clone()]);
+    Some(Sym::call(fold.builtin(), options.cloned().chain([default])))
 }
 
 fn preference(test: &Sym, new: &Sym, old: &Sym) -> Option<Fold> {
@@ -170,6 +227,9 @@ fn extension(clause: &Sym, longer: &Sym, shorter: &Sym) -> Option<Sym> {
 /// `carried` into `updated`.
 pub fn accumulate(clause: &Sym, initial: &Sym, carried: &Sym, updated: &Sym) -> Option<Sym> {
     let folded = extension(clause, updated, carried)?;
+    if placeholder(&folded).is_some_and(|start| !may_hold(initial, start)) {
+        return None;
+    }
     let mentions = folded.parts().filter(|part| *part == carried).count();
     if carried.head == Head::List {
         return Some(folded);

@@ -14,6 +14,7 @@ mod lift;
 mod mistakes;
 mod outside;
 mod show;
+mod slips;
 mod sym;
 
 use std::sync::Arc;
@@ -31,6 +32,7 @@ pub use exits::with_exits;
 pub use lift::{Lifter, parameter_place};
 pub use mistakes::missing_returns;
 pub use show::Binding;
+pub use slips::{shared_rows, single_passes};
 pub use sym::{Head, Sym, opposite};
 
 use flow::Flow;

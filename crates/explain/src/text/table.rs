@@ -1,6 +1,6 @@
 //! The explanation of a table that a program fills in loops of its own.
 
-use super::words::{counted, listed, number};
+use super::words::{counted, listed};
 use super::{Tutor, entry, paragraph};
 
 impl Tutor<'_> {
@@ -23,15 +23,9 @@ impl Tutor<'_> {
 
     pub(super) fn cell_counts(&self) -> Vec<String> {
         let function = self.function;
-        let own = self
-            .graph
-            .states
-            .iter()
-            .filter(|state| state.function as usize == self.index);
         let mut lines = vec![paragraph(&format!(
-            "The loops use {}. The answer depends on {} of them, including {}.",
-            counted(own.count(), "cell"),
-            number(function.states),
+            "The answer is built from {}, including {}.",
+            counted(function.states, "cell"),
             counted(function.base_states, "base case"),
         ))];
         if let Some(calls) = function

@@ -3,10 +3,10 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use rand::Rng;
-use subproblem_interpreter::{Result, deep};
+use subproblem_interpreter::{Result, Value, deep};
 
 use super::{Cursor, Goal, Search};
-use crate::model::Combine;
+use crate::model::{Combine, Pattern, StateId};
 use crate::trace::term::as_float;
 use crate::trace::ways::{Way, Ways};
 
@@ -14,6 +14,35 @@ use crate::trace::ways::{Way, Ways};
 const MOST_FORMULAS_KEPT: usize = 100_000;
 
 impl Search<'_> {
+    /// Whether these roots only say if there is a way. Their program need not look at every one.
+    pub(super) fn asks_whether(&mut self, roots: &[StateId]) -> Result<bool> {
+        for &root in roots {
+            let is_flag = matches!(
+                self.tracer.recorder.borrow().node(root).value,
+                Value::Bool(_)
+            );
+            let is_any =
+                |ways: &Ways| matches!(ways, Ways::One(one) if one.combine == Combine::Any);
+            if !is_flag
+                && !self
+                    .open(root)?
+                    .is_some_and(|root| is_any(&root.detail.ways))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a state belongs to a sum of ways, and is worth neither 0 nor 1.
+    fn has_weight(&mut self, state: StateId) -> bool {
+        let mut recorder = self.tracer.recorder.borrow_mut();
+        let node = recorder.node(state);
+        let (worth, recurrence) = (as_float(&node.value), node.recurrence);
+        worth.is_some_and(|worth| worth != 0.0 && worth != 1.0)
+            && recorder.manner(self.vm, recurrence).pattern == Some(Pattern::Count)
+    }
+
     /// The number of solutions from a place on.
     pub(super) fn count(&mut self, cursor: Cursor) -> Result<UBig> {
         deep(|| match cursor.ways {
@@ -40,6 +69,9 @@ impl Search<'_> {
         };
         if !was_traced && self.counts.len() > MOST_FORMULAS_KEPT {
             self.tracer.recorder.borrow_mut().nodes[goal.0 as usize].detail = None;
+        }
+        if opened.calls.is_empty() && self.has_weight(goal.0) {
+            self.found.has_weighted_base = true;
         }
         let count = self.count(opened.cursor(goal.1))?;
         self.counts.insert(goal, count.clone());

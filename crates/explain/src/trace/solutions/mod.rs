@@ -67,6 +67,10 @@ pub struct Found {
     /// The value of each, for [`Listing::Best`].
     pub values: Vec<Value>,
     pub count: Option<UBig>,
+    /// Whether there is no count because the program keeps only some of the ways to a yes.
+    pub has_only_witnesses: bool,
+    /// Whether a base case of a sum, worth neither 0 nor 1, was counted as one solution.
+    pub has_weighted_base: bool,
     /// Whether there are more than these.
     pub has_more: bool,
     /// Whether the search stopped at [`MOST_STEPS`].
@@ -188,7 +192,11 @@ impl Tracer {
 impl Search<'_> {
     fn run(&mut self, drivers: &Opened, wanted: Wanted) -> Result<()> {
         if wanted.count {
-            self.found.count = Some(self.count(drivers.cursor(None))?);
+            self.found.has_only_witnesses = self.asks_whether(&drivers.calls)?;
+            self.found.count = match self.found.has_only_witnesses {
+                true => None,
+                false => Some(self.count(drivers.cursor(None))?),
+            };
         }
         if wanted.listing == Listing::Best && !self.prepare_ranking(drivers)? {
             return Ok(());
