@@ -75,7 +75,10 @@ fn only_a_script_is_main() {
 #[test]
 fn errors_have_kinds() {
     assert_eq!(failure("def f(:", "1").kind(), ErrorKind::Syntax);
-    assert_eq!(failure("import os", "1").kind(), ErrorKind::Unsupported);
+    assert_eq!(
+        failure("import os\nos.getcwd()", "1").kind(),
+        ErrorKind::Unsupported
+    );
     assert_eq!(
         failure("def f(n): return f(1 - n)", "f(0)").kind(),
         ErrorKind::Cycle
