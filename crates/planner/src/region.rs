@@ -98,7 +98,7 @@ impl Region {
                     side.bound = reach;
                 } else if reach > side.bound {
                     side.rises += 1;
-                    side.bound = side.widened(&survey, region.len(), reach);
+                    side.bound = side.widened(&survey, open, region.len(), reach);
                 }
             }
         }
@@ -121,7 +121,7 @@ impl Region {
 
 impl Side {
     /// The next bound worth trying: one that the guards alone keep, or where an `==` would stop.
-    fn widened(&self, survey: &Survey, region_size: usize, reach: i128) -> i128 {
+    fn widened(&self, survey: &Survey, open: &Survey, region_size: usize, reach: i128) -> i128 {
         if self.rises == 1 {
             return reach;
         }
@@ -130,9 +130,8 @@ impl Side {
             .iter()
             .map(|site| survey.reach(&site.facts[region_size..], site, &self.form));
         let negated = self.form.negated();
-        let by_equality = survey
-            .atoms
-            .iter()
+        // While the region is small, one operand of a `min` may always win, and hide the other's stop.
+        let by_equality = (survey.atoms.iter().chain(&open.atoms))
             .filter(|atom| atom.1)
             .filter_map(|(atom, _)| {
                 (atom.terms == self.form.terms)

@@ -147,7 +147,7 @@ fn each_fault_in_a_program_has_its_status() {
     run("import sys", "sys.exit(3)").fails(1, &["exited with status 3"]);
     run("x = 1\ndef f(:", "1").fails(2, &["SyntaxError", "p.py:2:7"]);
     run(PATHS, "paths(1,").fails(2, &["SyntaxError", "<call>"]);
-    run("import os\nos.getcwd()", "1").fails(2, &["`os`", "p.py:"]);
+    run("import os\nos.getcwd()", "1").fails(2, &["`os.getcwd`", "p.py:2:1"]);
     run("", "open('x')").fails(2, &["`open`"]);
 }
 

@@ -43,11 +43,11 @@ fn a_key_that_omits_an_argument_is_noticed() {
     let source = "
 def best(i, room, memo={}):
     if i not in memo:
-        memo[i] = room if i == 0 else best(i - 1, room - 1)
+        memo[i] = room if i == 0 else best(i - 1, room - 1) + best(i - 1, room)
     return memo[i]
 ";
     let mut vm = load(source);
-    assert_eq!(show(&mut vm, "best(3, 9)"), "6");
+    assert_eq!(show(&mut vm, "best(3, 9)"), "48");
     let best = function(&mut vm, "best");
     assert_eq!(best.hand_made_memo().unwrap().omitted, ["room".into()]);
     assert_ne!(best.memoisation(), Memoisation::HandMade);

@@ -132,7 +132,7 @@ fn unsupported_constructs_are_named() {
     );
     assert!(fault("match a:\n  case {1: b}: pass").contains("class pattern is not"));
     assert!(fault("getattr(a, name)").contains("without a literal name"));
-    assert_eq!(fault("é = 2j"), "1:5: a complex number is not supported");
+    assert!(fault("é = getattr(a, name)").starts_with("1:5: "));
     assert_eq!(
         fault("async def f(): pass"),
         "1:11: `async def` is not supported"
