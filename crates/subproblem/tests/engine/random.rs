@@ -9,6 +9,7 @@
 //! | `FUZZ_LOOP_RECORD` | The same, for the programs of loops. |
 //! | `FUZZ_MEMO_RECORD` | The same, for the programs with hand-made memos. |
 //! | `FUZZ_SET_RECORD` | The same, for the recursions over frozensets. |
+//! | `FUZZ_SHORTCUT_RECORD` | The same, for the programs that may have a shortcut. |
 
 mod algebra;
 mod alignments;

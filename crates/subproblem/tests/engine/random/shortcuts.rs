@@ -5,14 +5,11 @@
 mod generate;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Write;
 
-use serde_json::json;
 use subproblem::{Call, Options, Program, Strategy};
 use subproblem_native::Tuning;
 
-use super::{answer, describe};
+use super::{answer, describe, record_file, write_record};
 
 const DEFAULT_COUNT: u64 = 150;
 
@@ -21,9 +18,7 @@ fn forced_shortcuts_agree_with_the_interpreter() {
     let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect(name));
     let first = setting("FUZZ_SEED").unwrap_or(0);
     let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
-    let mut record = std::env::var("FUZZ_RECORD")
-        .ok()
-        .map(|path| File::create(path).unwrap());
+    let mut record = record_file("FUZZ_SHORTCUT_RECORD");
     let tuning = Tuning {
         shortcuts: true,
         ..Tuning::default()
@@ -43,14 +38,7 @@ fn forced_shortcuts_agree_with_the_interpreter() {
         let program = Program::new("random.py", &source)
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
         let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
-        if let Some(file) = &mut record {
-            writeln!(
-                file,
-                "{}",
-                json!({"seed": seed, "source": source, "answer": expected.text})
-            )
-            .unwrap();
-        }
+        write_record(&mut record, seed, &program, &expected);
         let actual = match program.run(&Call::function("solve"), &forced) {
             Ok(outcome) => {
                 for report in &outcome.functions {
