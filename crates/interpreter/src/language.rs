@@ -78,6 +78,7 @@ fn display(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 fn sequence_length(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    args[0].require_positions()?;
     let length = match &args[0] {
         Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Deque(_) => args[0].length(),
         other => other.record_fields().and_then(|fields| fields.length()),

@@ -23,6 +23,7 @@ mod report;
 pub mod seam;
 mod stack;
 mod value;
+mod width;
 
 pub use dialect::{Dialect, Summation};
 pub use error::{Error, ErrorKind, Exception, Result};

@@ -10,7 +10,7 @@ use subproblem_syntax::{Argument, BinaryOp, Constant, Expr, ExprKind, Place};
 use super::{Closure, Frame, Operand, Translator};
 use crate::function::Binding;
 use crate::ops::quick_int;
-use crate::{Value, builtins};
+use crate::{Value, builtins, width};
 
 /// Each level of an expression builds a shortcut of its own, so their depth is limited.
 const DEEPEST: usize = 6;
@@ -69,7 +69,8 @@ fn exact_int(value: &Value) -> Option<i64> {
 
 #[inline]
 fn with_item(list: &Value, index: i64, read: impl FnOnce(&Value) -> Option<i64>) -> Option<i64> {
-    let position = |length: usize| (index + if index < 0 { length as i64 } else { 0 }) as usize;
+    let position =
+        |length: usize| width::position(index + if index < 0 { length as i64 } else { 0 });
     match list {
         Value::List(list) => {
             let items = list.borrow();

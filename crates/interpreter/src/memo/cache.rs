@@ -12,7 +12,7 @@ use crate::life::Event;
 use crate::ops::Found;
 use crate::value::mix;
 use crate::value::tracked::Moment;
-use crate::{Args, Builtin, Error, Function, Interpreter, Result, Table, Value};
+use crate::{Args, Builtin, Error, Function, Interpreter, Result, Table, Value, width};
 
 const DEFAULT_LIMIT: i64 = 128;
 
@@ -171,7 +171,7 @@ pub(crate) fn cache(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 /// `functools.lru_cache`
 pub(crate) fn lru_cache(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     static DECORATOR: Builtin = Builtin::new("lru_cache", 3..=3, |_, args| {
-        let limit = args[0].as_int().map(|limit| limit.max(0) as usize);
+        let limit = args[0].as_int().map(width::count);
         decorate(&args[2], limit, args[1].is(&true.into()))
     });
     let typed = args

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 use crate::value::mix;
 use crate::value::tracked::Moment;
-use crate::{Builtin, Value, deep};
+use crate::{Builtin, Value, deep, width};
 
 /// Stands between the positional and the keyword arguments in a key.
 pub(super) static KEYWORDS: Builtin = Builtin::new("keywords", 0..=0, |_, _| Ok(Value::None));
@@ -58,7 +58,7 @@ impl Memo {
         same: impl Fn(&Value, &Value) -> bool,
     ) -> u32 {
         let lone = match *key {
-            [Value::Int(number)] => number as usize,
+            [Value::Int(number)] => width::position(number),
             _ => usize::MAX,
         };
         if let Some(Some(next)) = self.direct.get(lone) {

@@ -56,6 +56,7 @@ impl Interpreter {
 
     /// Python's `len`.
     pub fn len(&mut self, value: &Value) -> Result<usize> {
+        value.require_positions()?;
         if let Some(length) = value.length() {
             return Ok(length);
         }
@@ -63,8 +64,8 @@ impl Interpreter {
             let message = format!("object of type '{}' has no len()", value.type_name());
             return Err(Error::type_error(message));
         };
-        usize::try_from(length.to_index()?)
-            .map_err(|_| Error::value_error("__len__() should return >= 0"))
+        crate::width::exact(length.to_index()?)?
+            .ok_or_else(|| Error::value_error("__len__() should return >= 0"))
     }
 
     /// Python's `repr`.

@@ -5,7 +5,7 @@ use std::slice;
 
 use dashu_int::IBig;
 
-use crate::{Dict, DictKind, Error, Interpreter, List, Range, Result, Slice, Value};
+use crate::{Dict, DictKind, Error, Interpreter, List, Range, Result, Slice, Value, width};
 
 /// The positions that a slice selects, all of them in bounds.
 pub type Positions = Range;
@@ -50,11 +50,11 @@ fn selected(positions: Positions) -> impl Iterator<Item = usize> {
 
 #[inline]
 fn wrap(index: i64, length: usize) -> Option<usize> {
-    let position = if index < 0 {
-        length.wrapping_add(index as usize)
+    let position = width::position(if index < 0 {
+        index.wrapping_add(length as i64)
     } else {
-        index as usize
-    };
+        index
+    });
     (position < length).then_some(position)
 }
 
@@ -74,6 +74,19 @@ impl Value {
             Self::Deque(deque) => deque.borrow().items.get(position).cloned(),
             Self::Range(range) => (position < range.len()).then(|| range.at(position).into()),
             _ => None,
+        }
+    }
+
+    /// Refuses a range with more items than a `usize` counts, which only WebAssembly's can't.
+    #[inline]
+    pub(crate) fn require_positions(&self) -> Result<()> {
+        match self {
+            Self::Range(range) if usize::try_from(range.count()).is_err() => {
+                Err(Error::unsupported(
+                    "in the browser, the length or an item of a range of 2**32 numbers or more",
+                ))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -110,7 +123,7 @@ impl Interpreter {
     #[inline]
     pub fn item(&mut self, object: &Value, index: &Value) -> Result<Value> {
         if let Value::Int(position @ 0..) = *index
-            && let Some(item) = object.item_at(position as usize)
+            && let Some(item) = object.item_at(width::position(position))
         {
             return Ok(item);
         }
@@ -118,6 +131,7 @@ impl Interpreter {
     }
 
     fn any_item(&mut self, object: &Value, index: &Value) -> Result<Value> {
+        object.require_positions()?;
         match (object, index) {
             (Value::Dict(dict), _) => self.dict_item(dict, index),
             (

@@ -114,11 +114,17 @@ pub struct Range {
 impl Range {
     /// The number of items.
     #[inline]
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> u64 {
         if self.is_empty() {
             return 0;
         }
-        ((self.stop.abs_diff(self.start) - 1) / self.step.unsigned_abs() + 1) as usize
+        (self.stop.abs_diff(self.start) - 1) / self.step.unsigned_abs() + 1
+    }
+
+    /// The number of items or, in WebAssembly, more than a run has the time to go through.
+    #[inline]
+    pub fn len(&self) -> usize {
+        usize::try_from(self.count()).unwrap_or(usize::MAX)
     }
 
     /// Whether there are no items.

@@ -37,9 +37,11 @@ impl Value {
             }
             Self::Tuple(items) => deep(|| of_tuple(items)),
             Self::FrozenSet(set) => deep(|| of_frozenset(set.borrow().keys())),
-            Self::Range(range) if range.len() > 1 => {
-                of_tuple(&[range.len().into(), range.start.into(), range.step.into()])
-            }
+            Self::Range(range) if range.len() > 1 => of_tuple(&[
+                dashu_int::IBig::from(range.count()).into(),
+                range.start.into(),
+                range.step.into(),
+            ]),
             Self::Instance(instance) => {
                 let class = &instance.class;
                 let is_custom = class

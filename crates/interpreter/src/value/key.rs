@@ -123,7 +123,7 @@ fn compares_by_value(instance: &Instance) -> bool {
 }
 
 fn same_items(a: &Range, b: &Range) -> bool {
-    a.len() == b.len() && (0..a.len().min(2)).all(|position| a.at(position) == b.at(position))
+    a.count() == b.count() && (0..a.len().min(2)).all(|position| a.at(position) == b.at(position))
 }
 
 /// The exact order of two numbers: `None` if either is not one, and `Some(None)` for a NaN.

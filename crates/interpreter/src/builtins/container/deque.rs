@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::sequence;
 use crate::builtins::{for_each, given, index_or, wrong_receiver};
-use crate::{Args, Builtin, Deque, Error, ExceptionKind, Interpreter, Queue, Result, Value};
+use crate::{Args, Builtin, Deque, Error, ExceptionKind, Interpreter, Queue, Result, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "append"(2..=2) => |vm, args| {
@@ -73,8 +73,8 @@ fn change(args: Args<'_>, edit: impl FnOnce(&mut Queue)) -> Result<Value> {
 
 pub fn construct(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let limit = given(args.either(1, "maxlen")).map(|limit| {
-        usize::try_from(limit.to_index()?)
-            .map_err(|_| Error::value_error("maxlen must be non-negative"))
+        width::exact(limit.to_index()?)?
+            .ok_or_else(|| Error::value_error("maxlen must be non-negative"))
     });
     let deque = bounded(Vec::new(), limit.transpose()?);
     if let Some(iterable) = args.either(0, "iterable") {

@@ -2,7 +2,7 @@
 
 use super::deque;
 use crate::builtins::for_each;
-use crate::{Args, Builtin, Error, Interpreter, Result, Slice, Value};
+use crate::{Args, Builtin, Error, Interpreter, Result, Slice, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "count"(2..=2) => count,
@@ -58,7 +58,7 @@ pub fn repeat(vm: &mut Interpreter, sequence: &Value, times: &Value) -> Result<V
             "can't multiply sequence by non-int of type '{found}'"
         )));
     }
-    let times = times.to_index()?.max(0) as usize;
+    let times = width::count(times.to_index()?);
     if let Some(text) = sequence.as_str() {
         vm.reserve(times, text.len())?;
         return Ok(text.repeat(times).into());

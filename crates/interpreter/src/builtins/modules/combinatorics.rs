@@ -1,7 +1,7 @@
 //! The members of `itertools` that select from pools of items.
 
 use crate::builtins::{given, index_or, required};
-use crate::{Args, Error, Interpreter, Result, Value};
+use crate::{Args, Error, Interpreter, Result, Value, width};
 
 /// An iterator over tuples of `size` items. `advance` moves `chosen` on to the next selection, if
 /// there is one, and `pick` gives the item for a position of the tuple and a choice.
@@ -26,7 +26,7 @@ fn selections(
 }
 
 fn size(vm: &Interpreter, size: i64, negative: &str) -> Result<usize> {
-    let size = usize::try_from(size).map_err(|_| Error::value_error(negative))?;
+    let size = width::natural(size).ok_or_else(|| Error::value_error(negative))?;
     vm.reserve(size, size_of::<Value>()).map(|()| size)
 }
 

@@ -4,7 +4,7 @@ use subproblem_syntax::BinaryOp;
 
 use crate::builtins::container::{dict, sort};
 use crate::builtins::{for_each, functions, given};
-use crate::{Args, Builtin, Dict, DictKind, Interpreter, Result, Table, Value};
+use crate::{Args, Builtin, Dict, DictKind, Interpreter, Result, Table, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "most_common"(1..=2, "n") => most_common,
@@ -115,7 +115,10 @@ pub fn most_common_first(vm: &mut Interpreter, counts: &Dict) -> Result<Vec<(Val
 }
 
 fn most_common(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
-    let most = crate::builtins::index_or(given(args.either(1, "n")), i64::MAX)?.max(0) as usize;
+    let most = width::count(crate::builtins::index_or(
+        given(args.either(1, "n")),
+        i64::MAX,
+    )?);
     let entries = most_common_first(vm, dict::this(&args[0])?)?
         .into_iter()
         .take(most);
@@ -129,7 +132,7 @@ fn most_common(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 fn elements(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let mut runs = Vec::new();
     for (key, count) in dict::entries(dict::this(&args[0])?) {
-        runs.push(std::iter::repeat_n(key, count.to_index()?.max(0) as usize));
+        runs.push(std::iter::repeat_n(key, width::count(count.to_index()?)));
     }
     let mut elements = runs.into_iter().flatten();
     Ok(Value::iterator("chain", move |_| Ok(elements.next())))

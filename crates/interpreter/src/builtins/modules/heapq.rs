@@ -2,7 +2,7 @@
 
 use crate::builtins::container::sort::sort;
 use crate::builtins::{MANY, flag, given, keyed};
-use crate::{Args, Error, ExceptionKind, Interpreter, Iter, List, Module, Result, Value};
+use crate::{Args, Error, ExceptionKind, Interpreter, Iter, List, Module, Result, Value, width};
 
 pub(super) static MODULE: Module = Module {
     name: "heapq",
@@ -107,7 +107,7 @@ fn heapify(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 fn best(vm: &mut Interpreter, args: Args<'_>, largest: bool) -> Result<Value> {
-    let (count, mut items) = (args[0].to_index()?.max(0) as usize, vm.collect(&args[1])?);
+    let (count, mut items) = (width::count(args[0].to_index()?), vm.collect(&args[1])?);
     sort(vm, &mut items, given(args.either(2, "key")), largest)?;
     items.truncate(count);
     Ok(Value::list(items))

@@ -11,7 +11,7 @@ use super::combinatorics;
 use crate::builtins::functions::passes;
 use crate::builtins::iterators::{self, iterate_all};
 use crate::builtins::{MANY, given, index_or, keyed, required};
-use crate::{Args, Builtin, Error, Interpreter, Iter, Module, Result, Value};
+use crate::{Args, Builtin, Error, Interpreter, Iter, Module, Result, Value, width};
 
 pub(super) static MODULE: Module = Module {
     name: "itertools",
@@ -256,7 +256,7 @@ fn pairwise(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 fn repeat(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
-    let times = index_or(args.either(1, "times"), i64::MAX)?.max(0) as usize;
+    let times = width::count(index_or(args.either(1, "times"), i64::MAX)?);
     let mut items = std::iter::repeat_n(args[0].clone(), times);
     Ok(Value::iterator("repeat", move |_| Ok(items.next())))
 }
@@ -271,8 +271,8 @@ fn star_map(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 fn tee(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
-    let copies = usize::try_from(index_or(args.get(1), 2)?)
-        .map_err(|_| Error::value_error("n must be >= 0"))?;
+    let copies = width::natural(index_or(args.get(1), 2)?)
+        .ok_or_else(|| Error::value_error("n must be >= 0"))?;
     vm.reserve(copies, 8 * size_of::<Value>())?;
     let shared = Rc::new(RefCell::new((vm.iterate(&args[0])?, Vec::new())));
     Ok(Value::tuple(std::iter::repeat_n(shared, copies).map(

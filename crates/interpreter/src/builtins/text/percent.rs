@@ -8,7 +8,7 @@ use super::transform::append;
 use crate::builtins::functions::character;
 use crate::builtins::modules::record;
 use crate::builtins::number::{self, float};
-use crate::{Error, Interpreter, Result, Value};
+use crate::{Error, Interpreter, Result, Value, width};
 
 type Values<'a> = slice::Iter<'a, Value>;
 
@@ -90,8 +90,8 @@ fn take_spec(rest: &mut &str, values: &mut Values<'_>) -> Result<Spec> {
         sign: ['+', ' '].into_iter().find(|&sign| flags.contains(sign)),
         alternate: flags.contains('#'),
         zero_padded: flags.contains('0') && !to_left,
-        width: width.unsigned_abs() as usize,
-        precision: precision.map(|precision| precision.max(0) as usize),
+        width: width::count(width.saturating_abs()),
+        precision: precision.map(width::count),
         notation: Some(notation),
         ..Spec::default()
     })

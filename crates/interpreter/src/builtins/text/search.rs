@@ -3,7 +3,7 @@
 use super::classes::{self, is_cased, is_line_break, is_space};
 use super::{text, this};
 use crate::builtins::{flag, given, index_or};
-use crate::{Args, Builtin, Error, Interpreter, Result, Slice, Value};
+use crate::{Args, Builtin, Error, Interpreter, Result, Slice, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "startswith"(2..=4) => |_, args| {
@@ -127,8 +127,8 @@ fn strings<'a>(vm: &Interpreter, pieces: impl Iterator<Item = &'a str>) -> Resul
 
 fn split(vm: &mut Interpreter, args: Args<'_>, side: Side) -> Result<Value> {
     let whole = this(args)?;
-    let cuts = usize::try_from(index_or(args.either(2, "maxsplit"), -1)?);
-    let most = cuts.map_or(usize::MAX, |cuts| cuts + 1);
+    let cuts = width::natural(index_or(args.either(2, "maxsplit"), -1)?);
+    let most = cuts.map_or(usize::MAX, |cuts| cuts.saturating_add(1));
     let mut pieces = match (
         given(args.either(1, "sep")).map(separator).transpose()?,
         side,

@@ -6,7 +6,7 @@ use super::{template, text, this};
 use crate::builtins::container::dict;
 use crate::builtins::functions::character;
 use crate::builtins::{MANY, given, index_or};
-use crate::{Args, Builtin, Error, ExceptionKind, Interpreter, Result, Table, Value};
+use crate::{Args, Builtin, Error, ExceptionKind, Interpreter, Result, Table, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "join"(2..=2) => join,
@@ -103,7 +103,7 @@ fn recase(args: Args<'_>, is_upper: fn(Option<char>, char) -> bool) -> Result<Va
 
 /// The width asked for, and how many characters the receiver is short of it.
 fn shortfall(args: Args<'_>) -> Result<(usize, usize)> {
-    let width = args[1].to_index()?.max(0) as usize;
+    let width = width::count(args[1].to_index()?);
     Ok((width, width.saturating_sub(this(args)?.chars().count())))
 }
 
@@ -135,7 +135,7 @@ fn zero_fill(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 }
 
 fn expand_tabs(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
-    let size = index_or(args.either(1, "tabsize"), 8)?.max(0) as usize;
+    let size = width::count(index_or(args.either(1, "tabsize"), 8)?);
     let (mut result, mut column) = (String::new(), 0_usize);
     for c in this(args)?.chars() {
         if c == '\t' {
