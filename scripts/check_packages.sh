@@ -64,7 +64,8 @@ cargo_install() {
 crates() {
     local crate name options=()
     rm -f "$CARGO_TARGET_DIR"/package/*.crate
-    (cd clone && cargo package --quiet --locked --no-verify --workspace --exclude subproblem-python)
+    (cd clone && cargo package --quiet --locked --no-verify --workspace \
+        --exclude subproblem-python --exclude subproblem-playground)
     for crate in "$CARGO_TARGET_DIR"/package/*.crate; do
         name=$(basename "${crate%-*}")
         mkdir -p "crates/$name"

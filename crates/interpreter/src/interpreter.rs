@@ -203,7 +203,7 @@ impl Interpreter {
         if stack::is_low() {
             return self.on_new_segment(level);
         }
-        level(self)
+        stack::counted(|| level(self))
     }
 
     #[cold]

@@ -4,12 +4,27 @@
 const RED_ZONE: usize = 512 << 10;
 
 /// The size of each added piece of stack. Only the pages that are touched take memory.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) const SEGMENT: usize = 64 << 20;
+
+/// In WebAssembly all of a piece counts towards the memory limit.
+#[cfg(target_family = "wasm")]
+pub(crate) const SEGMENT: usize = 4 << 20;
 
 /// Runs one level of a recursion whose depth the user's program decides.
 #[inline]
 pub fn deep<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+    counted(|| stacker::maybe_grow(RED_ZONE, SEGMENT, level))
+}
+
+/// WebAssembly has a second stack, the host's, which can be measured only by counting levels.
+#[cfg(target_family = "wasm")]
+pub(crate) use subproblem_limits::host::level as counted;
+
+#[cfg(not(target_family = "wasm"))]
+#[inline(always)]
+pub(crate) fn counted<T>(level: impl FnOnce() -> T) -> T {
+    level()
 }
 
 /// Whether the next level needs a new segment.

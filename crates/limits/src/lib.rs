@@ -4,12 +4,24 @@
 //! end calls [`Limits::halt`]; the workers poll and unwind by returning a [`Halt`].
 
 mod ceiling;
+#[cfg(target_family = "wasm")]
+pub mod host;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 pub use ceiling::Ceiling;
+#[cfg(target_family = "wasm")]
+pub use host::{Instant, since_epoch};
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
+
+/// The time by the calendar's clock.
+#[cfg(not(target_family = "wasm"))]
+pub fn since_epoch() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
 
 /// Why a run ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -94,6 +106,8 @@ impl Limits {
     /// Fails once the run has been halted. It costs one load.
     #[inline]
     pub fn check(&self) -> Result<(), Halt> {
+        #[cfg(target_family = "wasm")]
+        host::watch(self);
         match self.0.halt.load(Relaxed) {
             0 => Ok(()),
             1 => Err(Halt::Time),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+#[cfg(not(target_family = "wasm"))]
 use crate::embedding::Setup;
 use crate::value::argument::Argument;
 use crate::{JsonArgument, Value};
@@ -20,6 +21,7 @@ pub struct Call {
     pub(crate) expression: Option<String>,
     /// If there are any, even none, the expression's value is called with them.
     pub(crate) arguments: Option<Arguments>,
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) setup: Option<Setup>,
 }
 
@@ -36,6 +38,7 @@ impl Call {
         Self {
             expression: None,
             arguments: None,
+            #[cfg(not(target_family = "wasm"))]
             setup: None,
         }
     }
@@ -44,8 +47,7 @@ impl Call {
     pub fn expression(text: impl Into<String>) -> Self {
         Self {
             expression: Some(text.into()),
-            arguments: None,
-            setup: None,
+            ..Self::script()
         }
     }
 
@@ -54,7 +56,7 @@ impl Call {
         Self {
             expression: Some(callable.into()),
             arguments: Some(Arguments::default()),
-            setup: None,
+            ..Self::script()
         }
     }
 

@@ -10,6 +10,12 @@ use subproblem_syntax::{self as syntax, SourceMap};
 
 use crate::Options;
 
+/// The playground's limit is fixed.
+const MEMORY_HINT: &str = match cfg!(target_family = "wasm") {
+    true => "check that every path reaches a base case",
+    false => "check that every path reaches a base case, or raise the limit",
+};
+
 /// What went wrong, and where. It displays as one line; [`Error::render`] adds the source.
 ///
 /// ```
@@ -102,6 +108,11 @@ impl Error {
         self.0.state.as_deref()
     }
 
+    /// Advice on how to mend it.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
     /// The whole message, with its place, its source line and any advice, as plain text.
     pub fn render(&self) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(self.message()));
@@ -178,8 +189,7 @@ impl Error {
         details.state = error.state().map(str::to_owned);
         details.hint = error.hint().map(str::to_owned);
         if details.kind == ErrorKind::MemoryLimit && details.state.is_some() {
-            details.hint =
-                Some("check that every path reaches a base case, or raise the limit".into());
+            details.hint = Some(MEMORY_HINT.into());
         }
         Self(details)
     }
@@ -201,6 +211,13 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Location {
+    /// The part of the line that is to blame, from [`Location::column`] on.
+    pub fn text(&self) -> &str {
+        self.line_text
+            .get(self.highlight.clone())
+            .unwrap_or_default()
+    }
+
     fn new(location: syntax::Location<'_>) -> Self {
         Self {
             file: location.file.to_owned(),

@@ -22,15 +22,19 @@
 //! # Ok::<(), subproblem::Error>(())
 //! ```
 
+#[cfg(not(target_family = "wasm"))]
 pub mod catalogue;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod embedding;
 
 mod call;
+#[cfg(not(target_family = "wasm"))]
 mod compiler;
 mod doctest;
 mod error;
 mod explanation;
+#[cfg(not(target_family = "wasm"))]
 mod loops;
 mod options;
 mod outcome;
@@ -38,6 +42,7 @@ mod program;
 mod session;
 mod streams;
 mod value;
+#[cfg_attr(target_family = "wasm", path = "hosted.rs")]
 mod worker;
 
 pub use call::Call;
@@ -49,6 +54,7 @@ pub use outcome::{LoopReport, Outcome, Report, Shortcut, Strategy};
 pub use program::Program;
 pub use value::argument::JsonArgument;
 pub use value::{BigInt, ParseBigIntError, Value};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use worker::mapping_limit;
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use subproblem_explain::{Listing, Wanted};
 use subproblem_limits::Ceiling;
+#[cfg(not(target_family = "wasm"))]
 use subproblem_native::Tuning;
 use subproblem_recurrence::Floats;
 
@@ -31,6 +32,7 @@ use crate::streams::Shared;
 pub struct Options {
     pub(crate) strategy: Option<Strategy>,
     pub(crate) floats: Floats,
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) tuning: Tuning,
     pub(crate) solutions: Wanted,
     pub(crate) full_table: bool,
@@ -69,6 +71,7 @@ impl Options {
         Self {
             strategy: None,
             floats: Floats::Exact,
+            #[cfg(not(target_family = "wasm"))]
             tuning: Tuning::default(),
             solutions: Wanted::default(),
             full_table: false,
@@ -105,6 +108,7 @@ impl Options {
     }
 
     /// Forces rewrites of the table strategy, for our own tests. It may change in any release.
+    #[cfg(not(target_family = "wasm"))]
     #[doc(hidden)]
     pub fn tuning(mut self, tuning: Tuning) -> Self {
         self.tuning = tuning;
@@ -112,6 +116,7 @@ impl Options {
     }
 
     /// Writes each IR to the process's standard error. It may change in any release.
+    #[cfg(not(target_family = "wasm"))]
     #[doc(hidden)]
     pub fn print_ir(mut self, prints: bool) -> Self {
         self.tuning.prints = prints;

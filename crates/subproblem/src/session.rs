@@ -1,13 +1,11 @@
 //! One interpreter, set up for one run. It lives on the worker's thread.
 
 use std::io::BufReader;
-use std::time::Instant;
 
 use subproblem_interpreter::{self as vm, Args, ExceptionKind, Interpreter, builtins};
-use subproblem_limits::Limits;
+use subproblem_limits::{Instant, Limits};
 
 use crate::call::Arguments;
-use crate::compiler;
 use crate::streams::Shared;
 use crate::value::convert;
 use crate::{Call, Error, ErrorKind, Options, Outcome, Program, Report};
@@ -27,7 +25,8 @@ impl Session {
     pub fn new(limits: Limits, options: Options) -> Self {
         let printed = Shared::new(Box::default());
         let mut vm = Interpreter::new(limits);
-        compiler::install(&mut vm, &options);
+        #[cfg(not(target_family = "wasm"))]
+        crate::compiler::install(&mut vm, &options);
         match &options.stdout {
             Some(writer) => vm.set_stdout(Box::new(writer.clone())),
             None => vm.set_stdout(Box::new(printed.clone())),
@@ -64,6 +63,7 @@ impl Session {
             }
             return self.run_as_main(program).map(|()| vm::Value::None);
         };
+        #[cfg(not(target_family = "wasm"))]
         if let Some(setup) = &call.setup {
             self.vm.set_dialect(setup.dialect);
         }
@@ -71,6 +71,7 @@ impl Session {
         let code =
             self.attempt(|vm| Ok(vm.module_mut().parse_expression(CALL_NAME, expression)?))?;
         self.attempt(|vm| vm.run_file(program.name(), program.source()))?;
+        #[cfg(not(target_family = "wasm"))]
         if let Some(setup) = &call.setup {
             self.attempt(|vm| setup.apply(vm))?;
         }

@@ -28,6 +28,7 @@ impl Shared<Vec<u8>> {
 
 impl<T: Write + ?Sized> Shared<T> {
     /// Saves what it can of a failed run's output, without waiting for a worker that is stuck.
+    #[cfg(not(target_family = "wasm"))]
     pub fn flush_if_idle(&self) {
         if let Ok(mut stream) = self.0.try_lock() {
             let _ = stream.flush();

@@ -50,7 +50,7 @@ function sourceLines() {
 }
 
 /** The line that gives the selected state its value, and those of the options that it takes. */
-function litLines() {
+export function litLines() {
   const state = session.selected;
   const { line, options, function: index } = state.form;
   if (line === 0) return [data.functions[index].line];

@@ -1,9 +1,10 @@
 //! The clocks of `time`, with which scripts time themselves.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use dashu_int::IBig;
+use subproblem_limits::Instant;
 
 use crate::{Interpreter, Module};
 
@@ -23,7 +24,7 @@ pub(super) static MODULE: Module = Module {
 /// Reading a clock counts as input, so a call that does it is never skipped.
 fn since_epoch(vm: &Interpreter) -> Duration {
     vm.world.borrow_mut();
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    subproblem_limits::since_epoch()
 }
 
 fn steady(vm: &Interpreter) -> Duration {
