@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use subproblem_limits::{Halt, Limits};
+use subproblem_limits::{Charge, Halt, Limits};
 use subproblem_syntax::{self as syntax, GlobalId, SourceMap};
 
 use crate::analysis::Survey;
@@ -210,6 +210,7 @@ impl Interpreter {
     #[inline(never)]
     fn on_new_segment<T>(&mut self, level: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reserve(self.stack_segments, stack::SEGMENT)?;
+        let _filled = Charge::new(stack::SEGMENT);
         self.stack_segments += 1;
         let result = stack::deep(|| level(self));
         self.stack_segments -= 1;

@@ -6,6 +6,7 @@
 mod ceiling;
 #[cfg(target_family = "wasm")]
 pub mod host;
+mod meter;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub use ceiling::Ceiling;
 #[cfg(target_family = "wasm")]
 pub use host::{Instant, since_epoch};
+pub use meter::{Charge, Meter, MeteredAllocator};
 #[cfg(not(target_family = "wasm"))]
 pub use std::time::Instant;
 
@@ -47,6 +49,7 @@ struct Shared {
     stack_limit: AtomicUsize,
     memory: usize,
     ceiling: Option<Ceiling>,
+    meter: Meter,
     threads: usize,
     states: AtomicU64,
     /// In seconds.
@@ -73,6 +76,7 @@ impl Limits {
             stack_limit: AtomicUsize::new(0),
             memory,
             ceiling,
+            meter: Meter::default(),
             threads: threads.max(1),
             states: AtomicU64::new(0),
             forecast: AtomicU64::new(0),
@@ -87,6 +91,11 @@ impl Limits {
     /// The limit of the system's that decides [`Limits::memory`], if one does.
     pub fn ceiling(&self) -> Option<Ceiling> {
         self.0.ceiling
+    }
+
+    /// The count of the worker's own memory.
+    pub fn meter(&self) -> &Meter {
+        &self.0.meter
     }
 
     /// The most threads that may work at once.

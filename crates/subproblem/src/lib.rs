@@ -52,6 +52,7 @@ pub use explanation::{Explanation, Step};
 pub use options::{Options, Progress};
 pub use outcome::{LoopReport, Outcome, Report, Shortcut, Strategy};
 pub use program::Program;
+pub use subproblem_limits::MeteredAllocator;
 pub use value::argument::JsonArgument;
 pub use value::{BigInt, ParseBigIntError, Value};
 #[cfg(not(target_family = "wasm"))]

@@ -189,8 +189,9 @@ impl Options {
     /// Ends the run with [`ErrorKind::MemoryLimit`](crate::ErrorKind::MemoryLimit) if it needs
     /// more bytes than this.
     ///
-    /// What is measured is the growth of the process's resident memory during the run, so what
-    /// other threads allocate meanwhile counts too. Under `ulimit -v` or a cgroup's limit, the run
+    /// What is measured is the growth of the process's resident memory during the run. What other
+    /// threads allocate meanwhile counts too, unless the global allocator is a
+    /// [`MeteredAllocator`](crate::MeteredAllocator). Under `ulimit -v` or a cgroup's limit, the run
     /// ends short of that limit, and the error names it.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.memory_limit = bytes;

@@ -80,7 +80,10 @@ pub(crate) fn spawn(
     thread::Builder::new()
         .name("subproblem".into())
         .stack_size(STACK_BYTES)
-        .spawn(move || work(&mut Session::new(worker_limits, options)))
+        .spawn(move || {
+            let metered = || work(&mut Session::new(worker_limits.clone(), options));
+            worker_limits.meter().measure(metered);
+        })
         .map_err(|error| {
             Error::new(
                 ErrorKind::Internal,
@@ -117,12 +120,15 @@ struct Watchdog<'a> {
     started: Instant,
     /// The least that the process has held since the start, which is not this run's doing.
     baseline: usize,
+    /// Likewise for the worker's meter.
+    metered_baseline: isize,
     halted: Option<Instant>,
 }
 
 impl<'a> Watchdog<'a> {
     fn new(limits: Limits, options: &'a Options) -> Self {
         Self {
+            metered_baseline: limits.meter().read().unwrap_or(0),
             limits,
             options,
             started: Instant::now(),
@@ -152,14 +158,27 @@ impl<'a> Watchdog<'a> {
         Err(Error::halted(halt, &under(&self.limits, self.options)))
     }
 
-    fn progress(&mut self) -> Progress {
+    /// The growth of the process, or of the worker's own memory if that is known to be less. A limit
+    /// of the system's is on the whole process, whichever thread takes the memory.
+    fn memory(&mut self) -> usize {
         let resident = resident_bytes();
         self.baseline = self.baseline.min(resident);
+        let growth = resident - self.baseline;
+        match (self.limits.meter().read(), self.limits.ceiling()) {
+            (Some(metered), None) => {
+                self.metered_baseline = self.metered_baseline.min(metered);
+                growth.min(metered.abs_diff(self.metered_baseline))
+            }
+            _ => growth,
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
         Progress {
             elapsed: self.started.elapsed() + self.options.time_spent,
             states: self.limits.states(),
             forecast: self.limits.forecast(),
-            memory: resident - self.baseline,
+            memory: self.memory(),
         }
     }
 

@@ -5,7 +5,7 @@
 //! more states than a word can number.
 
 use memmap2::MmapMut;
-use subproblem_limits::Halt;
+use subproblem_limits::{Charge, Halt};
 
 use super::region::{self, Axis, MAX_KEYS};
 use super::word::EMPTY;
@@ -49,6 +49,7 @@ pub struct Cells {
     pub probe: Probe,
     layout: Layout,
     storage: MmapMut,
+    _charge: Charge,
     /// The least and the greatest value of each key.
     seen: Vec<(i64, i64)>,
     /// The states that are active or solved.
@@ -92,6 +93,7 @@ impl Cells {
             probe,
             layout,
             storage,
+            _charge: Charge::new(bytes),
             seen,
             len: 0,
             occupied: 0,

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use smallvec::SmallVec;
-use subproblem_limits::{Halt, Limits};
+use subproblem_limits::{Charge, Halt, Limits};
 use subproblem_recurrence::{
     Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, SequenceTable, Sequences, Type,
     UnaryOp,
@@ -70,6 +70,7 @@ pub struct Machine {
     reported_states: u64,
     stack: Range<usize>,
     deepest: usize,
+    stack_charge: Charge,
     stop: Stop,
 }
 
@@ -108,6 +109,7 @@ impl Machine {
             reported_states: 0,
             stack: 0..0,
             deepest: 0,
+            stack_charge: Charge::default(),
             stop: Stop::Fault,
         })
     }
@@ -166,6 +168,7 @@ impl Machine {
     fn refuel(&mut self) -> Result<(), Stop> {
         self.limits.check()?;
         self.room()?;
+        self.stack_charge = Charge::new(self.deepest);
         let states: u64 = self.memos.iter().map(Cells::len).sum();
         self.limits
             .add_states(states.saturating_sub(self.reported_states));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use memmap2::MmapMut;
+use subproblem_limits::Charge;
 use subproblem_planner::Guard;
 use subproblem_planner::kernel::PADDING;
 
@@ -19,6 +20,7 @@ pub struct Buffer {
     mapping: memmap2::MmapRaw,
     /// The buffer proper. The [`PADDING`] bytes on each side of it are readable too.
     inside: Range<usize>,
+    _charge: Charge,
 }
 
 impl Buffer {
@@ -48,6 +50,7 @@ impl Buffer {
         Ok(Self {
             mapping,
             inside: start..start + bytes,
+            _charge: Charge::new(bytes),
         })
     }
 
