@@ -35,7 +35,7 @@ impl Siblings {
             .join(&file)
             .canonicalize()
             .ok()
-            .filter(|real| real.is_file())?;
+            .filter(|real| real.is_file() && self.lists(&file))?;
         let shown = self.written.join(file);
         let name = input::name_of(&shown);
         if real.parent() != Some(&self.folder) {
@@ -45,5 +45,11 @@ impl Siblings {
         }
         let text = input::read_text(&real).map_err(|error| error.to_string());
         Some(text.map(|text| (name, text)))
+    }
+
+    /// Python matches a module's name exactly, even where the file system ignores case.
+    fn lists(&self, file: &str) -> bool {
+        let entries = self.folder.read_dir().into_iter().flatten();
+        entries.flatten().any(|entry| entry.file_name() == file)
     }
 }

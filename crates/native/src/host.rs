@@ -88,6 +88,9 @@ fn processor(checks_registers: bool) -> Result<OwnedTargetIsa, BuildError> {
         ("regalloc_checker", switch(checks_registers)),
         ("preserve_frame_pointers", "true"),
         ("unwind_info", "false"),
+        // Windows grows a stack only at its guard page, which a large frame must not step over.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
     ] {
         flags.set(name, value).map_err(|error| unknown(&error))?;
     }
@@ -107,7 +110,40 @@ pub fn signature(module: &JITModule, words: usize) -> Signature {
 
 #[cfg(test)]
 mod tests {
+    use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
+    use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+
     use super::*;
+
+    #[test]
+    fn a_large_frame_touches_a_fresh_stack_in_order() {
+        const FRAME: u32 = 256 << 10;
+        let (executable, ()) = Executable::new(false, |module| {
+            let mut context = module.make_context();
+            context.func.signature = signature(module, 1);
+            let id = module.declare_anonymous_function(&context.func.signature)?;
+            let mut scratch = FunctionBuilderContext::new();
+            let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+            let block = builder.create_block();
+            builder.append_block_params_for_function_params(block);
+            builder.switch_to_block(block);
+            let word = builder.block_params(block)[0];
+            let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, FRAME, 3);
+            let slot = builder.create_sized_stack_slot(slot);
+            let lowest = builder.ins().stack_addr(I64, slot, 0);
+            builder.ins().store(MemFlagsData::new(), word, lowest, 0);
+            builder.ins().return_(&[word]);
+            builder.seal_all_blocks();
+            builder.finalize(module.target_config());
+            module.define_function(id, &mut context)?;
+            Ok((id, ()))
+        })
+        .unwrap();
+        // SAFETY: it is a finished function of this signature, and `executable` outlives the call.
+        let entry: extern "C" fn(u64) -> u64 = unsafe { std::mem::transmute(executable.entry()) };
+        let stack = corosensei::stack::DefaultStack::new(4 * FRAME as usize).unwrap();
+        assert_eq!(corosensei::on_stack(stack, || entry(7)), 7);
+    }
 
     #[test]
     fn code_that_outgrows_its_arena_moves_whole_to_a_larger_one() {

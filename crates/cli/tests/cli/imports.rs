@@ -127,3 +127,13 @@ fn nothing_outside_the_folder_is_read() {
             .fails(2, &["outside the script's folder"]);
     }
 }
+
+#[test]
+fn a_module_is_named_in_its_own_case() {
+    let shell = Shell::new()
+        .with("Tools.py", "print('read')")
+        .with("p.py", "import tools");
+    shell
+        .run(&["run", "p.py"])
+        .fails(2, &["the module `tools`"]);
+}
