@@ -54,6 +54,7 @@ assert "<svg" in paths.explain(3, 3).html
 print(paths(2000, 2000), paths.report().strategy, coin_change([1, 3, 4], 6).value)
 END
     expect "676801527 table 2" environment/bin/python -W error swapped.py
+    try_command environment/bin/subproblem
 }
 
 cargo_install() {

@@ -17,10 +17,8 @@ solvers for the classic problems.
 
 from ._cached import Cached, cache, compiled, lru_cache
 from ._errors import FallbackWarning, UnsupportedError
-from ._native import VERSION
+from ._native import __version__ as __version__
 from ._results import CacheInfo, Explanation, Report, Step
-
-__version__ = VERSION
 
 __all__ = [
     "CacheInfo",

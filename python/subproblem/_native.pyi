@@ -1,12 +1,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, NoReturn, Self, TypeAlias
 
 from ._cached import Settings
 from ._debt import Debt
 from ._program import Program
 from ._snapshot import Snapshot
 
-VERSION: str
+__version__: str
 KEYWORDS: object
 
 _Named: TypeAlias = Sequence[tuple[str, Any]]
@@ -63,6 +63,7 @@ class Engine:
     def loose(self) -> list[str]: ...
     def reports(self) -> list[tuple[str, str, int, str | None, list[tuple[str, int]]]]: ...
 
+def main() -> NoReturn: ...
 def types_in(items: list[Any]) -> set[type]: ...
 def copy_data(snapshot: Snapshot, value: Any) -> Any: ...
 def is_same(new: Any, old: Any) -> bool: ...

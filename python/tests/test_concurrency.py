@@ -132,3 +132,33 @@ def test_a_long_run_lets_go_of_the_gil_and_stops_on_ctrl_c(tmp_path, call):
             print("stopped", endless(2))
     """
     assert run_script(tmp_path, script) == "stopped 2"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs an interval timer")
+def test_the_memory_limit_leaves_out_what_python_takes_meanwhile(tmp_path):
+    script = """
+        import signal
+        from subproblem import cache
+
+        LIMIT = 32 << 20
+        ballast = []
+
+        @cache(strict=True, strategy="memo", memory_limit=LIMIT)
+        def slow(n):
+            total = slow(n - 1) if n else 0
+            for k in range(100_000):
+                total = (total * 31 + k) % 1_000_003
+            return total
+
+        def take(*_):
+            if len(ballast) < 4:
+                ballast.append(b"x" * LIMIT)
+
+        slow(0)
+        signal.signal(signal.SIGALRM, take)
+        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        slow(1500)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        print(slow.report().strategy)
+    """
+    assert run_script(tmp_path, script) == "memo"

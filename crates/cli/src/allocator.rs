@@ -5,62 +5,62 @@
 
 #![expect(unsafe_code, reason = "an allocator is an unsafe trait")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
 use crate::failure::Status;
 
-#[global_allocator]
-static ALLOCATOR: Exiting = Exiting;
-
+/// Set once the process is the command's.
 static MESSAGE: OnceLock<String> = OnceLock::new();
 
 /// Words the message now, while there is memory for it.
 pub fn prepare() {
-    if let Some(limit) = subproblem::mapping_limit() {
-        MESSAGE.get_or_init(|| format!("error: {limit} was reached\n"));
-    }
+    let message = match subproblem::mapping_limit() {
+        Some(limit) => format!("error: {limit} was reached\n"),
+        None => "error: the system has no more memory\n".to_owned(),
+    };
+    MESSAGE.get_or_init(|| message);
 }
 
-struct Exiting;
+/// Wraps a global allocator. It changes nothing until [`main`](crate::main) has begun.
+pub struct Exiting<A>(pub A);
 
 #[inline]
 fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
-        exit();
+        exit_if_prepared();
     }
     block
 }
 
 #[cold]
-fn exit() -> ! {
-    let message = MESSAGE
-        .get()
-        .map_or("error: the system has no more memory\n", String::as_str);
-    let _ = io::stderr().write_all(message.as_bytes());
-    std::process::exit(Status::Limit as i32)
+fn exit_if_prepared() {
+    if let Some(message) = MESSAGE.get() {
+        let _ = io::stderr().write_all(message.as_bytes());
+        std::process::exit(Status::Limit as i32);
+    }
 }
 
-// SAFETY: each method passes its arguments on to `System` unchanged, and does not unwind.
-unsafe impl GlobalAlloc for Exiting {
+// SAFETY: each method passes its arguments on unchanged, and does not unwind.
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Exiting<A> {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        or_exit(unsafe { System.alloc(layout) })
+        or_exit(unsafe { self.0.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        or_exit(unsafe { System.alloc_zeroed(layout) })
+        or_exit(unsafe { self.0.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // SAFETY: the caller keeps the same contract, and `block` came from `System`.
-        or_exit(unsafe { System.realloc(block, layout, size) })
+        // SAFETY: the caller keeps the same contract, and `block` came from the inner allocator.
+        or_exit(unsafe { self.0.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps the same contract, and `block` came from `System`.
-        unsafe { System.dealloc(block, layout) }
+        // SAFETY: the caller keeps the same contract, and `block` came from the inner allocator.
+        unsafe { self.0.dealloc(block, layout) }
     }
 }

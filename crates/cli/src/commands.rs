@@ -1,5 +1,6 @@
 //! The commands, one a file.
 
+mod completions;
 mod explain;
 mod list;
 mod run;
@@ -23,6 +24,8 @@ pub enum Command {
     List(list::List),
     /// Print a classic problem's recurrence, ready to save and edit
     Show(show::Show),
+    /// Print a script with which a shell completes this command
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
             Self::Solve(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The ways in which a command fails, and their exit statuses.
 
 use std::io;
-use std::process::ExitCode;
 
 use subproblem::ErrorKind;
 
 use crate::input::InputError;
 use crate::output;
+
+pub const SUCCESS: i32 = 0;
 
 /// The documented exit statuses, other than success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,17 +63,17 @@ impl Failure {
     }
 
     /// Tells the user, and gives the process's exit status.
-    pub fn report(&self) -> ExitCode {
+    pub fn report(&self) -> i32 {
         match self {
             // A reader such as `head` has all that it wants.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
+                return SUCCESS;
             }
-            Self::Program(_) if crate::watch::pipe_is_closed() => return ExitCode::SUCCESS,
+            Self::Program(_) if crate::watch::pipe_is_closed() => return SUCCESS,
             Self::Program(error) => output::note(error.render()),
             Self::Reported(_) => {}
             _ => output::note(format_args!("error: {self}")),
         }
-        ExitCode::from(self.status() as u8)
+        self.status() as i32
     }
 }

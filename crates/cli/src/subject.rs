@@ -14,7 +14,7 @@ use crate::siblings::Siblings;
 #[derive(Debug, clap::Args)]
 pub struct Subject {
     /// A Python file, or the name of a classic problem
-    #[arg(value_name = "FILE|PROBLEM")]
+    #[arg(value_name = "FILE|PROBLEM", value_hint = clap::ValueHint::FilePath)]
     name: String,
     /// A Python expression such as 'fib(90)', or a function's name and then its arguments
     #[arg(value_name = "CALL|NAME=VALUE")]

@@ -5,6 +5,7 @@
 //! engine is decided in `python/subproblem`.
 
 mod classics;
+mod command;
 mod copy;
 mod datum;
 mod depth;
@@ -18,12 +19,19 @@ mod roots;
 mod script;
 mod signals;
 
+use std::alloc::System;
+
 use pyo3::prelude::*;
+use subproblem::MeteredAllocator;
+use subproblem_cli::Exiting;
+
+#[global_allocator]
+static ALLOCATOR: Exiting<MeteredAllocator<System>> = Exiting(MeteredAllocator(System));
 
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
-    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("KEYWORDS", key::keywords_mark(py)?)?;
     module.add("EngineError", py.get_type::<engine::EngineError>())?;
     module.add("Overdue", py.get_type::<memo::Overdue>())?;
@@ -32,6 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<memo::Memo>()?;
     module.add_class::<script::Script>()?;
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(command::main, module)?)?;
     module.add_function(wrap_pyfunction!(copy::types_in, module)?)?;
     module.add_function(wrap_pyfunction!(copy::copy_data, module)?)?;
     module.add_function(wrap_pyfunction!(datum::numpy_function, module)?)?;

@@ -71,7 +71,7 @@ fn a_cap_on_address_space_is_named() {
         let shell = Shell::new().with("p.py", source);
         let script = format!("ulimit -v {}; exec \"$@\"", megabytes << 10);
         let output = std::process::Command::new("sh")
-            .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_subproblem"), "run"])
+            .args(["-c", &script, "sh", &crate::shell::binary(), "run"])
             .arg(shell.path("p.py"))
             .args(["--strategy", strategy])
             .output();

@@ -59,7 +59,7 @@ print(kept[-1][0])
     for strategy in ["memo", "table"] {
         let output = std::process::Command::new("sh")
             .args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"])
-            .args([env!("CARGO_BIN_EXE_subproblem"), "run"])
+            .args([&crate::shell::binary(), "run"])
             .arg(shell.path("deep.py"))
             .args(["--strategy", strategy])
             .output();

@@ -1,6 +1,7 @@
 //! The `subproblem` command, run as a user runs it.
 
 mod classics;
+mod completions;
 mod doctests;
 mod explain;
 mod files;

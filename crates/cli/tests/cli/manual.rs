@@ -68,7 +68,7 @@ fn output_of(command: &str, shell: &Shell) -> String {
     let script = format!("exec 2>&1; subproblem() {{ \"$BINARY\" \"$@\"; }}; {command}");
     let mut sh = Command::new("sh");
     sh.args(["-c", &script])
-        .env("BINARY", env!("CARGO_BIN_EXE_subproblem"));
+        .env("BINARY", crate::shell::binary());
     String::from_utf8(sh.current_dir(shell.path("")).output().unwrap().stdout).unwrap()
 }
 

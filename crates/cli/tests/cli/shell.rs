@@ -22,6 +22,11 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// The command under test. `SUBPROBLEM` names another, such as the wheel's or an emulator's wrapper.
+pub fn binary() -> String {
+    std::env::var("SUBPROBLEM").unwrap_or_else(|_| env!("CARGO_BIN_EXE_subproblem").to_owned())
+}
+
 impl Shell {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -39,7 +44,7 @@ impl Shell {
 
     /// The command with all three streams piped, not yet started.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_subproblem"));
+        let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.0.path());
         command
             .stdin(Stdio::piped())
