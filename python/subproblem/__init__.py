@@ -18,6 +18,7 @@ solvers for the classic problems.
 from ._cached import Cached, cache, compiled, lru_cache
 from ._errors import FallbackWarning, UnsupportedError
 from ._native import __version__ as __version__
+from ._native import Progress, Table
 from ._results import CacheInfo, Explanation, Report, Step
 
 __all__ = [
@@ -25,8 +26,10 @@ __all__ = [
     "Cached",
     "Explanation",
     "FallbackWarning",
+    "Progress",
     "Report",
     "Step",
+    "Table",
     "UnsupportedError",
     "cache",
     "compiled",

@@ -5,6 +5,8 @@ from typing import Literal, TypedDict, TypeVar, Unpack, overload
 from ._cached import Cached as Cached
 from ._errors import FallbackWarning as FallbackWarning
 from ._errors import UnsupportedError as UnsupportedError
+from ._native import Progress as Progress
+from ._native import Table as Table
 from ._results import CacheInfo as CacheInfo
 from ._results import Explanation as Explanation
 from ._results import Report as Report
@@ -21,6 +23,7 @@ class _Options(TypedDict, total=False):
     floats: Literal["exact", "close"]
     threads: int | None
     memory_limit: int
+    progress: bool | Callable[[Progress], object]
 
 @overload
 def cache(function: Callable[..., _T], /, **options: Unpack[_Options]) -> Cached[_T]: ...

@@ -6,7 +6,7 @@ import functools
 import sys
 
 from ._keys import Pins, join, parts, subjects_of
-from ._native import Memo
+from ._native import Memo, Table, count_solutions, table
 from ._results import CacheInfo, Report
 
 TYPE_CHECKING = False
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any, Generic, TypeVar
 
     from ._results import Explanation, Step
+    from ._study import Study
 
     T = TypeVar("T")
 
@@ -53,7 +54,13 @@ class Settings:
     """The decorator's options."""
 
     def __init__(
-        self, strict: bool, strategy: str, threads: int | None, memory_limit: int, floats: str
+        self,
+        strict: bool,
+        strategy: str,
+        threads: Any,
+        memory_limit: int,
+        floats: str,
+        progress: Any,
     ) -> None:
         if strategy not in STRATEGIES:
             raise ValueError(f"strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -62,9 +69,9 @@ class Settings:
         for name, count in ("threads", threads), ("memory_limit", memory_limit):
             if not (name == "threads" and count is None or type(count) is int and count > 0):
                 raise ValueError(f"{name} must be a whole number above 0, not {count!r}")
-        self.strict = strict
-        self.strategy = strategy
-        self.floats = floats
+        if type(progress) is not bool and not callable(progress):
+            raise ValueError(f"progress must be True, False or a function, not {progress!r}")
+        self.strict, self.strategy, self.floats, self.progress = strict, strategy, floats, progress
         self.threads = min(threads or 0, sys.maxsize)
         self.memory_limit = min(memory_limit, sys.maxsize)
         self.waits = not strict and strategy == "auto"
@@ -73,7 +80,8 @@ class Settings:
 
 DEFAULT_BOUND = 128
 MEMORY_LIMIT = 2 << 30
-DEFAULTS = Settings(False, "auto", None, MEMORY_LIMIT, "exact")
+USUAL = False, "auto", None, MEMORY_LIMIT, "exact", True
+DEFAULTS = Settings(*USUAL)
 
 
 class History:
@@ -132,35 +140,34 @@ class Cached(Base[T]):
 
     def explain(self, /, *args: Any, **keywords: Any) -> Explanation:
         """Explain the recurrence behind a call. The cache is neither read nor changed."""
-        from ._study import explain
-
-        return explain(self, join(args, keywords))
+        return self._study(args, keywords).explain()
 
     def solutions(self, /, *args: Any, limit: int = 1, **keywords: Any) -> list[list[Step]]:
         """Up to `limit` ways of reaching a call's value. Each lists its states, caller first."""
-        from ._study import solutions
-
-        return solutions(self, join(args, keywords), limit)
+        return self._study(args, keywords).solutions(limit)
 
     def best(self, /, *args: Any, limit: int = 1, **keywords: Any) -> list[list[Step]]:
         """The `limit` best solutions of a max or a min, best first, optimal or not."""
-        from ._study import solutions
-
-        return solutions(self, join(args, keywords), limit, best=True)
+        return self._study(args, keywords).solutions(limit, best=True)
 
     def count(self, /, *args: Any, **keywords: Any) -> int:
         """The exact number of solutions that `solutions` could list."""
-        from ._study import count
-
-        return count(self, join(args, keywords))
+        return self._study(args, keywords).run(count_solutions)
 
     def sample(
         self, /, *args: Any, limit: int = 1, seed: int = 0, **keywords: Any
     ) -> list[list[Step]]:
         """`limit` draws among those solutions: uniform, or by weight for a probability."""
-        from ._study import solutions
+        return self._study(args, keywords).solutions(limit, seed=seed)
 
-        return solutions(self, join(args, keywords), limit, seed=seed)
+    def table(self, /, *args: Any, **keywords: Any) -> Table:
+        """The value and the best choice of each state that a call reaches."""
+        return self._study(args, keywords).run(table)
+
+    def _study(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> Study:
+        from ._study import Study
+
+        return Study(self, join(args, keywords))
 
     def __reduce__(self) -> str:
         return self.__qualname__
@@ -182,7 +189,8 @@ class Cached(Base[T]):
     def _pin(self, key: Any) -> tuple[Any, ...]:
         if self._pins is None:
             self._pins = Pins()
-        return self._pins.pin_all(parts(key))
+        debts = self._debts()
+        return self._pins.pin_all(parts(key), debts[-1].plan.members if debts else None)
 
     def _consult(self, key: Any) -> tuple[T] | None:
         history = self._past()
@@ -243,6 +251,7 @@ def cache(
     threads: int | None = None,
     memory_limit: int = MEMORY_LIMIT,
     floats: str = "exact",
+    progress: Any = True,
 ) -> Any:
     """`functools.cache`, at any depth, and in native code where that gives the same answer.
 
@@ -251,13 +260,11 @@ def cache(
     threads: The most threads that one call may use. The default is all cores.
     memory_limit: The bytes that the engine may use.
     floats: With "close", squares, `exp`, `log` and lengths may differ in their last bits.
+    progress: Whether a long call shows a line in a terminal or a notebook, or a function to tell.
     """
-    options = strict, strategy, threads, memory_limit, floats
-    is_default = options == (False, "auto", None, MEMORY_LIMIT, "exact")
-    settings = DEFAULTS if is_default else Settings(*options)
-    if function is None:
-        return lambda function: _wrap(function, settings)
-    return _wrap(function, settings)
+    options = strict, strategy, threads, memory_limit, floats, progress
+    settings = DEFAULTS if options == USUAL else Settings(*options)
+    return (lambda it: _wrap(it, settings)) if function is None else _wrap(function, settings)
 
 
 def compiled(function: Any = None, /, **options: Any) -> Any:

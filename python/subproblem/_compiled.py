@@ -54,7 +54,7 @@ def wrap(function: Callable[..., Any], settings: Settings) -> Callable[..., Any]
             refusal = error.with_traceback(None)
         # If Python raises too, the engine is not to blame.
         answer = [function(*args, **keywords)] if type(refusal) is Raised else []
-        step_aside(function, settings, refusal, "runs")
+        step_aside(function, settings, refusal, "runs in Python")
         is_refused = True
         return answer[0] if answer else function(*args, **keywords)
 
@@ -86,8 +86,6 @@ def _run(function: Callable[..., Any], args: Any, keywords: Any, settings: Setti
         engine = Engine(program.script(), settings, True)
         name = program.name_of(root.copy)
         value, printed, contents, has_compiled = engine.run(program, name, call, originals)
-    except ValueError as error:
-        raise UnsupportedError(f"an argument can't be copied: {error}") from None
     except EngineError as error:
         kind, message, line = error.args
         place = program.origins.get(line, (root.definition.filename, root.definition.node.lineno))

@@ -34,7 +34,7 @@ class TooEarly(Exception):
 
 
 class FallbackWarning(UserWarning):
-    """A function that does much work is memoised in Python, because the engine can't take it."""
+    """A function that does much work stays in Python, or runs top-down for want of a table."""
 
     __module__ = "subproblem"
 

@@ -62,7 +62,8 @@ def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
         refusal = UnsupportedError("its code, its data or its caller is too deeply nested")
     except UnsupportedError as error:
         refusal = error.with_traceback(None)
-    cached._past().reason = step_aside(cached._function, cached._settings, refusal, "is memoised")
+    fate = "is memoised in Python"
+    cached._past().reason = step_aside(cached._function, cached._settings, refusal, fate)
     cached._refuel(min(max(cached._allowance() * BACKOFF, BUDGET), 1 << 60))
     return None
 
@@ -103,6 +104,8 @@ def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
     debt.open(cached, key, value)
     code = cached._function.__code__
     report = debt.report(cached)
+    if plan.setback and cached._settings.waits:
+        step_aside(cached._function, cached._settings, plan.setback, "has no table")
     if report and report.states < MIDDLING_BUDGET:
         MIDDLING[id(code)] = code
     else:
@@ -167,7 +170,7 @@ def _within_reach(plan: Plan, member: Cached[Any], entries: dict[Any, Any]) -> d
 
 
 def step_aside(
-    function: Callable[..., Any], settings: Settings, error: UnsupportedError, verb: str
+    function: Callable[..., Any], settings: Settings, error: UnsupportedError, fate: str
 ) -> str:
     """Warn, once for each definition, or raise if the function is strict. Return the reason.
 
@@ -184,7 +187,7 @@ def step_aside(
     if (settings.waits or not is_mild) and (*place, name) not in _warned:
         _warned.add((*place, name))
         warnings.warn_explicit(
-            FallbackWarning(f"`{name}` {verb} in Python: {error.reason}"),
+            FallbackWarning(f"`{name}` {fate}: {error.reason}"),
             FallbackWarning,
             error.filename or place[0],
             error.line or place[1],

@@ -40,12 +40,12 @@ class Pins:
         # A guard keeps its list alive, so an address is not reused while it is here.
         self._recent: dict[int, tuple[Guard, Pinned]] = {}
 
-    def pin_all(self, key: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple([self._pin(part) if is_pinnable(part) else part for part in key])
+    def pin_all(self, key: tuple[Any, ...], pure: Any = None) -> tuple[Any, ...]:
+        return tuple([self._pin(part, pure) if is_pinnable(part) else part for part in key])
 
-    def _pin(self, value: Any) -> Pinned:
+    def _pin(self, value: Any, pure: Any) -> Pinned:
         known = self._recent.get(id(value))
-        if known and known[0].holds():
+        if known and known[0].holds(pure):
             return known[1]
         if len(self._recent) >= MOST_PINS:
             self._recent.clear()
@@ -73,22 +73,13 @@ def is_array(value: object) -> bool:
     return type(value) is getattr(sys.modules.get("numpy"), "ndarray", None)
 
 
-def watch_array(array: Any, guard: Guard) -> tuple[Any, ...]:
-    """Have `guard` watch an array, and return what describes it."""
-
-    def content() -> tuple[Any, ...]:
-        return array.dtype.str, array.shape, array.tobytes()
-
-    guard.watch_reading(content, array.nbytes)
-    return content()
-
-
 def _copy(value: Any, guard: Guard) -> tuple[Any, object]:
     """A deep copy, and a description in which `1` and `1.0` differ."""
     if not is_pinnable(value):
         return value, (type(value), value)
     if is_array(value):
-        return value.copy(), watch_array(value, guard)
+        copy = guard.watch_array(value)
+        return copy, (value.dtype.str, value.shape, copy.base)
     guard.watch_items(value)
     types = tuple(map(type, value))
     if all(kind.__hash__ for kind in set(types)):

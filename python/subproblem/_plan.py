@@ -82,6 +82,8 @@ class Plan:
         self.program = Program(self.snapshot, self.key)
         self.loose: set[Cached[Any]] = set()
         """The members that have had keys with numbers other than ints."""
+        self.setback: UnsupportedError | None = None
+        """Why a long run has had no table."""
         self.lock = RLock()
         self.engine: Engine | None = None
         self.is_busy = False
@@ -92,12 +94,14 @@ class Plan:
     def has_closed_engine(self) -> bool:
         return self._has_started and self.engine is None
 
-    def admit(self, keys: dict[Cached[Any], list[Any]]) -> None:
-        """Have the engine prove that these calls are pure, and allow for their entries."""
+    def admit(self, keys: dict[Cached[Any], list[Any]]) -> bool:
+        """Prove these calls pure, and allow for their entries. Say whether an int may wrap."""
+        may_wrap = False
         for member, own in keys.items():
             if own:
                 calls = [split(self.snapshot.copy_of(key)) for key in _one_of_each_kind(own)]
-                self._ask(lambda engine, name: engine.prove(self.program, name, calls), member)
+                may_wrap |= self._ask(lambda it, name: it.prove(self.program, name, calls), member)
+        return may_wrap
 
     def solve(self, member: Cached[Any], key: Any, is_running: bool = False) -> Any:
         """Raises `EngineError` if this call has no answer, and `UnsupportedError` if none has."""
@@ -111,7 +115,7 @@ class Plan:
             self.is_busy = True
             try:
                 engine = self.engine or self._start_engine()
-                answer = ask(engine, self.program.name_of(self.members[member].copy))
+                answer = ask(engine, self._name(member))
                 if loose := engine.loose():
                     self.loose = self.loose | {it for it in self.members if self._name(it) in loose}
                 return answer
@@ -146,20 +150,21 @@ class Plan:
         with self.lock:
             if self.engine and not self.is_busy:
                 members = {self._name(member): member for member in self.members}
-                for name, strategy, states, reason, shortcuts in self.engine.reports():
+                for name, strategy, states, reason, shortcuts, is_slow in self.engine.reports():
                     member = members.get(name)
                     known = self._reports[member].states if member in self._reports else 0
                     if member and states >= known:
                         ENGINES.states += states - known
-                        reason = self.program.relocated(reason)
+                        reason, place = self.program.relocated(reason)
+                        if is_slow and reason:
+                            self.setback = UnsupportedError(reason, *place)
+                        reason = f"{reason} ({place[0]}:{place[1]})" if place else reason
                         shortcuts = self.program.relocated_shortcuts(shortcuts)
                         self._reports[member] = Report(strategy, states, reason, shortcuts)
             return self._reports
 
     def refusal(self, error: BaseException) -> BaseException:
         """What to raise for an error of the engine's."""
-        if isinstance(error, ValueError):
-            return UnsupportedError(f"an argument can't be copied: {error}")
         if not isinstance(error, EngineError):
             return error
         kind, message, line = error.args

@@ -101,13 +101,10 @@ class Program:
                 self.variables.append((name, value))
         return self._names[key]
 
-    def relocated(self, reason: str | None) -> str | None:
-        """A reason of the engine's, with its place in the user's file and not in the program."""
+    def relocated(self, reason: str | None) -> tuple[str | None, tuple[Any, ...]]:
+        """A reason of the engine's, and its file and line in the user's code if it has them."""
         text, found, place = (reason or "").rpartition(" (<cached>:")
-        if not found:
-            return reason
-        origin = self.origins.get(int(place.partition(":")[0]))
-        return f"{text} ({origin[0]}:{origin[1]})" if origin else text
+        return (text, self.origins.get(int(place.partition(":")[0]), ())) if found else (reason, ())
 
     def relocated_shortcuts(self, shortcuts: list[tuple[str, int]]) -> list[tuple[str, int]]:
         return [(name, self.origins.get(line, ("", line))[1]) for name, line in shortcuts]

@@ -16,7 +16,7 @@ from ._cached import Cached, cache, lru_cache
 from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Replica
 from ._copies import builtins_of, cell_of, read_variable, write_variable
 from ._errors import TooEarly, UnsupportedError, locate
-from ._keys import SCALARS, Pinned, Pins, is_array, watch_array
+from ._keys import SCALARS, Pinned, Pins, is_array
 from ._native import KEYWORDS, Guard, copy_data, knows, numpy_function, watch_pandas
 from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
 
@@ -285,8 +285,7 @@ class Snapshot:
             return tuple.__new__(kind, self.freeze(tuple(value)))
         if is_array(value):
             self.has_numpy = True
-            watch_array(value, self.guard)
-            return check_array(value).copy()
+            return self.guard.watch_array(check_array(value))
         if [*map(check_array, watch_pandas(value, self.guard))]:
             self.has_numpy = True
             return value.copy()

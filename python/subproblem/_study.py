@@ -1,4 +1,4 @@
-"""Explanations and solutions of a call, from a fresh run of the engine on the present data."""
+"""Explanations, solutions and tables of a call, from a fresh run of the engine on the present data."""
 
 from __future__ import annotations
 
@@ -27,69 +27,49 @@ LONGEST_LITERAL = 60
 PROGRAM = r"<cached>|&lt;cached&gt;|\\u003ccached(?:>|\\u003e)"
 
 
-def explain(cached: Cached[Any], key: Any) -> Explanation:
-    def run(plan: Plan, script: _native.Script, text: str) -> Explanation:
-        value, *forms = _native.explain(script, text, plan.settings)
+class Study:
+    """A call that the interpreter may run, since lowering finds that it would do as Python does."""
+
+    def __init__(self, cached: Cached[Any], key: Any) -> None:
+        _check_arguments(cached, key)
+        self.cached, self.plan = cached, Plan(cached, key)
+        try:
+            # Only compiled code notices when NumPy's ints wrap around.
+            if self.plan.admit({cached: [key]}):
+                self.plan.solve(cached, key)
+        except (NotCompiled, _native.EngineError) as error:
+            if self.plan.snapshot.has_numpy:
+                reason = "only compiled code knows NumPy's numbers, and it has no answer"
+                raise UnsupportedError(f"{reason}; use `.tolist()`") from error
+            self.plan.snapshot.require_plain_objects()
+        self.plan.close_engine()
+
+    def explain(self) -> Explanation:
+        value, *forms = self.run(_native.explain)
         # The program's lines are numbered as in the function's file, whose name is shown if plain.
-        file = re.sub(r"[^\w.-]", "_", os.path.basename(plan.root.definition.filename))
+        file = re.sub(r"[^\w.-]", "_", os.path.basename(self.plan.root.definition.filename))
         return Explanation(value, *(re.sub(PROGRAM, file, form) for form in forms))
 
-    return _study(cached, key, run)
+    def solutions(self, limit: int, best: bool = False, seed: Any = None) -> list[list[Step]]:
+        if type(limit) is not int or limit < 1:
+            raise ValueError(f"limit must be a whole number above 0, not {limit!r}")
+        if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
+            raise ValueError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed!r}")
+        return self.run(_native.solutions, limit, best, seed)
 
-
-def solutions(
-    cached: Cached[Any], key: Any, limit: int, *, best: bool = False, seed: int | None = None
-) -> list[list[Step]]:
-    if type(limit) is not int or limit < 1:
-        raise ValueError(f"limit must be a whole number above 0, not {limit!r}")
-    if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
-        raise ValueError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed!r}")
-
-    def run(plan: Plan, script: _native.Script, text: str) -> list[list[Step]]:
-        ways = _native.solutions(script, text, plan.settings, limit, best, seed)
-        return [[Step(name, tuple(args), *rest) for name, args, *rest in way] for way in ways]
-
-    return _study(cached, key, run)
-
-
-def count(cached: Cached[Any], key: Any) -> int:
-    def run(plan: Plan, script: _native.Script, text: str) -> int:
-        return _native.count_solutions(script, text, plan.settings)
-
-    return _study(cached, key, run)
-
-
-def _study(cached: Cached[Any], key: Any, run: Callable[[Plan, _native.Script, str], T]) -> T:
-    """The interpreter runs the call, unless lowering finds that it would do otherwise than Python."""
-    _check_arguments(cached, key)
-    plan = Plan(cached, key)
-    try:
-        if plan.snapshot.has_numpy:
-            plan.solve(cached, key)
-        else:
-            plan.admit({cached: [key]})
-    except (NotCompiled, _native.EngineError) as error:
-        if plan.snapshot.has_numpy:
-            reason = (
-                "only compiled code knows NumPy's numbers, and it has no answer; use `.tolist()`"
-            )
-            raise UnsupportedError(reason) from error
-        plan.snapshot.require_plain_objects()
-    plan.close_engine()
-    text = _call_text(plan)
-    try:
-        return run(plan, plan.program.script(), text)
-    except _native.EngineError as error:
-        failure = error
-    kind, message, _ = failure.args
-    if kind == "cycle":
-        raise RecursionError(message)
-    if kind == "memory":
-        raise MemoryError(message)
-    if kind == "raised":
-        # The snapshot's copy raises Python's own exception.
-        call(plan.snapshot.replicate(sys.maxsize, keeps_bounds=False)[cached], plan.key)
-    raise plan.refusal(failure)
+    def run(self, work: Callable[..., T], *options: Any) -> T:
+        plan, text = self.plan, _call_text(self.plan)
+        try:
+            return work(plan.program.script(), text, plan.settings, *options)
+        except _native.EngineError as error:
+            failure = error
+        kind, message, _ = failure.args
+        if kind in ("cycle", "memory"):
+            raise (RecursionError if kind == "cycle" else MemoryError)(message)
+        if kind == "raised":
+            # The snapshot's copy raises Python's own exception.
+            call(plan.snapshot.replicate(sys.maxsize, keeps_bounds=False)[self.cached], plan.key)
+        raise plan.refusal(failure)
 
 
 def _check_arguments(cached: Cached[Any], key: Any) -> None:

@@ -39,6 +39,10 @@ def check(cost, may_step_aside=False):
                 pytest.skip("this NumPy computes it in its own way")
             raise
         assert repr(found) == expected
+    # The interpreter traces solutions, so it must find the same bits.
+    values, pick = costs(strict, cost)
+    for j in range(0, 36, 5):
+        assert pick.solutions(31, j)[0][-1].value == np.asarray(values[35 - j]).tolist()
 
 
 def each(*cases):
@@ -98,7 +102,6 @@ SIGNED, UNSIGNED = INTS.astype(np.int8), INTS.astype(np.uint32)
     lambda i, j: (SINGLES[i, j] * 0.1 + j) / SINGLES[j, i] - 0.3,
     lambda i, j: (SINGLES[i, j] - SINGLES[j, i]) ** 2,
     lambda i, j: SINGLES[i, j] * SHORTS[i, j],
-    lambda i, j: SINGLES[i, j] * WORDS[i, j],
     lambda i, j: SINGLES[i, j] + REALS[i, j],
     lambda i, j: SINGLES[i, j] == float(REALS[i, j]),
     lambda i, j: math.sqrt(-SINGLES[i, j] * -3),
@@ -110,6 +113,11 @@ SIGNED, UNSIGNED = INTS.astype(np.int8), INTS.astype(np.uint32)
 )
 def test_narrow_types(cost):
     check(cost)
+
+
+def test_a_single_that_an_int_widens_is_solved_but_not_traced():
+    with pytest.raises(subproblem.UnsupportedError, match="NumPy's ints widens"):
+        check(lambda i, j: SINGLES[i, j] * WORDS[i, j])
 
 
 SERIES = pd.Series(REALS[0], pd.date_range("2025-01-01", periods=40))
@@ -236,18 +244,6 @@ def test_a_band_costs_its_own_cells():
     assert repr(warp(len(x), len(x))) == repr(np.float64(0))
     assert warp.report().strategy == "table"
     assert warp.report().states < 3 * radius * len(x)
-
-
-def test_an_explanation_refuses_what_only_compiled_code_knows():
-    for cost in (
-        lambda i, j: sum(POINTS[i] + POINTS[j]),
-        lambda i, j: SINGLES[i, j] * 3,
-        lambda i, j: SERIES.iloc[j],
-    ):
-        with pytest.raises(subproblem.UnsupportedError, match="explaining"):
-            costs(strict, cost)[1].explain(31, 2)
-    root = costs(strict, lambda i, j: np.sqrt(np.abs(REALS[i, j])))[1]
-    assert root.explain(31, 2).value == root(31, 2)
 
 
 # Operands of every size, in rows long enough for vectors.

@@ -91,8 +91,13 @@ def test_a_docstring(module):
     assert doctest.testmod(module).failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/numerical.md"])
-def test_the_examples_of_a_page(page):
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/python.md", "docs/numerical.md", "docs/tables.md", "docs/worked-uses.md"],
+)
+def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
     blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     test = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)

@@ -14,6 +14,7 @@ mod pictures;
 mod siblings;
 mod solutions;
 mod subject;
+mod table;
 mod watch;
 
 use std::ffi::OsString;

@@ -4,8 +4,10 @@
 //! plain data of [`model`], from which the text, the JSON and the pictures are made.
 
 mod bottom_up;
+mod cells;
 pub mod dot;
 mod equation;
+pub mod guide;
 pub mod json;
 pub mod model;
 mod overlap;
@@ -16,6 +18,7 @@ mod study;
 pub mod text;
 mod trace;
 
+pub use cells::{CellKind, Cells};
 pub use solutions::{Choice, Solutions};
 pub use study::{BottomUp, Study};
-pub use trace::{Depth, Export, Listing, Wanted};
+pub use trace::{Depth, Export, Listing, Table, Wanted};

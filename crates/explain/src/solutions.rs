@@ -1,23 +1,25 @@
 //! The solutions that were found, as data and in words.
 
+use std::rc::Rc;
+
 use dashu_int::UBig;
 use subproblem_interpreter::Value;
-use subproblem_syntax::SourceMap;
+use subproblem_syntax::{Name, SourceMap};
 
 use crate::model::{Graph, Solution};
 use crate::text;
-use crate::trace::{Found, Gap, Listing, Recorder, Taken, Wanted};
+use crate::trace::{Found, Gap, Listing, OPTION, Recorder, Taken, Wanted};
 
 /// One step of a solution.
 pub struct Choice {
     /// The function's name.
-    pub function: String,
+    pub function: Rc<str>,
     /// The arguments that are part of the state.
     pub arguments: Vec<Value>,
     /// What the solution is worth from here on.
     pub value: Value,
     /// What was chosen: loop variables with their values, and `option` with a name or source text.
-    pub chosen: Vec<(String, Value)>,
+    pub chosen: Vec<(Name, Value)>,
     /// The source line of the option taken.
     pub line: u32,
 }
@@ -63,22 +65,25 @@ impl Solutions {
         found: Found,
         graph: &Graph,
     ) -> Self {
-        let steps = |(taken, drawn): (&Vec<Taken>, &Solution)| {
-            let choice = |(taken, drawn): (&Taken, _)| {
+        let steps = |(taken, drawn): (Vec<Taken>, &Solution)| {
+            let choices = |(taken, drawn): (Taken, _)| {
                 let node = recorder.node(taken.state);
                 let variables = taken.label.variables.iter();
                 let title = taken.label.title(sources);
-                Choice {
-                    function: recorder.name_of(node).to_owned(),
+                let own = Choice {
+                    function: recorder.name_of(node).into(),
                     arguments: recorder.arguments(node).cloned().collect(),
                     value: taken.value.as_ref().unwrap_or(&node.value).clone(),
-                    chosen: (variables.map(|(name, value)| (name.to_string(), value.clone())))
-                        .chain(title.map(|title| ("option".to_owned(), title.into())))
+                    chosen: (variables.cloned())
+                        .chain(title.map(|title| (OPTION.into(), title.into())))
                         .collect(),
                     line: text::line_of(graph, drawn),
-                }
+                };
+                std::iter::once(own).chain(taken.skipped)
             };
-            taken.iter().zip(&drawn.steps).map(choice).collect()
+            (taken.into_iter().zip(&drawn.steps))
+                .flat_map(choices)
+                .collect()
         };
         let failure = if found.is_stale {
             Some(
@@ -144,7 +149,7 @@ impl Solutions {
         Self {
             ways: found
                 .solutions
-                .iter()
+                .into_iter()
                 .zip(&graph.solutions)
                 .map(steps)
                 .collect(),

@@ -8,12 +8,13 @@ use subproblem_interpreter::{Interpreter, Result, Value};
 use subproblem_syntax::{Function, Span};
 
 use crate::equation::{Program, Reading, Sym, missing_returns, shared_rows, single_passes};
+use crate::guide::Guide;
 use crate::model::{
     Combine, Complexity, Explanation, FunctionSummary, Graph, Order, Pattern, StateId, Warning,
 };
 use crate::page::MOST_STATES as MOST_STATES_DRAWN;
 use crate::region;
-use crate::trace::{Depth, Export, Node, Recorder, Tracer, Wanted, as_written};
+use crate::trace::{Depth, Export, Node, Recorder, Table, Tracer, Wanted, as_written};
 use crate::{Solutions, bottom_up, overlap};
 
 /// How many calls near the roots are traced of a run that is too large to trace in full.
@@ -92,8 +93,12 @@ impl Study {
     }
 
     /// The solutions that are wanted.
-    pub fn solutions(&self, vm: &mut Interpreter) -> Result<Solutions> {
-        let found = self.tracer.solutions(vm, self.wanted)?;
+    pub fn solutions(
+        &self,
+        vm: &mut Interpreter,
+        guide: Option<&mut (dyn Guide + 'static)>,
+    ) -> Result<Solutions> {
+        let found = self.tracer.solutions(vm, self.wanted, guide)?;
         let recorder = self.tracer.recorder.borrow();
         let graph = recorder
             .draw((vm, self.export), &self.value, &found, &[])?
@@ -106,6 +111,15 @@ impl Study {
         ))
     }
 
+    /// A table for each recurrence, unless some state can no longer be traced.
+    pub fn tables(
+        &self,
+        vm: &mut Interpreter,
+        guide: Option<&mut (dyn Guide + 'static)>,
+    ) -> Result<Option<Vec<Table>>> {
+        self.tracer.tables(vm, guide)
+    }
+
     /// The explanation, with the solutions but no strategies. States that were not watched are
     /// traced now, unless the run `is_large`.
     pub fn explain(
@@ -115,7 +129,7 @@ impl Study {
     ) -> Result<(Explanation, Solutions)> {
         let is_traceable = !is_large || self.is_repeatable();
         let found = match is_traceable {
-            true => self.tracer.solutions(vm, self.wanted)?,
+            true => self.tracer.solutions(vm, self.wanted, None)?,
             false => Default::default(),
         };
         if !is_large {

@@ -13,6 +13,28 @@ pub struct Dialect {
     pub lists_are_keys: bool,
     /// Whether any data or argument may be NumPy's.
     pub has_numpy: bool,
+    /// Which of NumPy's numbers bear their types.
+    pub numpy_types: NumPyTypes,
+}
+
+/// Which of NumPy's numbers bear their types. The others are Python's, which the interpreter is
+/// quicker with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NumPyTypes {
+    /// For compiled code alone, whose results must have them.
+    #[default]
+    All,
+    /// For tracing a call whose rounding depends on them.
+    Floats,
+    /// For tracing any other call.
+    None,
+}
+
+impl NumPyTypes {
+    /// Whether a number of this type bears it.
+    pub fn keeps(self, dtype: crate::Dtype) -> bool {
+        self == Self::All || self == Self::Floats && dtype.is_float()
+    }
 }
 
 /// How `sum` adds floats.

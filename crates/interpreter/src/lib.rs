@@ -25,7 +25,7 @@ mod stack;
 mod value;
 mod width;
 
-pub use dialect::{Dialect, Summation};
+pub use dialect::{Dialect, NumPyTypes, Summation};
 pub use error::{Error, ErrorKind, Exception, Result};
 pub use eval::{Flow, Frame};
 pub use exception::ExceptionKind;
@@ -39,6 +39,6 @@ pub use report::{CacheDoubt, Cause, MemoDoubt, Reason, Report, Shortcut, Strateg
 pub use stack::deep;
 pub use value::{
     Args, Attributes, Builtin, Class, Complex, Deque, Dict, DictKind, Dtype, Instance, Keyword,
-    Lazy, List, Mapping, Members, Method, Module, Native, Pandas, Part, Queue, Range, Set, Slice,
-    Str, Table, Tracked, Tuple, Value, View, Wrapped, Wrapper,
+    Lazy, List, Mapping, Members, Method, Module, Native, PackedRow, Pandas, Part, Queue, Range,
+    Set, SharedBytes, Slice, Str, Table, Tracked, Tuple, Value, View, Wrapped, Wrapper,
 };

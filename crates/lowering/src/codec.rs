@@ -4,7 +4,6 @@ use subproblem_interpreter::Value;
 use subproblem_recurrence::{Number, Sequences, Type};
 
 use crate::data::{Data, items_of};
-use crate::numpy::plain;
 use crate::shape::Shape;
 use crate::term::{Kind, char_in, kind_of, number_in, value_of};
 
@@ -29,7 +28,7 @@ impl Data {
             Shape::Never | Shape::Object(..) => return None,
             Shape::Known(known) => return known.is(value).then_some(()),
             Shape::Number(of) => {
-                words.push(number_in(plain(value)).filter(|number| number.type_of().within(*of))?);
+                words.push(number_in(value.plain()).filter(|number| number.type_of().within(*of))?);
             }
             Shape::Bits => words.push(Number::Int(crate::bits::frozen_bits_in(value)?)),
             Shape::Char => words.push(Number::Int(char_in(value)?)),

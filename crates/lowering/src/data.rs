@@ -6,14 +6,15 @@
 
 mod names;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::{DictKind, Value};
+use subproblem_interpreter::{DictKind, PackedRow, Value};
 use subproblem_recurrence::Type;
 use subproblem_syntax::Name;
 
-use crate::numpy::{Dtypes, plain};
+use crate::numpy::Dtypes;
 use crate::refusal::Cause;
 use crate::term::{Kind, char_in, kind_of, number_in};
 
@@ -87,7 +88,9 @@ pub enum Rows {
 
 struct Column {
     /// A gap is a position that is never read.
-    values: Rc<Vec<Option<Value>>>,
+    values: OnceCell<Rc<Vec<Option<Value>>>>,
+    /// The rows whose items it holds, if they are packed. Its values are then made only if asked for.
+    packed: Vec<PackedRow>,
     class: Class,
     /// The types of its numbers, which are kept as plain ones.
     dtypes: Dtypes,
@@ -126,7 +129,7 @@ impl Data {
             let dtype = value.as_numpy_number().map(|(dtype, _)| dtype);
             let is_plain = number_in(&value).map(|_| Dtypes::PLAIN);
             dtypes = dtypes | dtype.map(Dtypes::only).or(is_plain).unwrap_or_default();
-            dtype.map(|_| plain(&value).clone()).unwrap_or(value)
+            dtype.map(|_| value.plain().clone()).unwrap_or(value)
         };
         let values = values.into_iter().map(|value| value.map(&mut unwrapped));
         let values = Rc::new(values.collect::<Vec<_>>());
@@ -136,15 +139,37 @@ impl Data {
             .map(class_of)
             .fold(Class::Empty, mix);
         self.columns.push(Column {
-            values,
+            values: values.into(),
+            packed: Vec::new(),
             class,
             dtypes,
         });
         ColumnId(self.columns.len() - 1)
     }
 
+    fn add_packed(&mut self, packed: Vec<PackedRow>) -> ColumnId {
+        // One finite number has the class of its whole row.
+        let is_finite = |item: &Value| !matches!(item, Value::Float(x) if x.is_infinite());
+        let samples =
+            (packed.iter()).filter_map(|row| row.items().find(is_finite).or(row.items().next()));
+        self.columns.push(Column {
+            class: samples.map(|item| class_of(&item)).fold(Class::Empty, mix),
+            values: OnceCell::new(),
+            packed,
+            dtypes: Dtypes::default(),
+        });
+        ColumnId(self.columns.len() - 1)
+    }
+
     pub fn values(&self, column: ColumnId) -> Rc<Vec<Option<Value>>> {
-        Rc::clone(&self.columns[column.0].values)
+        let Column { values, packed, .. } = &self.columns[column.0];
+        let unpack = || Rc::new(packed.iter().flat_map(PackedRow::items).map(Some).collect());
+        Rc::clone(values.get_or_init(unpack))
+    }
+
+    /// The rows whose items are a column's values, if they are packed.
+    pub fn packed(&self, column: ColumnId) -> &[PackedRow] {
+        &self.columns[column.0].packed
     }
 
     pub fn class(&self, column: ColumnId) -> Class {
@@ -199,7 +224,7 @@ impl Data {
             Question::Length => value.length().map(Value::from),
             Question::Field(subscript) => field(value, *subscript),
             Question::Attribute(name) => value.peek_attribute(name),
-            Question::Key(key) => match (value, &self.columns[key.0].values[0]) {
+            Question::Key(key) => match (value, &self.values(*key)[0]) {
                 (Value::Dict(dict), Some(key)) => dict.borrow().table.get(key).ok()?.cloned(),
                 _ => None,
             },
@@ -248,12 +273,20 @@ impl Data {
             });
             Rows::Ragged(self.add(starts))
         };
-        // A long list is copied only once, since collecting a vector's own items reuses its memory.
-        let mut rows_of_items = containers.iter().flatten().map(items_of);
-        let mut items = rows_of_items.next().unwrap_or_default();
-        items.reserve_exact(lengths().sum::<usize>().saturating_sub(items.len()));
-        rows_of_items.for_each(|row| items.extend(row));
-        let items = self.add(items.into_iter().map(Some));
+        let packed = containers
+            .iter()
+            .flatten()
+            .map(|row| row.as_packed_row().cloned());
+        let items = if let Some(packed) = packed.collect() {
+            self.add_packed(packed)
+        } else {
+            // A long list is copied only once, since collecting a vector's own items reuses its memory.
+            let mut rows_of_items = containers.iter().flatten().map(items_of);
+            let mut items = rows_of_items.next().unwrap_or_default();
+            items.reserve_exact(lengths().sum::<usize>().saturating_sub(items.len()));
+            rows_of_items.for_each(|row| items.extend(row));
+            self.add(items.into_iter().map(Some))
+        };
         if self.class(column) == Class::Sequences(Kind::Array) {
             let dtypes = containers.iter().flatten().filter_map(Value::array_dtype);
             self.columns[items.0].dtypes = dtypes.map(Dtypes::only).sum();
@@ -374,14 +407,14 @@ pub fn items_of(value: &Value) -> Vec<Value> {
         Value::List(items) => items.borrow().clone(),
         Value::Set(set) | Value::FrozenSet(set) => set.borrow().keys().cloned().collect(),
         Value::Dict(dict) => dict.borrow().table.keys().cloned().collect(),
-        _ => Vec::new(),
+        _ => (value.as_packed_row()).map_or(Vec::new(), |row| row.items().collect()),
     }
 }
 
 /// The values that can be reached from this one in a step.
 fn held_by(value: &Value) -> Vec<Value> {
     match value {
-        Value::Str(_) => Vec::new(),
+        Value::Str(_) | Value::Wrapped(_) => Vec::new(),
         Value::Dict(dict) => dict.borrow().table.values().cloned().collect(),
         Value::Instance(instance) => {
             let attributes = instance.attributes.borrow();
@@ -400,8 +433,8 @@ pub fn field(value: &Value, subscript: i64) -> Option<Value> {
     match value {
         Value::Str(text) => Some(text.char_at(position).into()),
         Value::Tuple(items) => Some(items[position].clone()),
-        Value::List(items) => {
-            let item = items.borrow()[position].clone();
+        Value::List(_) | Value::Wrapped(_) => {
+            let item = value.item_at(position)?;
             Some(
                 match value.array_dtype().filter(|_| number_in(&item).is_some()) {
                     Some(dtype) => Value::numpy_number(dtype, item),

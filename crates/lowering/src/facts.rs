@@ -75,6 +75,8 @@ pub struct Store {
     pub indexes: Vec<Index>,
     pub sequences: Sequences,
     pub origins: subproblem_recurrence::Origins,
+    /// Those of this pass, if they are wanted.
+    pub loop_variables: Option<Vec<crate::loop_variables::Noted>>,
 }
 
 impl Facts {

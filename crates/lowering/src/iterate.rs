@@ -113,6 +113,7 @@ impl<'a> Lowerer<'a> {
         };
         self.each(iterable, &mut |this, item| {
             this.assign(&clause.target, item)?;
+            this.note_loop_variables(syntax::Node::Target(&clause.target))?;
             this.filtered(&clause.conditions, &mut |this| match inner.first() {
                 Some(next) => {
                     let iterable = this.expr(&next.iterable)?;

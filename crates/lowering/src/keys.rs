@@ -6,7 +6,7 @@ use subproblem_recurrence::Type;
 
 use crate::data::Data;
 use crate::facts::{Facts, Meeting};
-use crate::numpy::{dtypes_within, plain};
+use crate::numpy::dtypes_within;
 use crate::refusal::{Cause, Refusal};
 use crate::shape::Shape;
 use crate::term::{Kind, number_in};
@@ -23,7 +23,7 @@ pub fn meet_earlier_calls(facts: &mut Facts, data: &mut Data) -> Result<bool, Re
         for (slot, earlier) in owner.numbers_passed() {
             let meeting = Meeting::Parameter { function, slot };
             let shape = facts.shape(meeting);
-            let earlier = plain(&earlier).clone();
+            let earlier = earlier.plain().clone();
             if number_in(&earlier).is_none() {
                 if may_be_mistaken(&shape, earlier, data) {
                     return Err(facts.refusal(function, Cause::EqualArguments));

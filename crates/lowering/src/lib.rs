@@ -22,6 +22,7 @@ mod idioms;
 mod iterate;
 mod keys;
 mod lookups;
+mod loop_variables;
 mod loops;
 mod lowerer;
 mod methods;
@@ -51,6 +52,7 @@ use subproblem_recurrence::{FunctionId, Local, Number, Recurrence, Sequences};
 use subproblem_syntax::Span;
 
 use facts::{Facts, Meeting, Store};
+pub use loop_variables::Decoder;
 pub use loops::{Imported, Lessons, LoopInterface, Unfit, lower_loop};
 pub use numpy::{LONGEST_DOT, LONGEST_NORM, NumPyTrap};
 pub use refusal::{Cause, Refusal};
@@ -72,7 +74,28 @@ pub fn lower(
     roots: &[Vec<Value>],
     ending: Ending,
 ) -> Result<(Recurrence, Interface), Refusal> {
-    let mut store = Store::default();
+    lower_into(Store::default(), function, roots, ending)
+}
+
+/// As [`lower`], with a copy of each loop variable for [`subproblem_recurrence::provenance`].
+pub fn lower_with_loop_variables(
+    function: &Rc<Function>,
+    roots: &[Vec<Value>],
+    ending: Ending,
+) -> Result<(Recurrence, Interface), Refusal> {
+    let store = Store {
+        loop_variables: Some(Vec::new()),
+        ..Store::default()
+    };
+    lower_into(store, function, roots, ending)
+}
+
+fn lower_into(
+    mut store: Store,
+    function: &Rc<Function>,
+    roots: &[Vec<Value>],
+    ending: Ending,
+) -> Result<(Recurrence, Interface), Refusal> {
     let (recurrence, facts) = passes::lower(function, roots, ending, &mut store)?;
     let (parameters, result) = (
         facts.parameters(0),
@@ -80,7 +103,7 @@ pub fn lower(
     );
     let is_in_data = |part: &Shape| matches!(part, Shape::Entry(_) | Shape::View(..));
     let needs_data = (parameters.iter().chain([&result])).any(|shape| shape.any(&is_in_data));
-    if !needs_data && !facts.default_dicts.may_grow() {
+    if !needs_data && store.loop_variables.is_none() && !facts.default_dicts.may_grow() {
         store = Store::default();
     }
     let interface = Interface {

@@ -123,11 +123,6 @@ pub fn marked_number(value: &Value) -> Option<Scalar> {
     Some(Mark::Data(Dtypes::only(dtype)).on(number_in(number)?.into()))
 }
 
-/// The plain number that one of NumPy's equals, and any other value as it is.
-pub fn plain(value: &Value) -> &Value {
-    value.as_numpy_number().map_or(value, |(_, number)| number)
-}
-
 /// NumPy's types among the numbers that a value's words would hold.
 pub fn dtypes_within(value: &Value) -> Dtypes {
     match (value.as_numpy_number(), value.array_dtype(), value) {

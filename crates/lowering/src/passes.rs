@@ -81,6 +81,7 @@ fn settle(
     }
     for _ in 0..MAX_PASSES {
         facts.has_grown = false;
+        store.loop_variables.iter_mut().for_each(Vec::clear);
         let count = facts.functions.len().min(MAX_FUNCTIONS);
         let (functions, refusals): (Vec<_>, Vec<_>) = (0..count)
             .map(|index| lower_function(facts, store, index))
@@ -232,8 +233,8 @@ fn mixed_flags(facts: &Facts) -> Vec<(usize, usize)> {
 
 fn emptied(array: &Array) -> Array {
     match array {
-        Array::Ints(_) => Array::Ints(Vec::new()),
-        Array::Floats(_) => Array::Floats(Vec::new()),
+        Array::Ints(_) => Array::Ints(Default::default()),
+        Array::Floats(_) => Array::Floats(Default::default()),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Reads frozen data at positions that are known only at run time.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use subproblem_interpreter::Value;
 use subproblem_interpreter::loops::Location;
+use subproblem_interpreter::{PackedRow, Value};
 use subproblem_recurrence::{Array, ArrayId, Expr, Number, Type, UnaryOp};
 use subproblem_syntax::Name;
 
@@ -25,6 +26,9 @@ impl Lowerer<'_> {
     }
 
     fn read_plain(&mut self, column: ColumnId, position: Scalar) -> Lower<Term> {
+        if !self.store.data.packed(column).is_empty() {
+            return self.read_number(column, position).map(Term::Number);
+        }
         let values = self.store.data.values(column);
         let is_plain = matches!(
             self.store.data.class(column),
@@ -92,11 +96,12 @@ impl Lowerer<'_> {
 
     /// The number at a position where it is known to be of type `of`.
     fn read_only(&mut self, column: ColumnId, of: Type, position: Scalar) -> Scalar {
-        let question = match of {
-            Type::INFINITY => Question::IsNegative,
-            _ => Question::Only(of),
+        let data = &mut self.store.data;
+        let only = match of {
+            Type::INFINITY => data.ask(column, Question::IsNegative),
+            _ if data.class(column) == Class::Numbers(of) => column,
+            _ => data.ask(column, Question::Only(of)),
         };
-        let only = self.store.data.ask(column, question);
         let loaded = self.load(only, position);
         match of {
             Type::BOOL => loaded.unary(UnaryOp::ToBool),
@@ -112,8 +117,10 @@ impl Lowerer<'_> {
     pub fn load(&mut self, column: ColumnId, position: Scalar) -> Scalar {
         let store = &mut *self.store;
         let id = *store.array_of.entry(column).or_insert_with(|| {
-            let values = store.data.values(column);
-            store.arrays.push(array(&values));
+            store.arrays.push(match store.data.packed(column) {
+                [] => array(&store.data.values(column)),
+                rows => unpacked(rows, store.data.class(column)),
+            });
             ArrayId(store.arrays.len() - 1)
         });
         let array = &store.arrays[id.0];
@@ -213,7 +220,29 @@ fn array(values: &[Option<Value>]) -> Array {
     let filler = numbers.clone().flatten().next().unwrap_or(Number::Int(0));
     let words = numbers.map(|number| number.unwrap_or(filler).bits());
     match filler {
-        Number::Float(_) => Array::Floats(words.map(|bits| f64::from_bits(bits as u64)).collect()),
-        _ => Array::Ints(words.collect()),
+        Number::Float(_) => Array::Floats(Arc::new(
+            words.map(|bits| f64::from_bits(bits as u64)).collect(),
+        )),
+        _ => Array::Ints(Arc::new(words.collect())),
+    }
+}
+
+/// The array of a packed column, whose numbers are of one type.
+fn unpacked(rows: &[PackedRow], class: Class) -> Array {
+    fn each<T>(rows: &[PackedRow], convert: impl Fn(i64) -> T) -> Arc<Vec<T>> {
+        let mut all = Vec::with_capacity(rows.iter().map(PackedRow::count).sum());
+        for row in rows {
+            all.extend(
+                row.items()
+                    .map(|item| convert(number_in(&item).map_or(0, Number::bits))),
+            );
+        }
+        Arc::new(all)
+    }
+    match class {
+        Class::Numbers(of) if of.within(Type::FLOAT) => {
+            Array::Floats(each(rows, |bits| f64::from_bits(bits as u64)))
+        }
+        _ => Array::Ints(each(rows, |bits| bits)),
     }
 }

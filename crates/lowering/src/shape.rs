@@ -5,7 +5,6 @@ use subproblem_recurrence::Type;
 
 use crate::data::{Class, ColumnId, Data, Question, Rows, items_of};
 use crate::facts::Site;
-use crate::numpy::plain;
 use crate::refusal::Cause;
 use crate::term::{Container, FEW, Kind, char_in, kind_of, number_in};
 
@@ -58,7 +57,7 @@ impl PartialEq for Shape {
 
 impl Shape {
     pub fn of_value(value: &Value) -> Self {
-        match number_in(plain(value)) {
+        match number_in(value.plain()) {
             Some(number) => Self::Number(number.type_of()),
             None => Self::Known(value.clone()),
         }

@@ -3,7 +3,7 @@
 use subproblem_interpreter::loops::Location;
 use subproblem_recurrence::{Builtin, Statement};
 use subproblem_syntax::{
-    BinaryOp, Branch, Expr, ExprKind, Name, Stmt, StmtKind, Target, TargetKind,
+    BinaryOp, Branch, Expr, ExprKind, Name, Node, Stmt, StmtKind, Target, TargetKind,
 };
 
 use crate::control::{Exits, Jump, Rounds};
@@ -58,6 +58,7 @@ impl Lowerer<'_> {
                 let (iterable, fold) = this.folding(iterable, target, body)?;
                 this.each(iterable, &mut |this, item| {
                     this.assign(target, item)?;
+                    this.note_loop_variables(Node::Target(target))?;
                     this.loop_body(body, done)
                 })?;
                 this.finish_fold(fold)
@@ -142,6 +143,7 @@ impl Lowerer<'_> {
             let has_ended = this.condition(test)?.negated();
             let leave = |this: &mut Self| Err(this.jump(Jump::Break, depth));
             this.branch(has_ended, leave, |_| Ok(()))?;
+            this.note_loop_variables(Node::Expr(test))?;
             this.loop_body(body, done)
         })
     }

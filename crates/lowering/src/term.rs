@@ -387,7 +387,7 @@ pub fn kind_of(value: &Value) -> Option<Kind> {
     match value {
         Value::Str(_) => Some(Kind::Str),
         Value::Tuple(_) => Some(Kind::Tuple),
-        Value::List(_) if value.array_dtype().is_some() => Some(Kind::Array),
+        _ if value.array_dtype().is_some() => Some(Kind::Array),
         Value::List(_) => Some(Kind::List),
         _ => None,
     }

@@ -126,6 +126,16 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The value of one of the code's own variables, if it is sure to have one. Nothing is spent.
+    pub fn peek_variable(&mut self, variable: &Variable) -> Lower<Option<Term>> {
+        match self.frame.resolve(variable) {
+            Resolved::Slot(slot) if !self.may_be_unset(slot) => {
+                self.read_slot(slot, &variable.name).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// The value of a variable that is outside the code. In a loop it need not be a constant.
     pub fn frozen_variable(&mut self, variable: &Variable) -> Option<Term> {
         match self.frame.resolve(variable) {

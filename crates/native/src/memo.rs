@@ -20,7 +20,7 @@ use subproblem_limits::{Halt, Limits};
 use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences, Type};
 
 use code::Code;
-use machine::Machine;
+use machine::{Machine, Oracle};
 pub use procedure::Procedure;
 pub use stack::release as release_stack;
 
@@ -95,21 +95,53 @@ impl Memo {
 
     /// Calls the first function, for at most `budget` more units of [`Memo::work`].
     pub fn call(&mut self, arguments: &[Number], budget: Option<u64>) -> Result<Number, Stop> {
+        let memory = self.machine.get().limits.memory();
+        stack::run(memory, |stack| self.enter(arguments, budget, stack, None))?
+    }
+
+    /// Calls a first function that has no parameters. The oracle runs on the code's own stack.
+    pub fn call_with_oracle(&mut self, oracle: &mut Oracle<'_>) -> Result<Number, Stop> {
+        let memory = self.machine.get().limits.memory();
+        stack::run(memory, |stack| self.enter(&[], None, stack, Some(oracle)))?
+    }
+
+    /// Calls code in which no function calls itself. So it stays on the caller's stack, where the
+    /// oracle is at home.
+    pub fn call_in_place(
+        &mut self,
+        arguments: &[Number],
+        oracle: &mut Oracle<'_>,
+    ) -> Result<Number, Stop> {
+        let stack = 0..(&raw const arguments).addr();
+        self.enter(arguments, None, stack, Some(oracle))
+    }
+
+    /// `stack` is the part of the current stack that the code may use.
+    fn enter(
+        &mut self,
+        arguments: &[Number],
+        budget: Option<u64>,
+        stack: std::ops::Range<usize>,
+        oracle: Option<&mut Oracle<'_>>,
+    ) -> Result<Number, Stop> {
         let fits = |(argument, &holds): (&Number, _)| argument.type_of().within(holds);
         if arguments.len() != self.parameters.len()
             || !arguments.iter().zip(&self.parameters).all(fits)
         {
             return Err(Stop::Fault);
         }
-        let memory = self.machine.get().limits.memory();
-        let word = stack::run(memory, |stack| {
-            self.machine.get_mut().begin(arguments, budget, stack);
-            // SAFETY: the code was generated for this machine, which is alive and not borrowed.
-            // Its operands have the parameters' types, and it knows the bounds of this stack.
-            unsafe { self.code.enter() }
+        let machine = self.machine.get_mut();
+        machine.begin(arguments, budget, stack);
+        // SAFETY: this changes only the lifetime, and the field is cleared before the borrow ends.
+        machine.oracle = oracle.map(|oracle| unsafe {
+            std::mem::transmute::<NonNull<Oracle<'_>>, NonNull<Oracle<'static>>>(oracle.into())
         });
-        let word = word.map_err(Stop::Halt)?;
-        word::decode(word, self.result).ok_or_else(|| self.machine.get_mut().take_stop())
+        // SAFETY: the code was generated for this machine, which is alive and not borrowed. Its
+        // operands have the parameters' types, and it knows the bounds of this stack.
+        let word = unsafe { self.code.enter() };
+        let machine = self.machine.get_mut();
+        machine.oracle = None;
+        word::decode(word, self.result).ok_or_else(|| machine.take_stop())
     }
 
     /// The number of states held for all the functions.

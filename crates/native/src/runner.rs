@@ -44,19 +44,32 @@ pub enum Outcome {
 /// What kept a function from running faster.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Hindrance {
-    /// It has no table.
+    /// It has no table, and top-down has done so much work in its place.
     #[error("{0}")]
-    NoTable(Decline),
+    NoTable(Decline, u64),
     /// Its table runs a loop as it is written.
     #[error("its loop has no shortcut: {0}")]
     NoShortcut(Obstacle),
 }
 
+/// Top-down takes some tenths of a second for this much work.
+const MUCH_WORK: u64 = 1 << 25;
+
 impl Hindrance {
+    /// Whether a table would have saved much time.
+    pub fn is_costly(&self) -> bool {
+        match self {
+            Self::NoTable(Decline::TooSparse(_) | Decline::TooSmall, _) | Self::NoShortcut(_) => {
+                false
+            }
+            Self::NoTable(_, work) => *work >= MUCH_WORK,
+        }
+    }
+
     /// The source to blame, unless that is the function as a whole.
     pub fn origin(&self) -> Option<Origin> {
         match self {
-            Self::NoTable(decline) => decline.origin(),
+            Self::NoTable(decline, _) => decline.origin(),
             Self::NoShortcut(_) => None,
         }
     }
@@ -174,12 +187,34 @@ impl Runner {
         }
     }
 
+    /// Gives the values of the states that one state calls, sooner than [`Self::call`] would.
+    pub fn callees_of(
+        &mut self,
+        caller: &[Number],
+    ) -> impl FnMut(&[Number]) -> Option<Number> + use<'_> {
+        // A region holds every callee of its states.
+        let mut is_covered = matches!(&self.bottom_up, Some(Ok(table)) if table.covers(caller));
+        move |arguments| {
+            if is_covered
+                && let Some(Ok(bottom_up)) = &mut self.bottom_up
+                && let Some(value) = bottom_up.covered_value(arguments)
+            {
+                return Some(value);
+            }
+            is_covered = false;
+            match self.call(arguments) {
+                Outcome::Number(value) => Some(value),
+                _ => None,
+            }
+        }
+    }
+
     /// How one of the functions has been run so far.
     pub fn report(&self, function: FunctionId) -> Report {
         let top_down = |reason: Option<&Decline>| Report {
             strategy: Strategy::Memo,
             states: self.top_down.memo.states_of(function),
-            reason: reason.cloned().map(Hindrance::NoTable),
+            reason: reason.map(|why| Hindrance::NoTable(why.clone(), self.top_down.memo.work())),
             shortcuts: Vec::new(),
         };
         match &self.bottom_up {

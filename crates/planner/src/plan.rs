@@ -431,6 +431,8 @@ impl Formula {
         let (whole, float) = match cell {
             Cell::Poison => return None,
             Cell::Float(0.0) if self.has_loose_zeros => return None,
+            Cell::Float(value) if self.result == Type::FLOAT => return Some(Number::Float(value)),
+            Cell::Int(value) if self.result == Type::INT => return Some(Number::Int(value)),
             Cell::Int(value) => (Some(value), value as f64),
             Cell::Float(value) => ((value.fract() == 0.0).then_some(value as i64), value),
         };

@@ -27,16 +27,18 @@ impl Formula {
             {
                 continue;
             }
-            let mut sorted = values.clone();
+            let mut sorted = values.to_vec();
             sorted.sort_unstable();
             sorted.dedup();
             let fits_halves = |value: &i64| i128::from(*value).abs() <= Lane::I32.capacity();
             if sorted.len() as i64 > 2 * room && sorted.iter().all(fits_halves) {
                 continue;
             }
-            values.iter_mut().for_each(|value| {
-                *value = sorted.partition_point(|other| other < value) as i64 - room
-            });
+            std::sync::Arc::make_mut(values)
+                .iter_mut()
+                .for_each(|value| {
+                    *value = sorted.partition_point(|other| other < value) as i64 - room
+                });
         }
     }
 

@@ -28,7 +28,7 @@ pub fn solve(
     let arguments = serde_json::from_str(arguments).map_err(invalid)?;
     let signals = Signals::new();
     let watcher = signals.clone();
-    let mut budget = Budget::default().with_cancellation(move || watcher.should_stop());
+    let mut budget = Budget::default().with_cancellation(move || watcher.tick(None));
     if let Some(seconds) = time_limit {
         budget = budget.with_time_limit(Duration::try_from_secs_f64(seconds).map_err(invalid)?);
     }
@@ -42,7 +42,7 @@ pub fn solve(
             None => problem.arguments(arguments)?.solve(&budget),
         }
     });
-    signals.check()?;
+    signals.check(py)?;
     let answer = answer.map_err(|error| match (error.kind(), &error) {
         (ErrorKind::MemoryLimit, _) => PyMemoryError::new_err(error.to_string()),
         (ErrorKind::TimeLimit, _) => PyTimeoutError::new_err(error.to_string()),

@@ -10,10 +10,10 @@ mod pandas;
 mod python_side;
 
 use dashu_int::IBig;
-use subproblem_interpreter::{Dtype, Pandas, Range};
+use subproblem_interpreter::{Dtype, Pandas, Range, SharedBytes};
 
 pub use engine_side::{Export, Import, global};
-pub use numpy::numpy_function;
+pub use numpy::{has_bytes, numpy_function};
 pub use pandas::watch_pandas;
 pub use python_side::{Builder, Reader};
 
@@ -55,6 +55,6 @@ pub enum Datum {
 pub struct Array {
     dtype: Dtype,
     shape: Vec<usize>,
-    /// Its numbers in row-major order, each widened to an int64 or a float64.
-    words: Vec<[u8; 8]>,
+    /// Its numbers in row-major order, each at its own width.
+    bytes: SharedBytes,
 }

@@ -4,16 +4,16 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::create_exception;
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use subproblem::embedding::{
     Rejection, RejectionKind, Resident, Solver, Verdict, has_only_int_keys,
 };
 use subproblem::{Error, ErrorKind, Options, Strategy};
-use subproblem_interpreter::{self as vm, Args, Interpreter, Keyword, Value};
+use subproblem_interpreter::{self as vm, Args, Interpreter, Keyword, NumPyTypes, Value};
 
 use crate::datum::{Builder, Datum, Export, Import, Reader, global};
-use crate::script::{FILE, Parts, Script, function};
+use crate::script::{FILE, Script, function, functions};
 use crate::signals::Signals;
 
 create_exception!(
@@ -29,17 +29,22 @@ pub struct Settings {
     strategy: String,
     floats: String,
     threads: usize,
-    memory_limit: usize,
+    pub memory_limit: usize,
+    progress: Py<PyAny>,
 }
 
 impl Settings {
+    pub fn signals(&self, py: Python<'_>) -> Signals {
+        Signals::with_audience(self.progress.clone_ref(py))
+    }
+
     pub fn options(&self, signals: &Signals) -> Options {
         let signals = signals.clone();
         let options = Options::new()
             .close_floats(self.floats == "close")
             .threads(self.threads)
             .memory_limit(self.memory_limit)
-            .on_progress(move |_| match signals.should_stop() {
+            .on_progress(move |progress| match signals.tick(Some(progress)) {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             });
@@ -59,7 +64,7 @@ pub fn detached<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let result = py.detach(work);
-    signals.check()?;
+    signals.check(py)?;
     result.map_err(|error| {
         let kind = match error.kind() {
             ErrorKind::Raised | ErrorKind::Arguments => "raised",
@@ -82,14 +87,23 @@ struct Call(Arguments<Datum>);
 
 impl Call {
     fn read<'py>(call: Arguments<Bound<'py, PyAny>>, reader: &mut Reader<'py>) -> PyResult<Self> {
-        let positional = call.0.iter().map(|argument| reader.read(argument));
-        let positional = positional.collect::<PyResult<_>>()?;
-        let keywords = (call.1.into_iter()).map(|(name, value)| Ok((name, reader.read(&value)?)));
+        let mut read = |argument: &Bound<'py, PyAny>| {
+            reader.read(argument).map_err(|error| {
+                let py = argument.py();
+                let message = format!("an argument can't be copied: {}", error.value(py));
+                match error.is_instance_of::<PyValueError>(py) {
+                    true => EngineError::new_err(("failed", message, None::<usize>)),
+                    false => error,
+                }
+            })
+        };
+        let positional = call.0.iter().map(&mut read).collect::<PyResult<_>>()?;
+        let keywords = (call.1.into_iter()).map(|(name, value)| Ok((name, read(&value)?)));
         Ok(Self((positional, keywords.collect::<PyResult<_>>()?)))
     }
 
     fn import(&self, vm: &mut Interpreter) -> vm::Result<(Vec<Value>, Vec<Keyword>)> {
-        let (Self((positional, keywords)), mut import) = (self, Import::new(vm, true));
+        let (Self((positional, keywords)), mut import) = (self, Import::new(vm, NumPyTypes::All));
         let positional = import.values(positional)?;
         let keyword =
             |(name, value): &(String, _)| Ok((name.as_str().into(), import.value(value)?));
@@ -124,7 +138,8 @@ fn raise(rejection: Rejection) -> PyErr {
 pub struct Engine {
     /// Present until it is dropped.
     resident: Option<Resident>,
-    script: Arc<Parts>,
+    /// The globals that hold the functions.
+    names: Arc<[String]>,
     loose: Mutex<Vec<String>>,
     signals: Signals,
     process: u32,
@@ -135,7 +150,7 @@ impl Engine {
     /// An engine is made either to `solve` or to `run`.
     #[new]
     fn new(py: Python<'_>, script: &Script, settings: Settings, runs: bool) -> PyResult<Self> {
-        let (signals, parts) = (Signals::new(), Arc::clone(&script.0));
+        let (signals, parts) = (settings.signals(py), Arc::clone(&script.0));
         let options = settings.options(&signals);
         let interpreter = match runs {
             true => options.clone(),
@@ -146,26 +161,27 @@ impl Engine {
             resident.run(move |vm, _| {
                 vm.set_dialect(parts.dialect);
                 vm.run_file(FILE, &parts.text)?;
-                parts.install(&mut Import::new(vm, true))
+                parts.install(&mut Import::new(vm, NumPyTypes::All))
             })?;
             Ok(resident)
         })?;
         Ok(Self {
             resident: Some(resident),
-            script: Arc::clone(&script.0),
+            names: Arc::clone(&script.0.functions),
             loose: Mutex::default(),
             signals,
             process: std::process::id(),
         })
     }
 
-    /// Fails unless some calls of a function are pure. Later answers allow for their keys.
+    /// Fails unless some calls of a function are pure. Later answers allow for their keys. It says
+    /// whether they compute with NumPy's ints.
     fn prove<'py>(
         &self,
         program: &Bound<'py, PyAny>,
         name: String,
         calls: Vec<Arguments<Bound<'py, PyAny>>>,
-    ) -> PyResult<()> {
+    ) -> PyResult<bool> {
         let mut reader = Reader::new(program)?;
         let calls = calls.into_iter().map(|call| Call::read(call, &mut reader));
         let calls = calls.collect::<PyResult<Vec<_>>>()?;
@@ -186,11 +202,11 @@ impl Engine {
         call: Arguments<Bound<'py, PyAny>>,
         is_running: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, script) = (program.py(), Arc::clone(&self.script));
+        let (py, names) = (program.py(), Arc::clone(&self.names));
         let call = Call::read(call, &mut Reader::new(program)?)?;
         let value = self.judge(py, move |vm, solver| {
             let (call, function) = (call.import(vm)?, function(vm, &name)?);
-            let all = is_running.then(|| script.functions(vm)).transpose()?;
+            let all = is_running.then(|| functions(vm, &names)).transpose()?;
             Ok(
                 match solver.solve(vm, &function, as_args(&call), all.as_deref())? {
                     Ok(value) => Ok(Export::default().datum(&value)?),
@@ -242,7 +258,7 @@ impl Engine {
         Ok((value, printed, contents, has_compiled))
     }
 
-    /// The name, strategy, states and reason of each recurrence that has run.
+    /// The fields of the report of each recurrence that has run.
     fn reports(&self, py: Python<'_>) -> PyResult<Vec<ReportRow>> {
         let reports = detached(py, &self.signals, || self.resident().reports())?;
         let row = |report: subproblem::Report| {
@@ -253,6 +269,7 @@ impl Engine {
                 report.states,
                 report.reason,
                 shortcuts.map(|taken| (taken.name, taken.line)).collect(),
+                report.missed_table,
             )
         };
         Ok(reports.into_iter().map(row).collect())
@@ -263,7 +280,14 @@ impl Engine {
 /// was compiled.
 type Run<'py> = (Bound<'py, PyAny>, String, Vec<[Bound<'py, PyAny>; 2]>, bool);
 
-type ReportRow = (String, String, u64, Option<String>, Vec<(String, usize)>);
+type ReportRow = (
+    String,
+    String,
+    u64,
+    Option<String>,
+    Vec<(String, usize)>,
+    bool,
+);
 
 impl Engine {
     fn work<T: Send + 'static>(
@@ -280,9 +304,9 @@ impl Engine {
         py: Python<'_>,
         job: impl FnOnce(&mut Interpreter, &mut Solver) -> Verdict<T> + Send + 'static,
     ) -> PyResult<T> {
-        let script = Arc::clone(&self.script);
+        let names = Arc::clone(&self.names);
         let (verdict, loose) = self.work(py, move |vm, solver| {
-            let (verdict, all) = (job(vm, solver)?, script.functions(vm)?);
+            let (verdict, all) = (job(vm, solver)?, functions(vm, &names)?);
             let loose = all.iter().filter(|function| !has_only_int_keys(function));
             Ok((verdict, loose.map(|loose| loose.name().into()).collect()))
         })?;

@@ -1,26 +1,23 @@
-//! Explanations and solutions of a script's call.
+//! Explanations, solutions and tables of a script's call.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyList, PyTuple};
+use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
 use subproblem::embedding::Setup;
-use subproblem::{Call, Error, Options, Program, Step, Value};
+use subproblem::{Call, Error, Options, Program, Step, Strategy, Value};
+use subproblem_interpreter::{Dialect, NumPyTypes};
 
 use crate::datum::Import;
 use crate::engine::{EngineError, Settings, detached};
 use crate::script::{FILE, Script};
-use crate::signals::Signals;
+use crate::table::Table;
 
-/// A step's function, arguments, value and choice.
-type StepRow<'py> = (
-    String,
-    Vec<Bound<'py, PyAny>>,
-    Bound<'py, PyAny>,
-    Bound<'py, PyDict>,
-);
+/// Why a traced state may differ from the compiled one, though a script's data never changes.
+const WIDENED: &str = "tracing can't follow a float that one of NumPy's ints widens; use `int()`";
 
 /// The value of a call, and its explanation as text, as a page and as JSON.
 #[pyfunction]
@@ -52,7 +49,7 @@ pub fn solutions<'py>(
     limit: usize,
     best: bool,
     seed: Option<u64>,
-) -> PyResult<Vec<Vec<StepRow<'py>>>> {
+) -> PyResult<Vec<Vec<Bound<'py, PyAny>>>> {
     let outcome = study(py, script, call, &settings, |program, call, options| {
         let options = match seed {
             Some(seed) => options.sample(limit, seed),
@@ -62,18 +59,57 @@ pub fn solutions<'py>(
         program.run(call, &options)
     })?;
     if let (true, Some(note)) = (outcome.solutions.is_empty(), outcome.solutions_note) {
+        let note = match script.0.traced_types {
+            NumPyTypes::Floats if note.starts_with("The data changed") => WIDENED.to_owned(),
+            _ => note,
+        };
         return Err(EngineError::new_err(("unsupported", note, None::<usize>)));
     }
-    let row = |step: &Step| {
-        let value = to_python(py, &step.value)?;
-        let choice = PyDict::new(py);
-        for (name, chosen) in &step.choice {
-            choice.set_item(name, to_python(py, chosen)?)?;
-        }
-        Ok((step.function.clone(), items(py, &step.args)?, value, choice))
+    let class = py.import("subproblem")?.getattr("Step")?;
+    let mut names = HashMap::new();
+    let mut name = |text| -> Bound<'py, PyString> {
+        names
+            .entry(text)
+            .or_insert_with(|| PyString::new(py, text))
+            .clone()
     };
-    let ways = outcome.solutions.iter();
-    ways.map(|way| way.iter().map(row).collect()).collect()
+    let mut ways = Vec::new();
+    for way in &outcome.solutions {
+        let mut steps = Vec::with_capacity(way.len());
+        for Step {
+            function,
+            args,
+            value,
+            choice,
+            ..
+        } in way
+        {
+            let chosen = PyDict::new(py);
+            for (key, value) in choice {
+                chosen.set_item(name(key), to_python(py, value)?)?;
+            }
+            let args = PyTuple::new(py, items(py, args)?)?;
+            steps.push(class.call1((name(function), args, to_python(py, value)?, chosen))?);
+        }
+        ways.push(steps);
+    }
+    Ok(ways)
+}
+
+/// The value and the best choice of each state that a call reaches.
+#[pyfunction]
+pub fn table(py: Python<'_>, script: &Script, call: &str, settings: Settings) -> PyResult<Table> {
+    let outcome = study(py, script, call, &settings, |program, call, options| {
+        program.run(call, &options.tables())
+    })?;
+    if outcome.tables.is_empty() {
+        return Err(EngineError::new_err((
+            "unsupported",
+            "it has no states",
+            None::<usize>,
+        )));
+    }
+    Ok(Table::new(outcome.tables, settings.memory_limit))
 }
 
 /// The number of ways of reaching the value of a call.
@@ -100,22 +136,31 @@ fn study<T: Send>(
     settings: &Settings,
     work: impl FnOnce(&Program, &Call, Options) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (signals, parts) = (Signals::new(), Arc::clone(&script.0));
-    let (options, takes_lists) = (settings.options(&signals), parts.takes_lists);
+    let (signals, parts) = (settings.signals(py), Arc::clone(&script.0));
+    let (options, numpy_types) = (settings.options(&signals), parts.traced_types);
+    // The interpreter can't tell NumPy's ints, which may widen a float32, so compiled code checks it.
+    let options = match numpy_types {
+        NumPyTypes::Floats => options.strategy(Strategy::Table),
+        _ => options,
+    };
+    let dialect = Dialect {
+        numpy_types,
+        ..parts.dialect
+    };
     detached(py, &signals, || {
         let program = Program::new(FILE, &parts.text)?;
-        let call = Setup::before(Call::expression(call), parts.dialect, move |vm| {
-            if takes_lists {
+        let call = Setup::before(Call::expression(call), dialect, move |vm| {
+            if parts.takes_lists {
                 parts.accept_lists(vm)?;
             }
-            parts.install(&mut Import::new(vm, false))
+            parts.install(&mut Import::new(vm, numpy_types))
         });
         work(&program, &call, options)
     })
 }
 
 /// An instance or a function comes back as its `repr`.
-fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     match value {
         Value::Bool(truth) => truth.into_bound_py_any(py),
         Value::Int(number) => number.into_bound_py_any(py),

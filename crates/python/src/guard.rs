@@ -1,8 +1,13 @@
 //! Tells whether data is still as it was. Each call from outside pays for this, so it is native.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
-use pyo3::{PyTraverseError, PyVisit, ffi};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
+use pyo3::{PyTraverseError, PyVisit, ffi, intern};
+
+use crate::datum::has_bytes;
+use crate::driver::{Caller, Run, Trusted};
 
 /// Each watch keeps what it saw alive, so an equal address means the same object.
 enum Watch {
@@ -11,6 +16,8 @@ enum Watch {
     /// A mapping, a key, and its value unless it had none.
     Entry(Py<PyAny>, Py<PyAny>, Option<Py<PyAny>>),
     Attribute(Py<PyAny>, Py<PyString>, Py<PyAny>),
+    /// An array, and a copy of it whose base is `bytes`.
+    Array(Py<PyAny>, Py<PyAny>),
     /// A function of no arguments, and what it gave.
     Reading(Py<PyAny>, Py<PyAny>),
 }
@@ -20,10 +27,15 @@ enum Watch {
 #[derive(Default)]
 pub struct Guard {
     watches: Vec<Watch>,
-    /// What a check costs, in items of a list.
-    #[pyo3(get)]
+    /// What a check costs, in items of a list, and the part of that which is for arrays.
     cost: usize,
+    cost_of_arrays: usize,
+    /// Where the last check was asked for, if its arrays were worth skipping.
+    run: Mutex<Option<Run>>,
 }
+
+/// Reading a caller's code takes about as long as a few hundred checks of this cost.
+const WORTH_SKIPPING: usize = 1 << 12;
 
 /// What a watch costs, and what an item costs that only an iterator gives, in items of a list.
 const WATCH_COST: usize = 8;
@@ -33,9 +45,21 @@ const ITERATED_COST: usize = 8;
 const BYTES_PER_ITEM: usize = 16;
 
 impl Guard {
+    /// No Python runs while this is held.
+    fn run(&self) -> MutexGuard<'_, Option<Run>> {
+        self.run.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn add(&mut self, watch: Watch, items: usize) {
         self.cost += WATCH_COST + items;
         self.watches.push(watch);
+    }
+
+    /// Watches what a function gives, which is about so many bytes.
+    pub fn watch_reading(&mut self, read: Bound<'_, PyAny>, bytes: usize) -> PyResult<()> {
+        let value = read.call0()?.unbind();
+        self.add(Watch::Reading(read.unbind(), value), bytes / BYTES_PER_ITEM);
+        Ok(())
     }
 }
 
@@ -73,20 +97,49 @@ impl Guard {
         Ok(())
     }
 
-    /// Watches what a function gives, which is about so many bytes.
-    pub fn watch_reading(&mut self, read: Bound<'_, PyAny>, bytes: usize) -> PyResult<()> {
-        let value = read.call0()?.unbind();
-        self.add(Watch::Reading(read.unbind(), value), bytes / BYTES_PER_ITEM);
-        Ok(())
+    /// Watches an array, and gives a copy of it that can't change.
+    fn watch_array<'py>(&mut self, array: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let bytes = array.call_method0("tobytes")?;
+        let items = bytes.len()? / BYTES_PER_ITEM;
+        let form = (array.getattr("shape")?, array.getattr("dtype")?, bytes);
+        let copy = array.get_type().call1(form)?;
+        self.cost_of_arrays += items;
+        self.add(Watch::Array(array.unbind(), copy.clone().unbind()), items);
+        Ok(copy)
     }
 
-    /// Whether everything is as it was when it was first watched.
-    fn holds(&self, py: Python<'_>) -> PyResult<bool> {
+    /// What the next check is likely to cost, in items of a list.
+    #[getter]
+    fn cost(&self) -> usize {
+        let skips = self.run().as_ref().is_some_and(|run| run.is_harmless);
+        self.cost - if skips { self.cost_of_arrays } else { 0 }
+    }
+
+    /// Whether everything is as it was when it was first watched. Arrays are not read again for a
+    /// [driver](crate::driver) that calls only `pure` functions.
+    #[pyo3(signature = (pure = None))]
+    fn holds(&self, py: Python<'_>, pure: Option<Bound<'_, PyDict>>) -> PyResult<bool> {
+        let pure = pure.filter(|_| self.cost_of_arrays >= WORTH_SKIPPING);
+        let caller = pure.as_ref().and_then(|_| Caller::find(py).ok());
+        let last = self.run().take();
+        let mut run = last.filter(|run| caller.as_ref().is_some_and(|it| run.includes(it)));
+        let skips = run.as_ref().is_some_and(|run| run.is_harmless);
+        let mut arrays = Vec::new();
         for watch in &self.watches {
+            match watch {
+                Watch::Array(..) if skips => continue,
+                Watch::Array(array, _) => arrays.push(array.bind(py).clone()),
+                _ => {}
+            }
             if !watch.holds(py)? {
                 return Ok(false);
             }
         }
+        if let (None, Some(caller), Some(functions)) = (&run, caller, &pure) {
+            run = Some(caller.run(&Trusted { functions, arrays })?);
+        }
+        let replaced = std::mem::replace(&mut *self.run(), run);
+        drop(replaced);
         Ok(true)
     }
 
@@ -96,18 +149,19 @@ impl Guard {
                 Watch::List(list, items) => (list.as_any(), items.as_slice()),
                 Watch::Items(container, items) => (container, items.as_slice()),
                 Watch::Entry(mapping, _, value) => (mapping, value.as_slice()),
-                Watch::Attribute(owner, _, value) | Watch::Reading(owner, value) => {
-                    (owner, std::slice::from_ref(value))
-                }
+                Watch::Attribute(owner, _, value)
+                | Watch::Array(owner, value)
+                | Watch::Reading(owner, value) => (owner, std::slice::from_ref(value)),
             };
             visit.call(owner)?;
             seen.iter().try_for_each(|item| visit.call(item))?;
         }
-        Ok(())
+        self.run().iter().try_for_each(|run| run.traverse(&visit))
     }
 
     fn __clear__(&mut self) {
         self.watches.clear();
+        self.run = Mutex::default();
     }
 }
 
@@ -124,6 +178,18 @@ impl Watch {
             }
             Self::Attribute(owner, name, old) => {
                 (owner.bind(py).getattr(name)).is_ok_and(|new| is_same(&new, old.bind(py)))
+            }
+            Self::Array(array, copy) => {
+                let (array, copy) = (array.bind(py), copy.bind(py));
+                let has_same = |name| array.getattr(name)?.eq(copy.getattr(name)?);
+                has_same(intern!(py, "dtype"))?
+                    && has_same(intern!(py, "shape"))?
+                    && has_bytes(
+                        array,
+                        copy.getattr(intern!(py, "base"))?
+                            .cast::<PyBytes>()?
+                            .as_bytes(),
+                    )?
             }
             Self::Reading(read, old) => is_same(&read.bind(py).call0()?, old.bind(py)),
         })

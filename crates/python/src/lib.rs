@@ -9,15 +9,18 @@ mod command;
 mod copy;
 mod datum;
 mod depth;
+mod driver;
 mod engine;
 mod explanation;
 mod guard;
 mod key;
 mod life;
 mod memo;
+mod progress;
 mod roots;
 mod script;
 mod signals;
+mod table;
 
 use std::alloc::System;
 
@@ -38,7 +41,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<guard::Guard>()?;
     module.add_class::<memo::Memo>()?;
+    module.add_class::<progress::Progress>()?;
     module.add_class::<script::Script>()?;
+    module.add_class::<table::Table>()?;
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
     module.add_function(wrap_pyfunction!(command::main, module)?)?;
     module.add_function(wrap_pyfunction!(copy::types_in, module)?)?;
@@ -48,6 +53,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(guard::is_same, module)?)?;
     module.add_function(wrap_pyfunction!(script::knows, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::explain, module)?)?;
+    module.add_function(wrap_pyfunction!(explanation::table, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::count_solutions, module)?)?;
     module.add_function(wrap_pyfunction!(explanation::solutions, module)?)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use subproblem_interpreter::{
-    self as vm, Dialect, Function, Instance, Interpreter, Memoisation, Summation, Value, builtins,
+    self as vm, Dialect, Function, Instance, Interpreter, Memoisation, NumPyTypes, Summation,
+    Value, builtins,
 };
 
 use crate::datum::{Datum, Import, Reader, global};
@@ -24,8 +25,10 @@ pub struct Parts {
     pub dialect: Dialect,
     /// Whether a list or an array is among the arguments.
     pub takes_lists: bool,
+    /// Which of NumPy's numbers must bear their types for a state to be traced.
+    pub traced_types: NumPyTypes,
     /// The globals that hold its functions.
-    functions: Vec<String>,
+    pub functions: Arc<[String]>,
     globals: Vec<(String, Datum)>,
     instances: Vec<Record>,
 }
@@ -71,16 +74,24 @@ impl Script {
             version if version >= (3, 12) => Summation::Compensated,
             _ => Summation::Plain,
         };
+        let instances = instances.collect::<PyResult<_>>()?;
+        // Only a sum of Python's own floats is compensated.
+        let may_compensate = summation != Summation::Plain && parts.text.contains("sum");
         Ok(Self(Arc::new(Parts {
-            instances: instances.collect::<PyResult<_>>()?,
+            instances,
+            traced_types: match parts.has_numpy && (reader.has_singles || may_compensate) {
+                true => NumPyTypes::Floats,
+                false => NumPyTypes::None,
+            },
             text: parts.text,
             dialect: Dialect {
                 summation,
                 lists_are_keys: true,
                 has_numpy: parts.has_numpy,
+                numpy_types: NumPyTypes::All,
             },
             takes_lists: parts.takes_lists,
-            functions: parts.function_names,
+            functions: parts.function_names.into(),
             globals,
         })))
     }
@@ -114,17 +125,10 @@ impl Parts {
         Ok(())
     }
 
-    pub fn functions(&self, vm: &mut Interpreter) -> vm::Result<Vec<Rc<Function>>> {
-        self.functions
-            .iter()
-            .map(|name| function(vm, name))
-            .collect()
-    }
-
     /// The interpreter's `cache` refuses a list, as CPython's does. This puts each cached function
     /// under the memo of a plain recursion instead, which takes one.
     pub fn accept_lists(&self, vm: &mut Interpreter) -> vm::Result<()> {
-        for (name, cached) in self.functions.iter().zip(self.functions(vm)?) {
+        for (name, cached) in self.functions.iter().zip(functions(vm, &self.functions)?) {
             if cached.memoisation() != Memoisation::Cache {
                 continue;
             }
@@ -142,6 +146,10 @@ impl Parts {
         }
         Ok(())
     }
+}
+
+pub fn functions(vm: &mut Interpreter, names: &[String]) -> vm::Result<Vec<Rc<Function>>> {
+    names.iter().map(|name| function(vm, name)).collect()
 }
 
 pub fn function(vm: &mut Interpreter, name: &str) -> vm::Result<Rc<Function>> {

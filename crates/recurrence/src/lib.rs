@@ -18,9 +18,12 @@ mod heap;
 mod number;
 mod origins;
 mod print;
+pub mod provenance;
 mod sequences;
 mod typing;
 mod walk;
+
+use std::sync::Arc;
 
 pub use builtin::{Builtin, ScratchId, ScratchOp};
 pub use cell::{AliasClass, Format};
@@ -82,13 +85,13 @@ pub struct FunctionId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayId(pub usize);
 
-/// Captured data, flattened. A rectangular nested list is one array in row-major order.
+/// Captured data, flattened. A rectangular nested list is one array in row-major order. Clones share it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Array {
     /// Ints; also characters, as code points.
-    Ints(Vec<i64>),
+    Ints(Arc<Vec<i64>>),
     /// Floats.
-    Floats(Vec<f64>),
+    Floats(Arc<Vec<f64>>),
 }
 
 impl Array {

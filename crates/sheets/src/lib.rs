@@ -33,7 +33,7 @@ use serde_json::{Map, Value};
 
 pub use numerals::DecimalMark;
 pub use options::{BlankGroup, Lines, Options, Question};
-pub use picks::check_output;
+pub use picks::{check_output, inert};
 pub use remark::Remark;
 pub use table::decode;
 pub use workbook::is_workbook;

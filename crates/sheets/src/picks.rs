@@ -112,7 +112,8 @@ impl Sheet {
     }
 }
 
-fn inert(cell: &str) -> Cow<'_, str> {
+/// A cell's text, with a `'` before it if a spreadsheet program would take it for a formula.
+pub fn inert(cell: &str) -> Cow<'_, str> {
     if cell.starts_with(FORMULA_STARTS) && !is_number(cell) {
         format!("'{cell}").into()
     } else {

@@ -1,7 +1,9 @@
 //! Joins lowering to native code, behind the interpreter's seam.
 
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
+use subproblem_explain::guide::Guide;
 use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
 use subproblem_interpreter::{
     Function, Interpreter, Memoisation, Reason, Shortcut, Strategy, Value, deep,
@@ -12,24 +14,54 @@ use subproblem_native::{self as native, Policy, Runner};
 use subproblem_recurrence::{Floats, FunctionId};
 use subproblem_syntax::Span;
 
+use crate::guide::NativeGuide;
+
 /// How often one recurrence is lowered again for arguments that its code does not take.
 const MAX_WIDENINGS: usize = 8;
 
 /// Has `vm` compile its recurrences with the strategy that the options allow.
-pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) {
+pub(crate) fn install(vm: &mut Interpreter, options: &crate::Options) -> Option<Box<dyn Guide>> {
     let eagerness = match options.strategy {
-        Some(crate::Strategy::Interpret) => return,
+        Some(crate::Strategy::Interpret) => return None,
         Some(_) => Eagerness::AtOnce,
         None => Eagerness::WhenWorthwhile,
     };
-    vm.set_compiler(Box::new(NativeCompiler::new(options)), eagerness);
+    let compiler = NativeCompiler::new(options);
+    let guide = NativeGuide::new(compiler.2.clone(), vm.limits().clone());
+    vm.set_compiler(Box::new(compiler), eagerness);
     vm.set_loop_compiler(
         Box::new(crate::loops::NativeLoops::new(options.tuning)),
         eagerness,
     );
+    Some(Box::new(guide))
 }
 
-pub(crate) struct NativeCompiler(Policy, Floats);
+pub(crate) struct NativeCompiler(Policy, Floats, Roster);
+
+/// The compiled code that an interpreter still holds, and so whose data is as it was.
+#[derive(Clone, Default)]
+pub(crate) struct Roster(Rc<RefCell<Vec<Weak<RefCell<Native>>>>>);
+
+impl Roster {
+    pub fn find(&self, function: &Rc<Function>) -> Option<Rc<RefCell<Native>>> {
+        let all = self.0.borrow();
+        let mut held = all.iter().filter_map(Weak::upgrade);
+        held.find(|native| Rc::ptr_eq(native.borrow().function(), function))
+    }
+}
+
+/// Compiled code that is on a [`Roster`].
+struct Enrolled(Rc<RefCell<Native>>);
+
+impl Compiled for Enrolled {
+    fn call(&mut self, arguments: &[Value]) -> Outcome {
+        self.0.borrow_mut().call(arguments)
+    }
+
+    fn progress(&self) -> Vec<Progress> {
+        self.0.borrow().progress()
+    }
+}
 
 impl NativeCompiler {
     pub fn new(options: &crate::Options) -> Self {
@@ -46,6 +78,7 @@ impl NativeCompiler {
                 tuning: options.tuning,
             },
             options.floats,
+            Roster::default(),
         )
     }
 
@@ -68,7 +101,11 @@ impl NativeCompiler {
 
 impl Compiler for NativeCompiler {
     fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {
-        Ok(Box::new(self.compile_native(offer)?))
+        let native = Rc::new(RefCell::new(self.compile_native(offer)?));
+        let mut roster = self.2.0.borrow_mut();
+        roster.retain(|held| held.strong_count() > 0);
+        roster.push(Rc::downgrade(&native));
+        Ok(Box::new(Enrolled(native)))
     }
 }
 
@@ -147,6 +184,15 @@ impl Native {
 
     pub fn interface(&self) -> &Interface {
         &self.code.interface
+    }
+
+    pub fn runner(&mut self) -> &mut Runner {
+        &mut self.code.runner
+    }
+
+    /// The calls and the ending that its code was made for.
+    pub fn lowered_for(&self) -> (Vec<Vec<Value>>, Ending) {
+        (self.request.roots.clone(), self.request.ending)
     }
 
     /// Solves a call that the code does not take, with new code that takes the earlier ones too.

@@ -16,6 +16,7 @@ use subproblem_limits::Limits;
 pub use self::solver::{Rejection, RejectionKind, Solver, Verdict, has_only_int_keys};
 use crate::session::Session;
 use crate::{Call, Error, Options, Report, worker};
+pub use subproblem_explain::CellKind;
 pub use subproblem_lowering::{LONGEST_DOT, LONGEST_NORM};
 
 /// How long either side looks for the other's message before it sleeps. Waking a thread takes

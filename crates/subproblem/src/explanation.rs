@@ -220,29 +220,48 @@ impl Program {
         })
     }
 
-    /// [`Program::run`], when solutions are wanted.
+    /// [`Program::run`], when solutions or tables are wanted.
     pub(crate) fn run_with_solutions(
         &self,
         call: &Call,
         options: &Options,
     ) -> Result<Outcome, Error> {
+        let wants_tables = options.tables;
         let (job, options) = Job::new(self, call, options.clone());
         worker::run(&options, move |session| {
             let (study, mut outcome) = job.watch(session, Depth::Drivers)?;
-            let mut solutions = None;
+            let trace = |session: &mut Session, study: &Study| {
+                session.attempt_guided(|vm, mut guide| {
+                    let is_wanted = job.wanted.limit > 0 || job.wanted.count;
+                    let solutions = is_wanted.then(|| study.solutions(vm, guide.as_deref_mut()));
+                    let tables = match wants_tables {
+                        true => study.tables(vm, guide)?,
+                        false => Some(Vec::new()),
+                    };
+                    Ok((solutions.transpose()?.unwrap_or_default(), tables))
+                })
+            };
+            let mut traced = None;
             let depth = study.depth_for(&session.vm, 0);
             if study.is_repeatable() && depth != Depth::Cells {
-                solutions = Some(session.attempt(|vm| study.solutions(vm))?);
+                traced = Some(trace(session, &study)?);
             }
-            if solutions
-                .as_ref()
-                .is_none_or(|solutions| solutions.is_stale)
+            if (traced.as_ref())
+                .is_none_or(|(solutions, tables)| solutions.is_stale || tables.is_none())
                 && let Some((mut closer, study)) = job.watch_again(session, &outcome, depth)?
             {
-                solutions = Some(closer.attempt(|vm| study.solutions(vm))?);
+                traced = Some(trace(&mut closer, &study)?);
             }
-            let solutions =
-                solutions.unwrap_or_else(|| explain::Solutions::untraceable(job.wanted));
+            let untraceable = || (explain::Solutions::untraceable(job.wanted), None);
+            let (solutions, tables) = traced.unwrap_or_else(untraceable);
+            if wants_tables && tables.is_none() {
+                let reason = "no table: a state could not be traced to the value that it had, as when \
+                              a large run has effects or changes its data";
+                return Err(Error::new(ErrorKind::Unsupported, reason));
+            }
+            for table in tables.into_iter().flatten() {
+                (outcome.tables).push(session.attempt(|vm| crate::Table::export(vm, table))?);
+            }
             job.add_solutions(session, &mut outcome, solutions)?;
             Ok(outcome)
         })
@@ -266,6 +285,8 @@ impl Job {
             wanted: options.solutions,
             input: Shared::new(Box::default()),
         };
+        // A traced state must have the very value that compiled code gave it.
+        options = options.close_floats(false);
         if let Some(reader) = options.stdin.take() {
             let copy = job.input.clone();
             options = options.stdin(Recording { reader, copy });
@@ -435,10 +456,12 @@ fn export_all(vm: &mut vm::Interpreter, values: &[vm::Value]) -> vm::Result<Vec<
 }
 
 fn export_step(vm: &mut vm::Interpreter, step: &explain::Choice) -> vm::Result<Step> {
-    let export = |(name, value): &(String, _)| Ok((name.clone(), convert::export(vm, value)?));
+    let export = |(name, value): &(subproblem_syntax::Name, _)| {
+        Ok((name.to_string(), convert::export(vm, value)?))
+    };
     Ok(Step {
         choice: step.chosen.iter().map(export).collect::<vm::Result<_>>()?,
-        function: step.function.clone(),
+        function: step.function.to_string(),
         args: export_all(vm, &step.arguments)?,
         value: convert::export(vm, &step.value)?,
         line: step.line as usize,

@@ -35,12 +35,15 @@ mod doctest;
 mod error;
 mod explanation;
 #[cfg(not(target_family = "wasm"))]
+mod guide;
+#[cfg(not(target_family = "wasm"))]
 mod loops;
 mod options;
 mod outcome;
 mod program;
 mod session;
 mod streams;
+mod table;
 mod value;
 #[cfg_attr(target_family = "wasm", path = "hosted.rs")]
 mod worker;
@@ -53,6 +56,7 @@ pub use options::{Options, Progress};
 pub use outcome::{LoopReport, Outcome, Report, Shortcut, Strategy};
 pub use program::Program;
 pub use subproblem_limits::MeteredAllocator;
+pub use table::{Column, Table};
 pub use value::argument::JsonArgument;
 pub use value::{BigInt, ParseBigIntError, Value};
 #[cfg(not(target_family = "wasm"))]

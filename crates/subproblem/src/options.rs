@@ -35,6 +35,7 @@ pub struct Options {
     #[cfg(not(target_family = "wasm"))]
     pub(crate) tuning: Tuning,
     pub(crate) solutions: Wanted,
+    pub(crate) tables: bool,
     pub(crate) full_table: bool,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
@@ -74,6 +75,7 @@ impl Options {
             #[cfg(not(target_family = "wasm"))]
             tuning: Tuning::default(),
             solutions: Wanted::default(),
+            tables: false,
             full_table: false,
             threads: None,
             time_limit: None,
@@ -148,6 +150,13 @@ impl Options {
     /// [`Outcome::solution_count`](crate::Outcome::solution_count).
     pub fn count_solutions(mut self) -> Self {
         self.solutions.count = true;
+        self
+    }
+
+    /// Has [`Program::run`](crate::Program::run) give the value and the best choice of each state that
+    /// the call reaches, in [`Outcome::tables`](crate::Outcome::tables).
+    pub fn tables(mut self) -> Self {
+        self.tables = true;
         self
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use subproblem_interpreter as vm;
 use subproblem_syntax::SourceMap;
 
-use crate::{Step, Value};
+use crate::{Step, Table, Value};
 
 /// The answer of a run, and how it was found. It serialises as `subproblem run --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -44,6 +44,10 @@ pub struct Outcome {
     /// what in the program could not be followed.
     #[serde(skip)]
     pub solutions_note: Option<String>,
+    /// A table for each recurrence, the first to be called first, if
+    /// [`Options::tables`](crate::Options::tables) asked for them.
+    #[serde(skip)]
+    pub tables: Vec<Table>,
 }
 
 /// How one recursive or cached function was solved.
@@ -60,6 +64,9 @@ pub struct Report {
     pub reason: Option<String>,
     /// The shortcuts that lowered its complexity.
     pub shortcuts: Vec<Shortcut>,
+    /// Whether it ran as [`Strategy::Memo`] for long, and only because it could have no table.
+    #[serde(skip)]
+    pub missed_table: bool,
 }
 
 /// What stood for a loop, in a table whose cells shared its work. It displays as a short lesson.
@@ -121,6 +128,11 @@ pub enum Strategy {
 
 impl Report {
     pub(crate) fn new(report: vm::Report, sources: &SourceMap) -> Self {
+        #[cfg(not(target_family = "wasm"))]
+        let missed_table = (report.reason.as_ref().and_then(vm::Reason::downcast))
+            .is_some_and(subproblem_native::Hindrance::is_costly);
+        #[cfg(target_family = "wasm")]
+        let missed_table = false;
         let reason = report.reason.map(|reason| located(reason, sources));
         let strategy = match report.strategy {
             vm::Strategy::Interpret => Strategy::Interpret,
@@ -140,6 +152,7 @@ impl Report {
             name: report.name.to_string(),
             strategy,
             states: report.states,
+            missed_table: missed_table && strategy == Strategy::Memo,
             reason,
         }
     }

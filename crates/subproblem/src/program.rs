@@ -91,7 +91,7 @@ impl Program {
     ///
     /// If the program raises, goes round a cycle, needs something unsupported or reaches a limit.
     pub fn run(&self, call: &Call, options: &Options) -> Result<Outcome, Error> {
-        if options.solutions.limit > 0 || options.solutions.count {
+        if options.solutions.limit > 0 || options.solutions.count || options.tables {
             return self.run_with_solutions(call, options);
         }
         let (program, call) = (self.clone(), call.clone());

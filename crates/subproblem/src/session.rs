@@ -2,6 +2,7 @@
 
 use std::io::BufReader;
 
+use subproblem_explain::guide::Guide;
 use subproblem_interpreter::{self as vm, Args, ExceptionKind, Interpreter, builtins};
 use subproblem_limits::{Instant, Limits};
 
@@ -17,6 +18,8 @@ pub(crate) struct Session {
     pub vm: Interpreter,
     /// Holds what the program prints, unless the options have a place for it.
     pub printed: Shared<Vec<u8>>,
+    /// Compiled code's side of tracing, unless nothing is compiled.
+    pub guide: Option<Box<dyn Guide>>,
     options: Options,
     started: Instant,
 }
@@ -26,7 +29,9 @@ impl Session {
         let printed = Shared::new(Box::default());
         let mut vm = Interpreter::new(limits);
         #[cfg(not(target_family = "wasm"))]
-        crate::compiler::install(&mut vm, &options);
+        let guide = crate::compiler::install(&mut vm, &options);
+        #[cfg(target_family = "wasm")]
+        let guide = None;
         match &options.stdout {
             Some(writer) => vm.set_stdout(Box::new(writer.clone())),
             None => vm.set_stdout(Box::new(printed.clone())),
@@ -40,6 +45,7 @@ impl Session {
         Self {
             vm,
             printed,
+            guide,
             options,
             started: Instant::now(),
         }
@@ -126,6 +132,7 @@ impl Session {
             solution_count: None,
             solutions_text: String::new(),
             solutions_note: None,
+            tables: Vec::new(),
         })
     }
 
@@ -142,6 +149,14 @@ impl Session {
         step: impl FnOnce(&mut Interpreter) -> vm::Result<T>,
     ) -> Result<T, Error> {
         step(&mut self.vm).map_err(|error| self.describe(&error))
+    }
+
+    /// As [`Self::attempt`], for a step that may use the guide.
+    pub fn attempt_guided<T>(
+        &mut self,
+        step: impl FnOnce(&mut Interpreter, Option<&mut (dyn Guide + 'static)>) -> vm::Result<T>,
+    ) -> Result<T, Error> {
+        step(&mut self.vm, self.guide.as_deref_mut()).map_err(|error| self.describe(&error))
     }
 
     fn describe(&self, error: &vm::Error) -> Error {

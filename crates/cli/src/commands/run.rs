@@ -6,6 +6,7 @@ use crate::failure::Failure;
 use crate::options::{EngineOptions, JsonOption};
 use crate::solutions::SolutionOptions;
 use crate::subject::Subject;
+use crate::table::TableOption;
 use crate::{output, watch};
 
 #[derive(Debug, clap::Args)]
@@ -15,6 +16,8 @@ pub struct Run {
     subject: Subject,
     #[command(flatten)]
     solutions: SolutionOptions,
+    #[command(flatten)]
+    table: TableOption,
     #[command(flatten)]
     format: JsonOption,
     #[command(flatten)]
@@ -33,7 +36,15 @@ impl Run {
         let job = self.subject.load()?;
         let json = self.format.json;
         let options = self.solutions.apply(self.engine.options(), 0);
-        let outcome = watch::run(options, json, |options| job.program.run(&job.call, options))?;
+        let options = self.table.apply(options, json)?;
+        let is_taken = json || self.table.takes_stdout();
+        let outcome = watch::run(options, is_taken, |options| {
+            job.program.run(&job.call, options)
+        })?;
+        self.table.write(&outcome)?;
+        if self.table.takes_stdout() {
+            return Ok(());
+        }
         if json {
             outcome.solutions_note.iter().for_each(output::note);
             return Ok(output::json(&outcome)?);
@@ -49,9 +60,7 @@ impl Run {
         if !outcome.solutions_text.is_empty() {
             output::line(format_args!("\n{}", outcome.solutions_text))?;
         }
-        if let Some(wanted) = self.engine.strategy.highest() {
-            note_lower_strategies(&outcome.functions, wanted);
-        }
+        note_lower_strategies(&outcome.functions, self.engine.strategy.highest());
         Ok(())
     }
 }
@@ -62,11 +71,13 @@ fn is_function(repr: &str) -> bool {
         .any(|start| repr.starts_with(start))
 }
 
-fn note_lower_strategies(functions: &[Report], wanted: Strategy) {
-    for function in functions
-        .iter()
-        .filter(|function| function.strategy < wanted)
-    {
+/// Unless a strategy was asked for, only a long run without a table is worth a note.
+fn note_lower_strategies(functions: &[Report], asked: Option<Strategy>) {
+    for function in functions {
+        let wanted = asked.or(function.missed_table.then_some(Strategy::Table));
+        let Some(wanted) = wanted.filter(|&wanted| function.strategy < wanted) else {
+            continue;
+        };
         let Report {
             name,
             strategy,

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use crate::shell::{Shell, repository};
 
-const PAGES: [&str; 9] = [
+const PAGES: [&str; 10] = [
     "README.md",
     "docs/classics.md",
     "docs/command-line.md",
@@ -18,6 +18,7 @@ const PAGES: [&str; 9] = [
     "docs/pictures.md",
     "docs/spreadsheets.md",
     "docs/subset-sum.md",
+    "docs/tables.md",
 ];
 
 #[test]

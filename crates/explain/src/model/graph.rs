@@ -209,6 +209,8 @@ pub struct Step {
     pub choice: String,
     /// What the solution is worth from here on, if it is not the state's first.
     pub value: Option<Datum>,
+    /// How many steps lie between this one and the next, and are not in the graph.
+    pub skipped: usize,
 }
 
 impl Graph {

@@ -20,7 +20,14 @@ pub fn solutions(graph: &Graph) -> String {
         let heading = format!(
             "Solution {} ({worth}{})",
             index + 1,
-            counted(solution.steps.len(), "step")
+            counted(
+                solution
+                    .steps
+                    .iter()
+                    .map(|step| 1 + step.skipped)
+                    .sum::<usize>(),
+                "step"
+            )
         );
         [vec![heading], table("  ", &rows(graph, solution))]
             .concat()
@@ -151,8 +158,10 @@ pub fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
     let mut start = 0;
     while start < count {
         let like = likeness(graph, solution, start);
-        let differs =
-            |&at: &usize| depths[at] != depths[start] || likeness(graph, solution, at) != like;
+        let differs = |&at: &usize| {
+            let follows_gap = solution.steps[at - 1].skipped > 0;
+            follows_gap || depths[at] != depths[start] || likeness(graph, solution, at) != like
+        };
         let end = (start + 1..count).find(differs).unwrap_or(count);
         if end - start > LONGEST_RUN && count > 2 * LONGEST_RUN + 2 {
             spans.extend([
@@ -167,14 +176,24 @@ pub fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
         start = end;
     }
     let mut cut = None;
-    if spans.len() > HEAD + TAIL + LONGEST_RUN {
-        let middle = HEAD..spans.len() - TAIL;
+    let skipped: usize = solution.steps.iter().map(|step| step.skipped).sum();
+    let gap = (spans
+        .iter()
+        .position(|span| solution.steps[span.end - 1].skipped > 0))
+    .map(|at| at + 1);
+    if gap.is_some() || spans.len() > HEAD + TAIL + LONGEST_RUN {
+        let start = HEAD.min(gap.unwrap_or(HEAD));
+        let middle = start..gap.unwrap_or(0).max(spans.len().saturating_sub(TAIL));
         let steps = spans[middle.start].start..spans[middle.end].start;
         spans.splice(middle, [steps]);
-        cut = Some(HEAD);
+        cut = Some(start);
     }
     let row = |(index, span): (usize, std::ops::Range<usize>)| {
         let indent = "  ".repeat(depths[span.start].min(20));
+        if cut == Some(index) {
+            let more = counted(span.len() + skipped, "more step");
+            return vec![String::new(), format!("… {more}, which --json lists")];
+        }
         let more = counted(span.len(), "more step");
         let (text, line) = step(graph, &solution.steps[span.start]);
         match span.len() {
@@ -184,7 +203,6 @@ pub fn rows(graph: &Graph, solution: &Solution) -> Vec<Vec<String>> {
                 let cells = [format!("line {line}"), format!("{indent}{text}")];
                 cells.into_iter().chain(choice).collect()
             }
-            _ if cut == Some(index) => vec![String::new(), format!("… {more}, which --json lists")],
             _ => vec![String::new(), format!("{indent}… {more} of the same kind")],
         }
     };

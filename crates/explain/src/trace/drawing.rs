@@ -201,6 +201,7 @@ impl Recorder {
                     state: places[&taken.state],
                     parent: taken.parent,
                     option: taken.option,
+                    skipped: taken.skipped.len(),
                     choice: describer.choice(&taken.label)?,
                     value: taken
                         .value

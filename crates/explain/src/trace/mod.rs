@@ -33,7 +33,7 @@ use subproblem_syntax::{self as syntax, Expr, ExprKind, FunctionId, FunctionKind
 pub use drawing::Export;
 pub use recorder::{Node, Recorder};
 pub use snapshot::as_written;
-pub use solutions::{Found, Listing, Taken, Wanted};
+pub use solutions::{Found, Listing, OPTION, Table, Taken, Wanted};
 pub use ways::Gap;
 
 use crate::model::{Combine, StateId};

@@ -275,6 +275,7 @@ fn is_neutral(fold: &Kind, value: &Value) -> bool {
 
 /// Python's truth of a built-in value. An instance counts as true, so that no code runs.
 pub fn is_true(value: &Value) -> bool {
+    let value = value.plain();
     match value {
         Value::None => false,
         Value::Float(number) => *number != 0.0,
@@ -284,6 +285,7 @@ pub fn is_true(value: &Value) -> bool {
 
 /// A number, roughly.
 pub fn as_float(value: &Value) -> Option<f64> {
+    let value = value.plain();
     match value {
         Value::Float(number) => Some(*number),
         Value::Big(number) => Some(number.to_f64().value().clamp(f64::MIN, f64::MAX)),
@@ -293,6 +295,7 @@ pub fn as_float(value: &Value) -> Option<f64> {
 
 /// Python's order of numbers, strings and sequences of them. It runs none of the program's code.
 pub fn order(a: &Value, b: &Value) -> Option<Ordering> {
+    let (a, b) = (a.plain(), b.plain());
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
         (Value::Str(_), Value::Str(_)) => Some(a.as_str().cmp(&b.as_str())),
@@ -311,7 +314,7 @@ pub fn order(a: &Value, b: &Value) -> Option<Ordering> {
 
 pub fn is_number(value: &Value) -> bool {
     matches!(
-        value,
+        value.plain(),
         Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Float(_)
     )
 }

@@ -50,7 +50,10 @@ pub(super) fn abs(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
         Value::Float(float) => Ok(float.abs().into()),
         Value::Complex(number) => number::complex::abs(number),
         Value::Int(0..) => Ok(args[0].clone()),
-        int if number::is_number(int) => {
+        row if row.array_dtype().is_some() => {
+            vm.call(&super::NUMPY.member("absolute").unwrap_or_default(), &args)
+        }
+        int if number::is_number(int.plain()) => {
             let negative = vm.less(int, &Value::Int(0))?;
             vm.unary(if negative { UnaryOp::Neg } else { UnaryOp::Pos }, int)
         }

@@ -3,7 +3,7 @@
 use subproblem_syntax::{BinaryOp, UnaryOp};
 
 use super::container::{deque, dict, list, sequence, set};
-use super::modules::counter;
+use super::modules::{counter, numpy};
 use super::{number, text};
 use crate::{Complex, Error, Interpreter, Result, Value};
 
@@ -18,8 +18,8 @@ fn apply(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Res
         return number::binary(vm, op, left, right);
     } else if number::complex::are_operands(left, right) {
         return number::complex::binary(op, left, right);
-    } else if left.array_dtype().or(right.array_dtype()).is_some() {
-        return Err(Error::unsupported("explaining arithmetic on a whole array"));
+    } else if [left, right].into_iter().any(is_numpy) {
+        return numpy::binary(vm, op, left, right).map(Some);
     }
     let result = match (op, left, right) {
         (Mod, Value::Str(template), _) => text::percent::format(vm, template.as_str(), right),
@@ -46,6 +46,10 @@ fn apply(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) -> Res
         _ => return Ok(None),
     };
     result.map(Some)
+}
+
+fn is_numpy(value: &Value) -> bool {
+    value.array_dtype().is_some() || value.as_numpy_number().is_some()
 }
 
 /// `left op= right`, which changes a list, set, dict or deque in place and returns it.
@@ -88,6 +92,9 @@ pub fn unary(vm: &mut Interpreter, op: UnaryOp, operand: &Value) -> Result<Value
             Complex::new(-number.real, -number.imag).into()
         }
         (UnaryOp::Pos, Value::Float(_) | Value::Complex(_), _) => operand.clone(),
+        _ if let Some((dtype, number)) = operand.as_numpy_number() => {
+            numpy::unary(vm, op, dtype, number)?
+        }
         (UnaryOp::Pos | UnaryOp::Neg, ..) if counter::is_counter(operand) => {
             let op = if op == UnaryOp::Pos {
                 BinaryOp::Add

@@ -63,9 +63,16 @@ struct Call<'a> {
 impl Call<'_> {
     /// The arguments that compiled code gets.
     fn offered(&self) -> Cow<'_, [Value]> {
-        match self.function.hand_made() {
-            Some(hand_made) => hand_made.without_memo(self.slots).into(),
-            None => self.slots.into(),
+        self.function.offered(self.slots)
+    }
+}
+
+impl Function {
+    /// The arguments that compiled code gets for a call with these slots.
+    pub fn offered<'s>(&self, slots: &'s [Value]) -> Cow<'s, [Value]> {
+        match self.hand_made() {
+            Some(hand_made) => hand_made.without_memo(slots).into(),
+            None => slots.into(),
         }
     }
 }

@@ -44,6 +44,7 @@ impl Value {
             Self::Wrapped(wrapped) => match &wrapped.wrapper {
                 Wrapper::Super(class) => Some(describe(inherited(class, name)?, &wrapped.inner)),
                 Wrapper::Pandas(_) => self.pandas_attribute(name).map(Found::Plain),
+                Wrapper::Row(_) => self.array_attribute(name).map(Found::Plain),
                 Wrapper::Module(exports) => exports.get(name).map(Found::Plain),
                 _ => None,
             },
@@ -51,7 +52,8 @@ impl Value {
             Self::Function(function) => function.attribute(name),
             Self::Method(method) => method.callable.find_attribute(name),
             Self::List(_) if self.array_dtype().is_some() => {
-                self.array_attribute(name).map(Found::Plain)
+                let method = || Some(Found::Bound(builtins::numpy::method(name)?, self.clone()));
+                self.array_attribute(name).map(Found::Plain).or_else(method)
             }
             _ => Some(Found::Bound(
                 builtins::method(self, name)?.into(),

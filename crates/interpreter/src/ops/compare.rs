@@ -132,6 +132,12 @@ impl Interpreter {
             (Value::Instance(_), _) | (_, Value::Instance(_)) => {
                 self.compare_instances(op, left, right)
             }
+            (Value::Wrapped(_), _) | (_, Value::Wrapped(_))
+                if order_numbers(left.plain(), right.plain()).is_some() =>
+            {
+                let (_, [left, right]) = crate::builtins::numpy::promoted(left, right)?;
+                self.compare_others(op, &left, &right)
+            }
             // Unlike a key, a NaN does not equal itself.
             (Value::Complex(a), Value::Complex(b)) if equality => Ok(verdict(**a == **b)),
             _ if is_set_like(left) && is_set_like(right) => self.compare_sets(op, left, right),

@@ -41,6 +41,7 @@ impl Interpreter {
             Value::None => false,
             Value::Float(number) => *number != 0.0,
             Value::Complex(number) => **number != Complex::ZERO,
+            _ if let Some((_, number)) = value.as_numpy_number() => self.truth(number)?,
             Value::Instance(_) => match self.call_special(value, "__bool__", &[])? {
                 Some(Value::Bool(truth)) => truth,
                 Some(other) => {
@@ -60,7 +61,8 @@ impl Interpreter {
         if let Some(length) = value.length() {
             return Ok(length);
         }
-        let Some(length) = self.call_special(value, "__len__", &[])? else {
+        let own = self.call_special(value, "__len__", &[])?;
+        let Some(length) = own.or_else(|| value.pandas_length()) else {
             let message = format!("object of type '{}' has no len()", value.type_name());
             return Err(Error::type_error(message));
         };

@@ -5,7 +5,7 @@ use std::slice;
 
 use dashu_int::IBig;
 
-use crate::{Dict, DictKind, Error, Interpreter, List, Range, Result, Slice, Value, width};
+use crate::{Dict, DictKind, Error, Interpreter, List, Pandas, Range, Result, Slice, Value, width};
 
 /// The positions that a slice selects, all of them in bounds.
 pub type Positions = Range;
@@ -73,7 +73,7 @@ impl Value {
                 .map(|&byte| Self::Int(byte.into())),
             Self::Deque(deque) => deque.borrow().items.get(position).cloned(),
             Self::Range(range) => (position < range.len()).then(|| range.at(position).into()),
-            _ => None,
+            _ => self.as_packed_row()?.item(position),
         }
     }
 
@@ -134,6 +134,14 @@ impl Interpreter {
         object.require_positions()?;
         match (object, index) {
             (Value::Dict(dict), _) => self.dict_item(dict, index),
+            (Value::List(_), Value::Slice(slice)) if let Some(dtype) = object.array_dtype() => {
+                let items = selected(slice.positions(object.length().unwrap_or(0))?);
+                let items = items.filter_map(|position| object.item_at(position));
+                Ok(Value::array(dtype, items.collect()))
+            }
+            (Value::Wrapped(_), _) if let Some((role, inner)) = object.as_pandas() => {
+                self.pandas_item(object, role, inner, index)
+            }
             (
                 Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_),
                 Value::Slice(slice),
@@ -158,6 +166,27 @@ impl Interpreter {
             (Value::Builtin(builtin), _) if is_generic(builtin.name) => Ok(object.clone()),
             _ => (self.call_special(object, "__getitem__", slice::from_ref(index))?)
                 .ok_or_else(|| lacks(object, "is not subscriptable")),
+        }
+    }
+
+    fn pandas_item(
+        &mut self,
+        object: &Value,
+        role: Pandas,
+        inner: &Value,
+        index: &Value,
+    ) -> Result<Value> {
+        match (role, index) {
+            (Pandas::Cells, Value::Tuple(pair)) if pair.len() == 2 => {
+                let column = self.item(inner, &pair[1])?;
+                self.item(&column, &pair[0])
+            }
+            (Pandas::Frame { .. } | Pandas::Cells, _) => {
+                let column = index.as_str().and_then(|name| object.pandas_column(name));
+                column.ok_or_else(|| self.key_error(index))
+            }
+            (Pandas::Positions, _) | (_, Value::Int(0..)) => self.item(inner, index),
+            _ => Err(self.key_error(index)),
         }
     }
 

@@ -162,8 +162,10 @@ pub enum Wrapper {
     Super(Rc<Class>),
     /// An imported file, whose attributes are its globals.
     Module(crate::Exports),
-    /// One of NumPy's numbers, which only compiled code can use.
+    /// One of NumPy's numbers.
     NumPy(Dtype),
-    /// An object of pandas's, likewise.
+    /// A row of one of NumPy's arrays, for compiled code.
+    Row(Box<super::PackedRow>),
+    /// An object of pandas's.
     Pandas(super::Pandas),
 }

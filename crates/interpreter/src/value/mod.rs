@@ -9,6 +9,7 @@ mod members;
 mod nan;
 mod native;
 mod numpy;
+mod packed;
 mod slots;
 mod table;
 mod text;
@@ -30,6 +31,7 @@ pub use members::Members;
 pub(crate) use nan::MATH_NAN;
 pub use native::{Args, Builtin, Keyword, Lazy, Method, Module, Native};
 pub use numpy::{Dtype, Pandas};
+pub use packed::{PackedRow, SharedBytes};
 pub use table::Table;
 pub use text::Str;
 pub use tracked::Tracked;
@@ -197,7 +199,7 @@ impl Value {
             Self::Set(set) | Self::FrozenSet(set) => set.borrow().len(),
             Self::Deque(deque) => deque.borrow().items.len(),
             Self::Range(range) => range.len(),
-            _ => return None,
+            _ => self.as_packed_row()?.count(),
         })
     }
 
@@ -286,6 +288,7 @@ impl Value {
                 Wrapper::Module(_) => "module",
                 Wrapper::NumPy(dtype) => dtype.name(),
                 Wrapper::Pandas(_) => "pandas object",
+                Wrapper::Row(_) => "ndarray",
             },
         }
     }

@@ -1,8 +1,8 @@
 //! NumPy's arrays and numbers, as the Python package hands them over.
 //!
 //! An array is a list, or lists within lists, that bears its `dtype`. The interpreter reads it as
-//! plain lists of plain numbers, and adds only `a[i, j]`, `shape`, `size` and `ndim`. Lowering knows
-//! where NumPy's numbers behave otherwise than Python's.
+//! lists of numbers, which are plain unless [`NumPyTypes`](crate::NumPyTypes) says otherwise. Lowering
+//! knows where NumPy's numbers behave otherwise than Python's.
 
 use std::rc::Rc;
 
@@ -75,7 +75,7 @@ impl Dtype {
     }
 }
 
-/// An object of pandas's, which only compiled code can use. It is *numbered* if its labels are its
+/// An object of pandas's. It is *numbered* if its labels are its
 /// positions. All but the last two hold an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the fields are described above")]
@@ -172,7 +172,7 @@ impl Value {
     pub fn array_dtype(&self) -> Option<Dtype> {
         match self {
             Self::List(list) => list.dtype,
-            _ => None,
+            _ => self.as_packed_row().map(|row| row.dtype),
         }
     }
 
@@ -185,6 +185,12 @@ impl Value {
             },
             _ => None,
         }
+    }
+
+    /// The plain number that one of NumPy's equals, and any other value as it is.
+    #[inline]
+    pub fn plain(&self) -> &Self {
+        self.as_numpy_number().map_or(self, |(_, number)| number)
     }
 
     /// The `shape`, `size`, `ndim` or `real` of an array.

@@ -127,6 +127,7 @@ impl<'a> Flow<'a> {
             words,
             witness,
             may_wrap,
+            kept: facts.dialect().numpy_types,
         })
     }
 

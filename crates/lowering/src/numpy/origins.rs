@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::BitOr;
 
-use subproblem_interpreter::{Dtype, Value};
+use subproblem_interpreter::{Dtype, NumPyTypes, Value};
 use subproblem_recurrence::{BinaryOp, Number, Type, UnaryOp};
 
 use super::NumPyTrap;
@@ -311,13 +311,21 @@ pub struct ResultTypes {
     pub(super) witness: Option<Witness>,
     /// Whether there is arithmetic on NumPy's ints, which wraps around where Python's goes on.
     pub may_wrap: bool,
+    pub(super) kept: NumPyTypes,
 }
 
 impl ResultTypes {
     /// The number in a word, with its type. It fails for a base case that NumPy may have given too.
     pub fn typed(&self, word: usize, number: Value) -> Option<Value> {
         match self.words.get(word).filter(|origins| origins.has_numpy()) {
-            Some(origins) => origins.typed(number),
+            Some(origins) if self.kept == NumPyTypes::All => origins.typed(number),
+            // Tracing needs only the precision, which is the same for a base case.
+            Some(origins) if matches!(number, Value::Float(_)) => {
+                let mut floats = [Dtype::Float64, Dtype::Float32].into_iter();
+                let dtype = floats.find(|&dtype| origins.has(dtype) && self.kept.keeps(dtype));
+                Some(dtype.map_or(number.clone(), |dtype| Value::numpy_number(dtype, number)))
+            }
+            Some(_) => Some(number),
             None => Some(number),
         }
     }

@@ -404,7 +404,7 @@ pub extern "C" fn prefetch(_machine: usize, address: *const i8) -> u64 {
 
 /// Applies an operation to the first `count` operands. Gives zero if it faults.
 pub extern "C" fn apply(machine: &mut Machine, operation: usize, count: usize) -> u64 {
-    let operands: SmallVec<[Number; 4]> = machine.operands[..count]
+    let operands: SmallVec<[Number; 8]> = machine.operands[..count]
         .iter()
         .map(|&n| n.into())
         .collect();

@@ -1,7 +1,5 @@
 //! A function that is run for what it does to a heap: the machine code of a loop.
 
-use std::ptr::NonNull;
-
 use subproblem_limits::Limits;
 use subproblem_planner::strips::strip_mine;
 use subproblem_planner::{BackEnd, Tuning};
@@ -9,7 +7,7 @@ use subproblem_recurrence::{Heap, Number, Recurrence, Sequences};
 
 use super::machine::Oracle;
 use super::strips::StripCode;
-use super::{BuildError, Memo, Stop, word};
+use super::{BuildError, Memo, Stop};
 use crate::backend::vector_bytes;
 
 /// A heap may take one part in this many of the memory limit. The program's own data, of which it
@@ -62,21 +60,10 @@ impl Procedure {
     }
 
     /// Runs the function, and gives its result with the number of rounds that its loops ran.
-    ///
-    /// No function calls itself, so this stays on the caller's stack, where the oracle is at home.
     pub fn run(&mut self, oracle: &mut Oracle<'_>) -> (Result<Number, Stop>, u64) {
-        let (before, machine) = (self.memo.work(), self.memo.machine.get_mut());
-        machine.begin(&[], None, 0..(&raw const before).addr());
-        // SAFETY: this changes only the lifetime, and the field is cleared before the borrow ends.
-        machine.oracle = Some(unsafe {
-            std::mem::transmute::<NonNull<Oracle<'_>>, NonNull<Oracle<'static>>>(oracle.into())
-        });
-        // SAFETY: the code was generated for this machine, which is alive and not borrowed, and
-        // which has begun a call with no arguments on this stack.
-        let word = unsafe { self.memo.code.enter() };
+        let before = self.memo.work();
+        let result = self.memo.call_in_place(&[], oracle);
         let machine = self.memo.machine.get_mut();
-        machine.oracle = None;
-        let result = word::decode(word, self.memo.result).ok_or_else(|| machine.take_stop());
         let forgotten = machine.forget().map_err(Stop::Halt);
         (forgotten.and(result), self.memo.work() - before)
     }

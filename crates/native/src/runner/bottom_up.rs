@@ -123,14 +123,9 @@ impl BottomUp {
     }
 
     pub fn call(&mut self, arguments: &[Number], top_down: &mut TopDown) -> Result<Outcome, Halt> {
-        let Some(mut state) = arguments
-            .iter()
-            .map(|argument| argument.integer())
-            .collect::<Option<SmallVec<[i64; 4]>>>()
-        else {
+        let Some(state) = self.state_of(arguments) else {
             return Ok(top_down.finish(arguments));
         };
-        state.resize(self.formula.parameters(), 0);
         if let Some((answer, proposal)) = &self.deferred
             && proposal.roots == Roots::new(&state)
         {
@@ -178,6 +173,31 @@ impl BottomUp {
                 .unwrap_or_else(|| outcome.unwrap_or_else(|| top_down.finish(arguments)))),
             Some(outcome) => Ok(outcome),
         }
+    }
+
+    #[inline]
+    fn state_of(&self, arguments: &[Number]) -> Option<SmallVec<[i64; 4]>> {
+        let mut state = SmallVec::from_elem(0, self.formula.parameters());
+        for (index, argument) in state.iter_mut().zip(arguments) {
+            *index = argument.integer()?;
+        }
+        Some(state)
+    }
+
+    /// Whether a state is in the region of the table.
+    pub fn covers(&self, arguments: &[Number]) -> bool {
+        let table = self.table.as_ref().zip(self.state_of(arguments));
+        table.is_some_and(|((outline, _), state)| outline.contains(&state))
+    }
+
+    /// The value of a state that is known to be in that region, if a cell of one word settles it.
+    pub fn covered_value(&mut self, arguments: &[Number]) -> Option<Number> {
+        let state = self.state_of(arguments)?;
+        let Some((_, Cells::Words(table))) = &mut self.table else {
+            return None;
+        };
+        self.formula
+            .typed(&self.arrays, &state, table.get(&state).ok()?)
     }
 
     fn has_shortcut_table(&self) -> bool {

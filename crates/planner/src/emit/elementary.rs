@@ -183,7 +183,7 @@ impl Emitter<'_> {
         }
         let (low, high) = (bounds.low as i64, bounds.high as i64);
         let terms = (low..=high).map(|value| self.term(node, (index, value)));
-        let source = Source::Terms(Arc::new(Array::Floats(terms.collect())));
+        let source = Source::Terms(Arc::new(Array::Floats(Arc::new(terms.collect()))));
         // Narrow lanes can't gather floats.
         (self.encoding.lane.bytes() == Lane::F64.bytes() || self.is_uniform(index))
             .then(|| self.load(node, source, index, low))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 use subproblem_interpreter::{
-    self as vm, DictKind, Dtype, Interpreter, List, Members, Table, Value,
+    self as vm, DictKind, Interpreter, List, Members, NumPyTypes, PackedRow, Table, Value,
 };
 
 use super::{Array, DEEPEST, Datum};
@@ -27,24 +27,19 @@ fn twins(vm: &mut Interpreter) -> Rc<List> {
     twins
 }
 
-fn unexplained(data: &str) -> vm::Error {
-    vm::Error::unsupported(format!("explaining a function that reads {data}"))
-}
-
 /// Makes the engine's values from CPython's data.
 pub struct Import<'a> {
     pub vm: &'a mut Interpreter,
     twins: Rc<List>,
-    /// Whether NumPy's numbers keep their types, which the interpreter can't use.
-    keeps_dtypes: bool,
+    types: NumPyTypes,
 }
 
 impl<'a> Import<'a> {
-    pub fn new(vm: &'a mut Interpreter, keeps_dtypes: bool) -> Self {
+    pub fn new(vm: &'a mut Interpreter, types: NumPyTypes) -> Self {
         Self {
             twins: twins(vm),
             vm,
-            keeps_dtypes,
+            types,
         }
     }
 
@@ -71,19 +66,15 @@ impl<'a> Import<'a> {
             Datum::FrozenSet(items) => Value::FrozenSet(self.members(items)?.shared()),
             Datum::Dict(entries) => Value::dict(self.table(entries)?),
             Datum::Counter(entries) => Value::dict_of_kind(self.table(entries)?, DictKind::Counter),
-            Datum::NumPy(dtype, number) if self.keeps_dtypes => {
+            Datum::NumPy(dtype, number) if self.types.keeps(*dtype) => {
                 Value::numpy_number(*dtype, self.value(number)?)
             }
-            Datum::Pandas(role, inner) if self.keeps_dtypes => {
-                Value::pandas(*role, self.value(inner)?)
-            }
-            Datum::Pandas(..) => return Err(unexplained("pandas's data; use `.to_numpy()`")),
-            Datum::NumPy(Dtype::Float32, _) => return Err(unexplained("float32")),
-            Datum::Array(array) if array.dtype == Dtype::Float32 && !self.keeps_dtypes => {
-                return Err(unexplained("float32"));
-            }
             Datum::NumPy(_, number) => self.value(number)?,
-            Datum::Array(array) => array.rows(&array.shape, &array.words),
+            Datum::Pandas(role, inner) => Value::pandas(*role, self.value(inner)?),
+            Datum::Array(array) => {
+                let whole = 0..(*array.bytes).as_ref().len();
+                array.rows(&array.shape, whole, self.types, &mut HashMap::new())
+            }
             Datum::Global(name) => global(self.vm, name)?,
             Datum::NewTwin(content) => {
                 let value = self.value(content)?;
@@ -122,22 +113,44 @@ impl<'a> Import<'a> {
     }
 }
 
+/// The most numbers of an array that are remembered, so that equal ones can be one object.
+const MOST_SHARED: usize = 1 << 16;
+
 impl Array {
-    fn rows(&self, shape: &[usize], words: &[[u8; 8]]) -> Value {
-        let number = |word: &[u8; 8]| match self.dtype {
-            Dtype::Float32 | Dtype::Float64 => Value::Float(f64::from_ne_bytes(*word)),
-            Dtype::Bool => Value::Bool(*word != [0; 8]),
-            _ => Value::Int(i64::from_ne_bytes(*word)),
-        };
-        let items = match shape {
-            [count, inner @ ..] if !inner.is_empty() => {
-                let size: usize = inner.iter().product();
-                let row = |index| self.rows(inner, &words[index * size..][..size]);
-                (0..*count).map(row).collect()
+    /// Compiled code reads the numbers where they lie. The interpreter needs lists, whose typed
+    /// numbers are `shared`.
+    fn rows(
+        &self,
+        shape: &[usize],
+        part: std::ops::Range<usize>,
+        types: NumPyTypes,
+        shared: &mut HashMap<u64, Value>,
+    ) -> Value {
+        let dtype = self.dtype;
+        if let [count, inner @ ..] = shape
+            && !inner.is_empty()
+        {
+            let size = part.len() / count.max(&1);
+            let starts = (0..*count).map(|index| part.start + index * size);
+            let rows = starts.map(|start| self.rows(inner, start..start + size, types, shared));
+            return Value::array(dtype, rows.collect());
+        }
+        let bytes = self.bytes.clone();
+        let row = PackedRow { dtype, bytes, part };
+        let typed = |item| match item {
+            Value::Float(number) if types.keeps(dtype) => {
+                if shared.len() > MOST_SHARED {
+                    shared.clear();
+                }
+                let make = || Value::numpy_number(dtype, item);
+                shared.entry(number.to_bits()).or_insert_with(make).clone()
             }
-            _ => words.iter().map(number).collect(),
+            _ => item,
         };
-        Value::array(self.dtype, items)
+        match types {
+            NumPyTypes::All => row.into(),
+            _ => Value::array(dtype, row.items().map(typed).collect()),
+        }
     }
 }
 

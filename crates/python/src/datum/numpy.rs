@@ -1,8 +1,9 @@
 //! Tells which of NumPy's functions give the bits that compiled code does, on this machine.
 
+use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PySlice, PyType};
+use pyo3::types::{PyBytes, PyDict, PySlice, PyType};
 use subproblem::embedding::{LONGEST_DOT, LONGEST_NORM};
 use subproblem_interpreter::builtins::NUMPY;
 
@@ -44,6 +45,27 @@ pub fn numpy_function(value: &Bound<'_, PyAny>) -> PyResult<Option<(&'static str
         }
     }
     Ok(None)
+}
+
+/// Whether an array has these bytes in row-major order. It is read in place, if they lie so.
+#[expect(unsafe_code, reason = "PyO3's buffers need the type of the items")]
+pub fn has_bytes(array: &Bound<'_, PyAny>, expected: &[u8]) -> PyResult<bool> {
+    let mut view = ffi::Py_buffer::new();
+    // SAFETY: the thread is attached, and `view` is a place for a buffer.
+    if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), &raw mut view, ffi::PyBUF_SIMPLE) } != 0 {
+        drop(PyErr::take(array.py()));
+        let copy = array.call_method0("tobytes")?.cast_into::<PyBytes>()?;
+        return Ok(copy.as_bytes() == expected);
+    }
+    let bytes: &[u8] = match view.len {
+        0 => &[],
+        // SAFETY: a simple buffer is so many contiguous bytes, which last until it is released.
+        length => unsafe { std::slice::from_raw_parts(view.buf.cast(), length as usize) },
+    };
+    let result = bytes == expected;
+    // SAFETY: it was filled above, and `bytes` is not used again.
+    unsafe { ffi::PyBuffer_Release(&raw mut view) };
+    Ok(result)
 }
 
 fn is_exact(numpy: &Bound<'_, PyModule>, name: &str) -> PyResult<bool> {

@@ -1,8 +1,11 @@
 //! Data out of CPython, and back into it.
 
+use std::sync::Arc;
+
 use dashu_int::IBig;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{
     PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyRange, PyRangeMethods, PySet,
     PyString, PyTuple,
@@ -26,6 +29,8 @@ pub struct Reader<'py> {
     twins: Bound<'py, PyList>,
     numbers: Bound<'py, PyDict>,
     items: usize,
+    /// Whether it has read a `float32`.
+    pub has_singles: bool,
 }
 
 impl<'py> Reader<'py> {
@@ -36,6 +41,7 @@ impl<'py> Reader<'py> {
             twins: program.getattr(intern!(py, "twins"))?.cast_into()?,
             numbers: program.getattr(intern!(py, "twin_numbers"))?.cast_into()?,
             items: 0,
+            has_singles: false,
         })
     }
 
@@ -171,6 +177,7 @@ impl<'py> Reader<'py> {
     fn numpy(&mut self, value: &Bound<'py, PyAny>) -> PyResult<Datum> {
         let py = value.py();
         let dtype = dtype_of(value)?;
+        self.has_singles |= dtype == Dtype::Float32;
         let shape: Vec<usize> = value.getattr(intern!(py, "shape"))?.extract()?;
         if shape.is_empty() {
             let number = self.read(&value.call_method0(intern!(py, "item"))?)?;
@@ -180,14 +187,27 @@ impl<'py> Reader<'py> {
         if self.items > MOST_ITEMS {
             return Err(PyValueError::new_err("it is too large"));
         }
-        let wide = if dtype.is_float() { "f8" } else { "i8" };
-        let bytes = value.call_method1("astype", (wide,))?;
-        let bytes = bytes.call_method0("tobytes")?.cast_into::<PyBytes>()?;
-        let words = bytes.as_bytes().as_chunks().0.to_vec();
+        let array = py
+            .import("numpy")?
+            .call_method1("asarray", (value, dtype.name()))?;
+        // A snapshot's array lies in `bytes`, which the engine can share.
+        let base = array
+            .getattr(intern!(py, "base"))?
+            .cast_into::<PyBytes>()
+            .ok();
+        let size = shape.iter().product::<usize>() * dtype.width();
+        let is_in_order = array
+            .getattr("flags")?
+            .getattr("c_contiguous")?
+            .is_truthy()?;
+        let bytes = match base.filter(|base| is_in_order && base.as_bytes().len() == size) {
+            Some(base) => base,
+            None => array.call_method0("tobytes")?.cast_into()?,
+        };
         Ok(Datum::Array(Box::new(Array {
             dtype,
             shape,
-            words,
+            bytes: Arc::new(PyBackedBytes::from(bytes)),
         })))
     }
 }

@@ -63,20 +63,22 @@ impl Solver {
     }
 
     /// Proves that some calls of a function are pure, and notes the types of their keys, which later
-    /// code must allow for.
+    /// code must allow for. It says whether they compute with NumPy's ints, which may wrap around.
     pub fn prove(
         &self,
         vm: &Interpreter,
         function: &Rc<Function>,
         calls: &[Args<'_>],
-    ) -> Result<(), Rejection> {
+    ) -> Result<bool, Rejection> {
         let roots = calls.iter().map(|&args| bind(vm, function, args));
         let roots = roots.collect::<Result<Vec<_>, _>>()?;
         let lowered = vm::deep(|| lower(function, &roots, Ending::Fault));
-        lowered.map(drop).map_err(|refusal| {
-            let span = refusal.span;
-            Rejection::of(vm, &Reason::of_compiler(refusal, span))
-        })
+        lowered
+            .map(|(_, interface)| interface.may_wrap())
+            .map_err(|refusal| {
+                let span = refusal.span;
+                Rejection::of(vm, &Reason::of_compiler(refusal, span))
+            })
     }
 
     /// Solves a call. If it is already running, `program` has every function that it can reach.

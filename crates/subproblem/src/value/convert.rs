@@ -91,7 +91,7 @@ struct Exporter<'a> {
 
 impl Exporter<'_> {
     fn value(&mut self, value: &vm::Value) -> vm::Result<Value> {
-        Ok(match value {
+        Ok(match value.plain() {
             vm::Value::None => Value::None,
             vm::Value::Bool(truth) => Value::Bool(*truth),
             vm::Value::Int(integer) => Value::Int(*integer),

@@ -7,6 +7,7 @@ mod memory;
 mod programs;
 mod random;
 mod shortcuts;
+mod tables;
 
 use std::alloc::System;
 

@@ -3,9 +3,12 @@
 //! A solution takes one way at each [`Ways::One`] that it meets, and every part of a
 //! [`Ways::All`]. All four jobs read the same trees, so they agree on what a solution is.
 
+mod chain;
 mod counting;
+mod decision;
 mod ranking;
 mod roots;
+mod table;
 
 use std::rc::Rc;
 
@@ -15,11 +18,14 @@ use rand::rngs::SmallRng;
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Interpreter, Result, Value, deep};
 
+pub use self::decision::OPTION;
+pub use self::table::Table;
 use super::Tracer;
 use super::naming::Label;
 use super::recorder::Detail;
 use super::term::is_true;
 use super::ways::{Choice, Gap, Standing, Way, Ways};
+use crate::guide::Guide;
 use crate::model::{Combine, StateId};
 
 /// The most steps in all the solutions together.
@@ -58,6 +64,8 @@ pub struct Taken {
     pub label: Label,
     /// What the solution is worth from here on, where that is not the state's value.
     pub value: Option<Value>,
+    /// The steps between this one and the next that compiled code has followed.
+    pub skipped: Vec<crate::Choice>,
 }
 
 /// The outcome of a search for solutions.
@@ -157,16 +165,35 @@ struct Search<'a> {
     random: SmallRng,
     /// Whether draws are in proportion to the values, which are chances.
     is_weighted: bool,
+    /// What may skip along the solution, if just one is wanted.
+    guide: Option<&'a mut (dyn Guide + 'static)>,
 }
 
 impl Tracer {
-    pub fn solutions(self: &Rc<Self>, vm: &mut Interpreter, wanted: Wanted) -> Result<Found> {
+    pub fn solutions(
+        self: &Rc<Self>,
+        vm: &mut Interpreter,
+        wanted: Wanted,
+        guide: Option<&mut (dyn Guide + 'static)>,
+    ) -> Result<Found> {
         let seed = match wanted.listing {
             Listing::Sample(seed) => seed,
             _ => 0,
         };
-        let mut search = Search {
-            tracer: self,
+        let mut search = Search::new(self, vm, seed);
+        search.guide = guide.filter(|_| (wanted.listing, wanted.limit) == (Listing::Exact, 1));
+        search.found.count = wanted.count.then_some(UBig::ZERO);
+        if let Some(drivers) = search.drivers()? {
+            search.run(&drivers, wanted)?;
+        }
+        Ok(search.found)
+    }
+}
+
+impl<'a> Search<'a> {
+    fn new(tracer: &'a Rc<Tracer>, vm: &'a mut Interpreter, seed: u64) -> Self {
+        Self {
+            tracer,
             vm,
             listing: Listing::Exact,
             found: Found::default(),
@@ -180,16 +207,10 @@ impl Tracer {
             rankings: ranking::Rankings::default(),
             random: SmallRng::seed_from_u64(seed),
             is_weighted: false,
-        };
-        search.found.count = wanted.count.then_some(UBig::ZERO);
-        if let Some(drivers) = search.drivers()? {
-            search.run(&drivers, wanted)?;
+            guide: None,
         }
-        Ok(search.found)
     }
-}
 
-impl Search<'_> {
     fn run(&mut self, drivers: &Opened, wanted: Wanted) -> Result<()> {
         if wanted.count {
             self.found.has_only_witnesses = self.asks_whether(&drivers.calls)?;
@@ -304,6 +325,7 @@ impl Search<'_> {
         let mut stack = vec![(None, pending.into_iter(), self.forks_passed)];
         // The states whose solution had no fork. If one recurs, it is not written out again.
         let mut settled: FxHashMap<(Goal, usize), u32> = FxHashMap::default();
+        let mut calls = 0;
         while let Some((caller, callees, forks_before)) = stack.last_mut() {
             let parent = caller.map(|(_, step)| step);
             let Some((goal, rank)) = callees.next() else {
@@ -324,6 +346,7 @@ impl Search<'_> {
                 parent,
                 option: None,
                 label: Label::default(),
+                skipped: Vec::new(),
                 value: match rank {
                     0 => None,
                     _ => self.ranked(cursor, rank)?,
@@ -337,6 +360,15 @@ impl Search<'_> {
                 self.enter(cursor, rank, Some(&mut step), &mut callees)?;
                 if step.label.is_empty() {
                     step.label = opened.detail.label.clone();
+                }
+                calls += opened.calls.len();
+                if let [((next, None), _)] = &mut callees[..]
+                    && calls > chain::CALLS_BEFORE_SKIPPING
+                    && settled.is_empty()
+                    && let Some(guide) = self.guide.take()
+                    && let Some(chain) = self.skip(guide, *next)?
+                {
+                    (step.skipped, *next) = chain;
                 }
                 let own = ((goal, rank), steps.len() as u32);
                 stack.push((Some(own), callees.into_iter(), forks_before));

@@ -21,11 +21,12 @@ impl Search<'_> {
             };
             let recurrence = recorder.node(first).recurrence;
             self.sense = recorder.manner(self.vm, recurrence).sense;
-            let is_chance = |root: &StateId| match recorder.node(*root).value {
+            let is_chance = |root: &StateId| match *recorder.node(*root).value.plain() {
                 Value::Float(chance) => (0.0..=1.0 + 1e-9).contains(&chance),
                 ref other => matches!(other.as_int(), Some(0 | 1)),
             };
-            let is_float = |root: &StateId| matches!(recorder.node(*root).value, Value::Float(_));
+            let is_float =
+                |root: &StateId| matches!(recorder.node(*root).value.plain(), Value::Float(_));
             self.is_weighted = calls.iter().all(is_chance) && calls.iter().any(is_float);
             (recorder.root_ways.clone(), calls)
         };
@@ -87,7 +88,7 @@ impl Search<'_> {
             let mut recorder = self.tracer.recorder.borrow_mut();
             let recurrence = recorder.node(root).recurrence;
             (
-                recorder.node(root).value.clone(),
+                recorder.node(root).value.plain().clone(),
                 recorder.manner(self.vm, recurrence).pattern,
             )
         };

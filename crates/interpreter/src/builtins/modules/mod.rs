@@ -12,7 +12,7 @@ mod functools;
 mod heapq;
 pub(super) mod itertools;
 mod math;
-pub(super) mod numpy;
+pub(crate) mod numpy;
 mod operator;
 mod real;
 pub(super) mod record;

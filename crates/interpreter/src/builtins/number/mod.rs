@@ -28,7 +28,7 @@ pub(super) fn to_integer(value: &Value) -> Result<IBig> {
 
 /// An argument that must be a number, as the nearest float.
 pub(super) fn to_float(value: &Value) -> Result<f64> {
-    match value {
+    match value.plain() {
         Value::Float(float) => Ok(*float),
         Value::Big(int) => float::from_integer(int),
         Value::Instance(_) if value.special("__float__").is_some() => Err(Error::unsupported(

@@ -56,7 +56,7 @@ pub fn float(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
                 ))),
             }
         }
-        _ if is_number(value) => to_float(value).map(Value::Float),
+        _ if is_number(value.plain()) => to_float(value).map(Value::Float),
         _ => vm.call_special(value, "__float__", &[])?.ok_or_else(|| {
             let found = value.type_name();
             Error::type_error(format!(

@@ -76,7 +76,7 @@ fn quoted(text: &str) -> String {
 /// The text of a value that shows no other values.
 fn atom(vm: &mut Interpreter, value: &Value) -> Result<Option<String>> {
     let address = value.address().unwrap_or(0);
-    Ok(Some(match value {
+    Ok(Some(match value.plain() {
         Value::None => "None".to_owned(),
         Value::Bool(true) => "True".to_owned(),
         Value::Bool(false) => "False".to_owned(),
