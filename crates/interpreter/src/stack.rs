@@ -17,7 +17,7 @@ pub fn deep<T>(level: impl FnOnce() -> T) -> T {
     counted(|| stacker::maybe_grow(RED_ZONE, SEGMENT, level))
 }
 
-/// WebAssembly has a second stack, the host's, which can be measured only by counting levels.
+/// WebAssembly has a second stack, the host's, which must be told of each level.
 #[cfg(target_family = "wasm")]
 pub(crate) use subproblem_limits::host::level as counted;
 

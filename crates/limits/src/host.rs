@@ -14,12 +14,16 @@ use crate::{Halt, Limits};
 const CHECKS_IN_A_TICK: u32 = 256;
 const PAGE_BYTES: usize = 64 << 10;
 
-/// The levels of recursion that go on an empty stack before it is set aside. A worker in Chromium
-/// has 500 kB of stack, and a level may take 4 kB.
-const LEVELS: u32 = 40;
+// The host's stack can't be measured from here. Our own, in linear memory, grows in step with it, so
+// a level weighs what it takes of that, and at least `LEAST_WEIGHT`.
+const LEAST_WEIGHT: usize = 1 << 10;
+/// A longer step than this is a move to another segment of our stack.
+const LONGEST_STEP: usize = 256 << 10;
+/// The weight that goes on an empty stack before it is set aside. A worker in Chromium has 500 kB.
+const EDGE: usize = 40 * LEAST_WEIGHT;
 /// A loop at the very edge would set the stack aside in each round. So each time the edge moves up
 /// by a level, as far as this.
-const MOST_LEVELS: u32 = 64;
+const HIGHEST_EDGE: usize = 64 * LEAST_WEIGHT;
 
 /// The rest of a recursion, behind a pointer of one word.
 type Rest<'a> = &'a mut dyn FnMut();
@@ -28,6 +32,7 @@ type Rest<'a> = &'a mut dyn FnMut();
 unsafe extern "C" {
     safe fn steady_milliseconds() -> f64;
     safe fn calendar_milliseconds() -> f64;
+    safe fn set_aside_bytes() -> usize;
     /// Sets the host's stack aside, calls [`resume`] once with `rest`, and puts the stack back.
     fn on_empty_stack(rest: *mut ());
 }
@@ -35,9 +40,11 @@ unsafe extern "C" {
 thread_local! {
     static DEADLINE: Cell<f64> = const { Cell::new(f64::INFINITY) };
     static CHECKS_LEFT: Cell<u32> = const { Cell::new(0) };
-    /// The levels on the host's stack, and how many may go there.
-    static HEIGHT: Cell<u32> = const { Cell::new(0) };
-    static EDGE: Cell<u32> = const { Cell::new(LEVELS) };
+    /// The weight on the host's stack, and how much may go there.
+    static LOAD: Cell<usize> = const { Cell::new(0) };
+    static CAPACITY: Cell<usize> = const { Cell::new(EDGE) };
+    /// Where the last level began on our own stack.
+    static MARK: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Stands in for `std::time::Instant`, which panics here.
@@ -79,7 +86,8 @@ pub(crate) fn watch(limits: &Limits) {
 #[cold]
 fn tick(limits: &Limits) {
     CHECKS_LEFT.set(CHECKS_IN_A_TICK);
-    if core::arch::wasm32::memory_size::<0>() > limits.memory() / PAGE_BYTES {
+    let memory = core::arch::wasm32::memory_size::<0>() * PAGE_BYTES;
+    if memory + set_aside_bytes() > limits.memory() {
         limits.halt(Halt::Memory);
     } else if steady_milliseconds() >= DEADLINE.get() {
         limits.halt(Halt::Time);
@@ -89,27 +97,40 @@ fn tick(limits: &Limits) {
 /// Runs one level of a recursion, on an empty stack of the host's if this one has had its share.
 #[inline]
 pub fn level<T>(work: impl FnOnce() -> T) -> T {
-    let height = HEIGHT.get();
-    if height >= EDGE.get() {
-        return past_the_edge(work);
-    }
-    HEIGHT.set(height + 1);
-    let result = work();
-    HEIGHT.set(height);
+    let below = (LOAD.get(), MARK.get());
+    let result = if add_level() {
+        work()
+    } else {
+        let (mut work, mut result) = (Some(work), None);
+        past_the_edge(&mut || result = work.take().map(|work| work()));
+        result.expect("the host resumes the recursion")
+    };
+    LOAD.set(below.0);
+    MARK.set(below.1);
     result
+}
+
+/// Gives whether there is room for it.
+#[inline(never)]
+fn add_level() -> bool {
+    let marker = 0_u8;
+    let here = std::ptr::from_ref(&marker).addr();
+    let weight = match MARK.replace(here).wrapping_sub(here) {
+        step @ LEAST_WEIGHT..LONGEST_STEP => step,
+        _ => LEAST_WEIGHT,
+    };
+    LOAD.set(LOAD.get() + weight);
+    LOAD.get() <= CAPACITY.get()
 }
 
 #[cold]
 #[inline(never)]
-fn past_the_edge<T>(work: impl FnOnce() -> T) -> T {
-    let (height, edge) = (HEIGHT.replace(0), EDGE.replace(LEVELS));
-    let (mut work, mut result) = (Some(work), None);
-    let mut rest: Rest<'_> = &mut || result = work.take().map(|work| work());
+fn past_the_edge(mut rest: Rest<'_>) {
+    let capacity = CAPACITY.replace(EDGE);
+    LOAD.set(0);
     // SAFETY: `rest` outlives the call, and nothing else uses it meanwhile.
     unsafe { on_empty_stack((&raw mut rest).cast()) };
-    HEIGHT.set(height);
-    EDGE.set((edge + 1).min(MOST_LEVELS));
-    result.expect("the host resumes the recursion")
+    CAPACITY.set((capacity + LEAST_WEIGHT).min(HIGHEST_EDGE));
 }
 
 /// Goes on with a recursion.

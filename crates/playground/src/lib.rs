@@ -8,6 +8,7 @@
 #![expect(unsafe_code, reason = "imports and exports are unsafe to declare")]
 
 mod jobs;
+mod math;
 mod printed;
 
 use std::cell::RefCell;

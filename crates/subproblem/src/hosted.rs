@@ -6,7 +6,7 @@ use crate::session::Session;
 use crate::{Error, Options};
 
 /// Enough to parse the most deeply nested source.
-pub(crate) const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 2 << 20;
 
 pub(crate) fn limits(options: &Options) -> Result<Limits, Error> {
     Ok(Limits::new(options.memory_limit, 1))

@@ -16,6 +16,13 @@ pub(crate) fn explain(first: &ParseError, tokens: &[Token], text: &str, whole: S
             span,
         );
     }
+    // The playground's build leaves out the names of the characters, for their size.
+    if cfg!(target_family = "wasm")
+        && first.error == ParseErrorType::Lexical(LexicalErrorType::UnicodeError)
+        && text[..first.location.start().to_usize()].ends_with("\\N{")
+    {
+        return Error::unsupported("in the browser, a character's name after `\\N`", span);
+    }
     // An error on the bracket's own line is more likely a fault of its own.
     let line_end = |at: usize| {
         text[at..]

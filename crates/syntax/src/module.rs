@@ -17,7 +17,11 @@ pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 pub const MAX_NESTING: usize = 500;
 
 /// Room to convert and drop the deepest tree that is parsed, whatever stack the caller has.
-const STACK_BYTES: usize = 32 << 20;
+/// WebAssembly keeps most of each frame on the host's stack.
+const STACK_BYTES: usize = match cfg!(target_family = "wasm") {
+    true => 1 << 20,
+    false => 32 << 20,
+};
 
 /// The texts and the global names of one program.
 #[derive(Clone, Debug, Default)]

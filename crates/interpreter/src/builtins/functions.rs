@@ -30,7 +30,7 @@ pub(super) static FUNCTIONS: &[Builtin] = table! {
     "input"(0..=1) => system::input,
     "isinstance"(2..=2) => |_, args| Ok(types::is_instance(&args[0], &args[1])?.into()),
     "issubclass"(2..=2) => |_, args| Ok(types::is_subclass(&args[0], &args[1])?.into()),
-    "len"(1..=1) => |vm, args| Ok(vm.len(&args[0])?.into()),
+    "len"(1..=1) => |vm, args| vm.length_of(&args[0]),
     "max"(1..=MANY, "key", "default") => |vm, args| extreme(vm, args, "max", CompareOp::Gt),
     "min"(1..=MANY, "key", "default") => |vm, args| extreme(vm, args, "min", CompareOp::Lt),
     "oct"(1..=1) => |vm, args| in_base(vm, &args[0], "#o"),

@@ -150,7 +150,10 @@ impl Translator<'_> {
         Some(Box::new(move |frame| {
             callee.with(frame, |callee| match callee {
                 Value::Builtin(builtin) if std::ptr::eq(*builtin, len) => {
-                    container.with(frame, |it| it.length()?.try_into().ok())
+                    container.with(frame, |it| {
+                        it.require_positions().ok()?;
+                        it.length()?.try_into().ok()
+                    })
                 }
                 _ => None,
             })

@@ -55,7 +55,16 @@ impl Interpreter {
         })
     }
 
-    /// Python's `len`.
+    /// Python's `len`, which for a range may be more than a `usize` holds.
+    #[inline]
+    pub(crate) fn length_of(&mut self, value: &Value) -> Result<Value> {
+        match value {
+            Value::Range(range) => Ok(dashu_int::IBig::from(range.count()).into()),
+            _ => self.len(value).map(Value::from),
+        }
+    }
+
+    /// Python's `len`, to count positions by.
     pub fn len(&mut self, value: &Value) -> Result<usize> {
         value.require_positions()?;
         if let Some(length) = value.length() {

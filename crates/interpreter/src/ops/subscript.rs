@@ -81,11 +81,9 @@ impl Value {
     #[inline]
     pub(crate) fn require_positions(&self) -> Result<()> {
         match self {
-            Self::Range(range) if usize::try_from(range.count()).is_err() => {
-                Err(Error::unsupported(
-                    "in the browser, the length or an item of a range of 2**32 numbers or more",
-                ))
-            }
+            Self::Range(range) if usize::try_from(range.count()).is_err() => Err(
+                Error::unsupported("in the browser, this use of a range of 2**32 numbers or more"),
+            ),
             _ => Ok(()),
         }
     }
@@ -131,6 +129,10 @@ impl Interpreter {
     }
 
     fn any_item(&mut self, object: &Value, index: &Value) -> Result<Value> {
+        if let (Value::Range(range), Some(index)) = (object, index.as_int()) {
+            return (range.get(index).map(Value::Int))
+                .ok_or_else(|| Error::index_error("range object index out of range"));
+        }
         object.require_positions()?;
         match (object, index) {
             (Value::Dict(dict), _) => self.dict_item(dict, index),

@@ -140,6 +140,16 @@ impl Range {
             .wrapping_add(self.step.wrapping_mul(position as i64))
     }
 
+    /// The item at an index, which counts from the end if it is negative.
+    pub fn get(&self, index: i64) -> Option<i64> {
+        let origin = if index < 0 { self.count() } else { 0 };
+        let position = origin.checked_add_signed(index)?;
+        (position < self.count()).then(|| {
+            self.start
+                .wrapping_add(self.step.wrapping_mul(position as i64))
+        })
+    }
+
     /// Whether `number` is an item.
     pub fn contains(&self, number: i64) -> bool {
         let inside = if self.step > 0 {

@@ -33,7 +33,7 @@ fn search(vm: &mut Interpreter, args: Args<'_>, target: &Value, tie: Tie) -> Res
         return Err(Error::value_error("lo must be non-negative"));
     }
     let mut high = match index_or(given(args.either(3, "hi")), -1)? {
-        -1 => Value::from(vm.len(&args[0])?).to_index()?,
+        -1 => vm.length_of(&args[0])?.to_index()?,
         high => high,
     };
     let key = given(args.keyword("key"));

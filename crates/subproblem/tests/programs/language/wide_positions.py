@@ -10,6 +10,9 @@
 8
 >>> range(2**32 + 2) == range(2), range(2**40) == range(2**41), bool(range(2**32))
 (False, False, True)
+>>> wide = range(5, 2**40, 2)
+>>> len(wide), wide[2**32], wide[-1], item_or_none(wide, 2**39), item_or_none(wide, -(2**39))
+(549755813886, 8589934597, 1099511627775, None, None)
 >>> list(islice(repeat("a", 2**32 + 1), 3)), nsmallest(2**32, [2, 1])
 (['a', 'a', 'a'], [1, 2])
 >>> "a b c".split(" ", 2**32), Counter("aab").most_common(2**32)
