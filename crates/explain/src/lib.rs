@@ -17,6 +17,7 @@ mod solutions;
 mod study;
 pub mod text;
 mod trace;
+mod warnings;
 
 pub use cells::{CellKind, Cells};
 pub use solutions::{Choice, Solutions};

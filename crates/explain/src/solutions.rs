@@ -6,9 +6,10 @@ use dashu_int::UBig;
 use subproblem_interpreter::Value;
 use subproblem_syntax::{Name, SourceMap};
 
-use crate::model::{Graph, Solution};
+use crate::equation::returns_value;
+use crate::model::{Combine, Graph, Solution, StateId};
 use crate::text;
-use crate::trace::{Found, Gap, Listing, OPTION, Recorder, Taken, Wanted};
+use crate::trace::{Answer, Found, Gap, Listing, OPTION, Recorder, Taken, Wanted};
 
 /// One step of a solution.
 pub struct Choice {
@@ -96,13 +97,21 @@ impl Solutions {
         };
         let too_long = "Solutions are listed only up to 1,000,000 steps in all.";
         let note = failure.or(found.is_too_long.then_some(too_long));
+        let gives_nothing = recorder.tables.is_empty()
+            && !recorder
+                .recurrences
+                .iter()
+                .any(|r| returns_value(&r.written));
         let ending = match (found.solutions.len(), found.has_more) {
             _ if note.is_some() || wanted.limit == 0 => "",
-            (0, _) if recorder.roots.is_empty() && !recorder.tables.is_empty() => {
-                "The answer could not be traced back to a cell, so there is no solution to list."
-            }
             (0, _) if recorder.roots.is_empty() => {
                 "No recursive or cached function ran, so there are no solutions to list."
+            }
+            (0, _) if gives_nothing => {
+                "The recursion returns nothing, so there is no solution to list."
+            }
+            (0, _) if found.has_plain_winner => {
+                "There is no solution to list: the best value is one that comes from no state."
             }
             (0, _) => "There is no solution to list: the answer says that no choices work.",
             (_, true) if wanted.listing == Listing::Exact => {
@@ -118,6 +127,11 @@ impl Solutions {
                  an `or` stops at the first, and of a cell that is overwritten only the last write \
                  is followed. To count the ways, add them up with `+`.",
             )
+        } else if is_expectation(recorder, graph) {
+            Some(
+                "This sum is neither a count nor a probability, so a solution is only one of its \
+                 terms.",
+            )
         } else if found.has_weighted_base && wanted.count {
             Some(
                 "A base case here is worth neither 0 nor 1, but each path to it is one solution. \
@@ -126,7 +140,21 @@ impl Solutions {
         } else {
             None
         };
-        let notes = note.into_iter().chain(caveat.map(str::to_owned));
+        let subject = match (recorder.answer, graph.roots.first()) {
+            (Answer::LastCell, Some(&cell)) => Some(format!(
+                "The answer could not be traced back to a cell, so the solutions are those of {}, \
+                 which was computed last.",
+                graph.label(cell)
+            )),
+            (Answer::LastPrinted, _) => Some(
+                "Several results were printed. The solutions are those of the last.".to_owned(),
+            ),
+            _ => None,
+        };
+        let notes = subject
+            .into_iter()
+            .chain(note)
+            .chain(caveat.map(str::to_owned));
         let note = notes.reduce(|first, second| format!("{first} {second}"));
         let count = found
             .count
@@ -164,6 +192,20 @@ impl Solutions {
             is_stale: found.is_stale,
         }
     }
+}
+
+/// Whether the first solution starts at a sum of floats that is no chance, as an expected value is.
+fn is_expectation(recorder: &Recorder, graph: &Graph) -> bool {
+    let Some(step) = graph
+        .solutions
+        .first()
+        .and_then(|first| first.steps.first())
+    else {
+        return false;
+    };
+    let is_large = |root: &StateId| matches!(*recorder.node(*root).value.plain(), Value::Float(sum) if sum > 1.0 + 1e-9);
+    graph.rule(graph.state(step.state)).combine == Combine::Sum
+        && recorder.roots.iter().any(is_large)
 }
 
 /// Whether an answer would be wrong, and not just short, if some states could not be traced.

@@ -7,14 +7,15 @@ use rustc_hash::FxHashSet;
 use subproblem_interpreter::{Interpreter, Result, Value};
 use subproblem_syntax::{Function, Span};
 
-use crate::equation::{Program, Reading, Sym, missing_returns, shared_rows, single_passes};
+use crate::equation::{Program, Reading, Sym, missing_returns, single_passes};
 use crate::guide::Guide;
 use crate::model::{
-    Combine, Complexity, Explanation, FunctionSummary, Graph, Order, Pattern, StateId, Warning,
+    Combine, Complexity, Explanation, FunctionSummary, Graph, Order, Pattern, StateId,
 };
 use crate::page::MOST_STATES as MOST_STATES_DRAWN;
 use crate::region;
-use crate::trace::{Depth, Export, Node, Recorder, Table, Tracer, Wanted, as_written};
+use crate::trace::{Answer, Depth, Export, Node, Recorder, Table, Tracer, Wanted, as_written};
+use crate::warnings::warnings;
 use crate::{Solutions, bottom_up, overlap};
 
 /// How many calls near the roots are traced of a run that is too large to trace in full.
@@ -165,6 +166,9 @@ impl Study {
                 .most_repeated
                 .iter_mut()
                 .for_each(|repeat| repeat.state = drawing.places[&repeat.state]);
+            if recorder.answer == Answer::LastCell {
+                function.counted_from = Some(drawing.graph.label(drawing.graph.roots[0]));
+            }
             let signature = &drawing.graph.functions[index];
             let parameters = signature.parameters.iter().zip(&signature.fixed);
             function
@@ -191,8 +195,10 @@ impl Study {
             source: vm.sources().text(file).to_owned(),
             call: String::new(),
             value: drawing.value,
+            warnings: with_program(vm, &recorder, |program| {
+                warnings(program, &recorder, &functions)
+            }),
             functions,
-            warnings: with_program(vm, &recorder, |program| warnings(program, &recorder)),
             graph: drawing.graph,
         };
         Ok((explanation, solutions))
@@ -340,18 +346,32 @@ fn table_summary(program: &Program, recorder: &Recorder, index: usize) -> Functi
         recurrences,
         ..*program
     };
+    let calls = plan
+        .is_recursive()
+        .then(|| format!("the calls of {}", plan.function.name));
+    let uncounted = calls.as_ref().map(|calls| Complexity {
+        note: Some(format!("{calls} were not counted")),
+        ..Complexity::default()
+    });
+    let order = calls.iter().chain(&plan.headers).cloned();
+    let names = (recorder.tables.iter()).flat_map(|table| &table.names);
+    let names: Vec<&str> = names.map(|(name, _)| name.as_str()).collect();
     FunctionSummary {
         name: plan.name.clone(),
         line: plan.line,
         is_table: true,
-        is_layered: heading.is_layered,
+        pattern: recorder.pattern_of_table(index).unwrap_or_default(),
+        remarks: heading.remarks.clone(),
         state: heading.parameters.clone(),
         head: format!("{}[{}]", plan.name, heading.parameters.join("][")),
         cases: plan.cases.clone(),
-        complexity: cut_short(&program, &plan.function)
-            .unwrap_or_else(|| region::cost_of_loops(&Reading::of_loops(&program))),
+        complexity: uncounted
+            .or_else(|| cut_short(&program, &plan.function))
+            .unwrap_or_else(|| {
+                region::cost_of_loops(&Reading::of_loops(&program), &names, plan.has_while())
+            }),
         order: Some(Order {
-            description: plan.headers.join("; within that, "),
+            description: Vec::from_iter(order).join("; within that, "),
             loops: Vec::new(),
             window: None,
         }),
@@ -396,56 +416,4 @@ fn pattern(from_source: Pattern, recorder: &Recorder, graph: &Graph, index: usiz
         Pattern::Count => Pattern::Other,
         _ => pattern,
     }
-}
-
-fn warnings(program: &Program, recorder: &Recorder) -> Vec<Warning> {
-    let written: Vec<_> = program
-        .recurrences
-        .iter()
-        .map(|r| crate::equation::Recurrence {
-            hidden: r.hidden.clone(),
-            known_memo: r.known_memo.clone(),
-            ..as_written(&r.written)
-        })
-        .collect();
-    let program = Program {
-        recurrences: &written,
-        ..*program
-    };
-    let functions = program.recurrences.iter().map(|r| &r.written);
-    let forgotten = (functions.flat_map(|function| missing_returns(function)))
-        .filter(|(.., drops_result)| *drops_result)
-        .map(|(span, message, _)| ("missing-return", span, message));
-    let placed = |(kind, span, message)| Warning {
-        kind,
-        line: program.sources.locate(span).line as u32,
-        message,
-    };
-    let of_memos = (0..written.len()).flat_map(|index| Reading::new(&program, index).warnings());
-    let others =
-        (forgotten.chain(slips(&program, recorder))).chain(recorder.warnings.iter().cloned());
-    of_memos.chain(others.map(placed)).collect()
-}
-
-/// The kind, the place and the message of each slip with a loop or a table.
-fn slips(program: &Program, recorder: &Recorder) -> Vec<(&'static str, Span, String)> {
-    let functions = (program.recurrences.iter().map(|r| &r.written))
-        .chain(recorder.tables.iter().map(|plan| &plan.function));
-    let mut slips = Vec::new();
-    for pass in functions.flat_map(|function| single_passes(function)) {
-        let message = format!(
-            "this `return` ends the loop of line {} in its first pass, so there is never a second. \
-             If every pass is meant to run, move the `return` after the loop.",
-            program.sources.locate(pass.each.span).line
-        );
-        let slip = ("early-return", pass.exit, message);
-        slips.extend((!slips.contains(&slip)).then_some(slip));
-    }
-    for span in shared_rows(program.file, program.sources) {
-        let message = "`*` repeats a row without copying it, so these rows are one list or dict, \
-                       and a write to one changes them all. Make each row afresh, as in \
-                       `[[0] * columns for _ in range(rows)]`.";
-        slips.push(("shared-rows", span, message.to_owned()));
-    }
-    slips
 }

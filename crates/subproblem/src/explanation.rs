@@ -440,7 +440,8 @@ fn copy_strategies(outcome: &Outcome, functions: &mut [model::FunctionSummary]) 
             .map_or(Strategy::Interpret, |report| report.strategy)
             .to_string();
         // Top-down strategies solve only states that are reached, so theirs is a better bound.
-        let top_down = report.filter(|report| report.strategy <= Strategy::Memo);
+        let top_down = report
+            .filter(|report| report.strategy <= Strategy::Memo && function.recalled_states == 0);
         if let (Some(report), None) = (top_down, &function.calls_without_memo) {
             function.states = function.states.max(report.states);
         }

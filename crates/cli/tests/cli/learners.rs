@@ -41,6 +41,26 @@ fn warns_of_each_mistake_at_its_line() {
             "def f(n):\n    memo = {}\n    if n in memo:\n        return memo[n]\n    if n < 2: return n\n    memo[n] = f(n - 1) + f(n - 2)\n    return memo[n]\n",
         ),
         (
+            "memo-not-stored",
+            4,
+            "memo = {}\ndef f(n):\n    if n in memo:\n        return memo[n]\n    return n if n < 2 else f(n - 1) + f(n - 2)\n",
+        ),
+        (
+            "memo-not-read",
+            4,
+            "memo = {}\ndef f(n):\n    if n < 2: return n\n    memo[n] = f(n - 1) + f(n - 2)\n    return memo[n]\n",
+        ),
+        (
+            "no-result",
+            2,
+            "found = []\ndef f(n):\n    if n > 0:\n        found.append(n)\n        f(n - 1)\n",
+        ),
+        (
+            "shared-rows",
+            6,
+            "def f(n):\n    old, new = [1] * n, [1] * n\n    for _ in range(n):\n        for j in range(1, n):\n            new[j] = old[j] + old[j - 1]\n        old = new\n    return old[-1]\n",
+        ),
+        (
             "negative-index",
             3,
             "a = [1, 2, 3, 4]\ndef f(n):\n    return 0 if n < 0 else a[n - 1] + a[-1] + f(n - 1)\n",
@@ -147,6 +167,21 @@ fn derives_the_costs_of_slices_graphs_trees_windows_and_partners() {
             "def f(n):\n    best, j = n, 1\n    while j * j <= n:\n        best = min(best, f(n - j * j) + 1)\n        j += 1\n    return best\n",
             "f(12)",
             "O(n·√n)",
+        ),
+        (
+            "def f(s):\n    return max(f(s[1:]), f(s[:-1])) + 1 if s else 0\n",
+            "f('abc')",
+            "O(len(s)³)",
+        ),
+        (
+            "def f(n):\n    return 0 if n == 1 else 1 + min(f(n - 1), f(n // 2) if n % 2 == 0 else n)\n",
+            "f(9)",
+            "O(n)",
+        ),
+        (
+            "a, steps = [(5, 1), (1, 2), (9, 3)], [1, 2]\ndef f(i):\n    return 0 if i >= len(a) else a[i][0] + min(f(i + s) for s in steps)\n",
+            "f(0)",
+            "O(len(a)·len(steps))",
         ),
     ];
     for (source, call, time) in cases {
@@ -293,7 +328,12 @@ fn explains_a_placeholder_as_no_option() {
         let equation = equation(start, test);
         assert!(equation.contains(&expected), "{equation}");
     }
-    for (start, test) in [("-1", "best < 0"), ("f(n - 1)", "best == -1")] {
+    let by_sign = equation("-1", "best < 0");
+    assert!(
+        by_sign.contains("default=-1), as long as no option is negative"),
+        "{by_sign}"
+    );
+    for (start, test) in [("-2", "best < 0"), ("f(n - 1)", "best == -1")] {
         let equation = equation(start, test);
         assert!(equation.contains("best from lines 4–7"), "{equation}");
     }
@@ -324,6 +364,16 @@ fn explains_a_total_that_differs_from_the_count() {
         assert!(finished.text().contains("Solutions in all: 3"));
         assert_eq!(finished.text().contains("neither 0 nor 1"), is_noted);
     }
+}
+
+#[test]
+fn takes_no_expected_value_for_a_count() {
+    let source = "def f(n):\n    return 0.0 if n <= 0 else 1 + (f(n - 1) + f(n - 2)) / 2\n";
+    assert!(
+        explain(source, &["f(4)"])
+            .text()
+            .contains("neither a count nor a probability")
+    );
 }
 
 #[test]
@@ -376,5 +426,45 @@ fn explains_which_cells_it_counts() {
             .text()
             .contains("   The answer is built from 6 cells, including 1 base case."),
         "{finished:?}"
+    );
+}
+
+#[test]
+fn warns_of_no_memo_that_does_its_job() {
+    let bodies = [
+        "if n in base: return base[n]\n    return f(n - 1) + f(n - 2)",
+        "if n in memo: return memo[n]\n    return n if n < 2 else memo.setdefault(n, f(n - 1) + f(n - 2))",
+        "if n in seen: return memo[n]\n    seen[n] = True\n    memo[n] = n if n < 2 else f(n - 1) + f(n - 2)\n    return memo[n]",
+    ];
+    for body in bodies {
+        let source =
+            format!("base, memo, seen = {{0: 0, 1: 1}}, {{}}, {{}}\ndef f(n):\n    {body}\n");
+        assert_eq!(report(&source, "f(5)")["warnings"], json!([]), "{source}");
+    }
+}
+
+#[test]
+fn explains_a_memo_in_a_try_or_built_up_in_place() {
+    let tried = "known = {0: 1, 1: 1}\ndef f(n):\n    try:\n        return known[n]\n    except IndexError:\n        return 0\n    \
+                 except KeyError:\n        known[n] = f(n - 1) + f(n - 2)\n        return known[n]\n";
+    assert_eq!(report(tried, "f(5)")["solution_count"], 8);
+    let in_place = "g, dp, done = [[1, 2], [2], []], [0] * 3, [False] * 3\ndef f(v):\n    if done[v]:\n        return dp[v]\n    \
+                    done[v] = True\n    for u in g[v]:\n        dp[v] = max(dp[v], f(u) + 1)\n    return dp[v]\n";
+    let function = &report(in_place, "f(0)")["functions"][0];
+    assert_eq!(
+        function["equation"],
+        "f(v) = max(dp[v], (f(u) + 1 for u in g[v]))"
+    );
+    assert_eq!([&function["states"], &function["base_states"]], [3, 1]);
+}
+
+#[test]
+fn explains_a_choice_by_length() {
+    let source = "def f(n):\n    if n <= 0: return []\n    best = None\n    for c in (2, 3):\n        way = f(n - c) + [c]\n        \
+                  if best is None or len(way) < len(best):\n            best = way\n    return best\n";
+    let equation = report(source, "f(5)")["functions"][0]["equation"].to_string();
+    assert!(
+        equation.contains("min((f(n - c) + [c] for c in (2, 3)), key=len, default=None)"),
+        "{equation}"
     );
 }

@@ -9,6 +9,7 @@ mod imports;
 mod knapsack;
 mod learners;
 mod limits;
+mod loop_programs;
 mod machine_code;
 mod manual;
 mod pictures;

@@ -52,7 +52,7 @@ import { byId } from "./dom.js";
  * @typedef {object} Summary
  * @property {string} name
  * @property {boolean} isTable
- * @property {boolean} isLayered
+ * @property {string[]} remarks
  * @property {number} recalledStates
  * @property {number} line
  * @property {string | null} meaning

@@ -31,7 +31,7 @@ function tableOf(rows) {
 }
 
 /** @param {Summary} summary */
-function substructureCard({ pattern, idea, meaning, state, head, cases, isTable, isLayered }) {
+function substructureCard({ pattern, idea, meaning, state, head, cases, isTable, remarks }) {
   const rows = cases.flatMap(([{ target, condition, value, line }, isBase], index) => [
     html("code", {}, [target ? `${target} = ${value}` : value]),
     html("span", {}, [condition ? `if ${condition}` : index > 0 && !target ? "otherwise" : ""]),
@@ -43,7 +43,7 @@ function substructureCard({ pattern, idea, meaning, state, head, cases, isTable,
       html("b", {}, [pattern]),
       `: ${idea}. `,
       state.length > 0 ? `The state is (${state.join(", ")}).` : "No argument changes.",
-      isLayered ? " The program reuses its rows, so each pass has a row of its own here." : "",
+      ...remarks.map((remark) => ` ${remark}`),
     ]),
     html("div", { class: "equation" }, [
       html("code", {}, [isTable ? "" : `${head} =`]),

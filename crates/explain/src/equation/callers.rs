@@ -3,7 +3,7 @@
 use subproblem_syntax::{Expr, ExprKind, Function, FunctionKind, Node, Stmt, StmtKind, Variable};
 
 use super::changes::assigned;
-use super::flow::Flow;
+use super::flow::{Flow, Substitution};
 use super::{Head, Lifter, Program, Recurrence, Site, Sym};
 
 /// The calls of a recurrence from other functions.
@@ -34,12 +34,12 @@ impl<'a> Callers<'a> {
         let is_outside = |f: &&&Function| !own.span.contains(f.span);
         for function in all.iter().filter(is_outside) {
             if parent.is_none_or(|parent| parent.id == function.id) {
-                let mut flow = Flow::new(Lifter::new(program), false);
+                let mut flow = Flow::new(Lifter::new(program), Substitution::None);
                 flow.block(&function.body);
                 sites.extend(flow.lifter.sites.into_iter().filter(|s| s.callee == index));
             }
         }
-        let mut script = Flow::new(Lifter::new(program), false);
+        let mut script = Flow::new(Lifter::new(program), Substitution::None);
         script.block(&program.file.body);
         let mut script_sites = script.lifter.sites;
         script_sites.retain(|site| site.callee == index && parent.is_none());
@@ -96,7 +96,7 @@ impl<'a> Callers<'a> {
 }
 
 fn lengths(program: &Program, parent: &Function) -> Vec<Sym> {
-    let mut flow = Flow::new(Lifter::new(program), true);
+    let mut flow = Flow::new(Lifter::new(program), Substitution::All);
     flow.block(&parent.body);
     let value = |variable: &&Variable| flow.lifter.variable(variable);
     let is_length = |variable: &&Variable| {

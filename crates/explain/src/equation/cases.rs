@@ -2,8 +2,8 @@
 
 use subproblem_syntax::{BinaryOp, BoolOp, Span, StmtKind};
 
-use super::fold::{Fold, improvement, tidy, with_default};
-use super::{Binding, Data, Head, Reading, Return, Sym, single_passes};
+use super::fold::{Fold, accumulate, improvement, needs_no_negatives, tidy, with_default};
+use super::{Binding, Data, Head, Reading, Return, Store, Sym, single_passes};
 use crate::model::{Case, Pattern};
 
 impl Reading<'_> {
@@ -71,13 +71,8 @@ impl Reading<'_> {
         let mut merged: Vec<Return> = Vec::new();
         for statement in &self.returns {
             let mut statement = statement.clone();
-            // `memo[key] = value` and then `return memo[key]`, in a memo that is more than a cache.
-            let stores = self.stores.iter().zip(&self.stored);
-            let mut earlier = stores.filter(|((cell, span), _)| {
-                *cell == statement.value && span.end <= statement.span.start
-            });
-            if let (Some((_, value)), None) = (earlier.next(), earlier.next()) {
-                statement.value = value.clone();
+            if let Some(value) = self.stored_value(&statement) {
+                statement.value = value;
             }
             let memo = self.recurrence.memo_text.as_deref();
             let is_memo = |part: &Sym| Some(&*part.to_string()) == memo;
@@ -103,6 +98,30 @@ impl Reading<'_> {
             statement.value = self.simplified(&statement.value);
         }
         merged
+    }
+
+    /// What `return memo[key]` gives after the stores before it, in a memo that is more than a cache.
+    fn stored_value(&self, exit: &Return) -> Option<Sym> {
+        let cell = &exit.value;
+        let is_before = |store: &&Store| store.cell == *cell && store.span.end <= exit.span.start;
+        let stores: Vec<&Store> = self.stores.iter().filter(is_before).collect();
+        if let [only] = stores[..]
+            && !only.value.contains(cell)
+            && only
+                .clauses
+                .iter()
+                .all(|clause| clause.head == Head::Filter)
+        {
+            return Some(only.value.clone());
+        }
+        let mut value = cell.clone();
+        for store in stores {
+            let mut clauses = store.clauses.strip_prefix(&exit.clauses[..])?.iter().rev();
+            let over = |inner: Sym, clause| accumulate(clause, cell, cell, &inner);
+            let updated = clauses.try_fold(store.value.clone(), over)?;
+            value = updated.rewrite(&mut |part| (part == cell).then(|| value.clone()));
+        }
+        (!self.is_adaptive()).then_some(value)
     }
 
     /// Takes the side of each switch, such as `if modulus`, that this run takes.
@@ -163,7 +182,8 @@ impl Reading<'_> {
         (!clauses.is_empty()).then_some(text)
     }
 
-    /// Says where the variables come from whose values could not be written out.
+    /// Says where the variables come from whose values could not be written out, and what the
+    /// formula takes for granted.
     fn glossary(&self, value: &Sym) -> String {
         let mut notes: Vec<String> = Vec::new();
         for part in value.parts() {
@@ -178,6 +198,9 @@ impl Reading<'_> {
                 notes.extend((!notes.contains(&note)).then_some(note));
             }
         }
+        if value.parts().any(needs_no_negatives) {
+            notes.push(", as long as no option is negative".to_owned());
+        }
         notes.concat()
     }
 
@@ -188,7 +211,7 @@ impl Reading<'_> {
             .merged_returns()
             .into_iter()
             .map(|r| r.value)
-            .chain(self.stored.iter().map(tidy))
+            .chain(self.stores.iter().map(|store| tidy(&store.value)))
             .collect();
         let mut folds = Vec::new();
         values.iter().for_each(|value| choices(value, &mut folds));

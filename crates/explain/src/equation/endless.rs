@@ -59,7 +59,7 @@ impl Reading<'_> {
         let entries = memo.map(|memo| self.recurrence.data.get(memo));
         let mut may_stop = match entries {
             None => !self.recurrence.pure,
-            Some(Some(Data::None)) => self.stores.iter().any(|(cell, _)| cell.head != Head::Index),
+            Some(Some(Data::None)) => self.stores.iter().any(|own| own.cell.head != Head::Index),
             Some(entries) => !matches!(entries, Some(Data::Mapping(all, _)) if all.is_empty()),
         };
         Node::Function(&self.recurrence.function).walk(&mut |node| {

@@ -5,25 +5,30 @@ use subproblem_syntax::{
     TargetKind, Variable,
 };
 
-use super::Return;
 use super::changes::{assigned, changed_by_call, container, only_appended, only_stored_in};
 use super::fold::{accumulate, merge};
 use super::lift::{Lifter, Scope};
 use super::sym::{Head, Sym};
+use super::{Return, Store};
 
 /// A value with more parts than this is known by its variable's name.
 const LARGEST_VALUE: usize = 300;
+
+/// Which variables are replaced with their values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Substitution {
+    None,
+    /// Those that are worked out from others, as `n = len(a)` is. An input keeps its name.
+    Sizes,
+    All,
+}
 
 /// Reads the statements of one function.
 pub struct Flow<'a> {
     pub lifter: Lifter<'a>,
     pub returns: Vec<Return>,
-    /// Each subscript that is assigned to.
-    pub stores: Vec<(Sym, Span)>,
-    /// The values that are assigned to them.
-    pub stored: Vec<Sym>,
-    /// Whether variables are replaced with their values.
-    substitutes: bool,
+    pub stores: Vec<Store>,
+    substitution: Substitution,
     /// The part of the context that the earlier returns do not already imply.
     shown: Vec<Sym>,
     /// Whether the innermost loop has an exit that no clause describes.
@@ -35,13 +40,12 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(lifter: Lifter<'a>, substitutes: bool) -> Self {
+    pub fn new(lifter: Lifter<'a>, substitution: Substitution) -> Self {
         Self {
             lifter,
             returns: Vec::new(),
             stores: Vec::new(),
-            stored: Vec::new(),
-            substitutes,
+            substitution,
             shown: Vec::new(),
             irregular: false,
             called: false,
@@ -114,6 +118,9 @@ impl<'a> Flow<'a> {
                 self.lifter.scope.context = outside;
                 self.forget(&assigned(otherwise), stmt.span);
             }
+            StmtKind::Try(attempt) if self.substitution == Substitution::Sizes => {
+                self.block(&attempt.body);
+            }
             StmtKind::Assert(..) | StmtKind::Import(_) | StmtKind::Def { .. } => {}
             _ => drop(self.forget(&assigned(std::slice::from_ref(stmt)), stmt.span)),
         }
@@ -121,9 +128,9 @@ impl<'a> Flow<'a> {
     }
 
     fn forget(&mut self, variables: &[&Variable], cause: Span) -> Vec<Sym> {
-        let forget = |variable: &&Variable| match self.substitutes {
-            true => self.lifter.forget(variable, Some(cause)),
-            false => Sym::name(&variable.name),
+        let forget = |variable: &&Variable| match self.substitution {
+            Substitution::None => Sym::name(&variable.name),
+            _ => self.lifter.forget(variable, Some(cause)),
         };
         variables.iter().map(forget).collect()
     }
@@ -148,8 +155,13 @@ impl<'a> Flow<'a> {
 
     fn assign(&mut self, target: &Target, value: Sym, span: Span) {
         match &target.kind {
-            TargetKind::Name(variable) if !self.substitutes => {
+            TargetKind::Name(variable) if self.substitution == Substitution::None => {
                 self.lifter.scope.values.remove(&variable.place);
+            }
+            TargetKind::Name(variable)
+                if self.substitution == Substitution::Sizes && !is_size(&value) =>
+            {
+                self.set(variable, Sym::name(&variable.name), span);
             }
             TargetKind::Name(variable) => self.set(variable, value, span),
             TargetKind::Unpack(items, None) => {
@@ -163,9 +175,13 @@ impl<'a> Flow<'a> {
                 }
             }
             _ => {
-                let stored = self.lifter.target(target, Some(span));
-                self.stores.push((stored, span));
-                self.stored.push(value);
+                let (cell, clauses) = (self.lifter.target(target, Some(span)), self.shown.clone());
+                self.stores.push(Store {
+                    cell,
+                    value,
+                    clauses,
+                    span,
+                });
                 self.has_stored = true;
                 if let Some(variable) = container(target)
                     && !matches!(
@@ -363,6 +379,24 @@ impl<'a> Flow<'a> {
         facts.push(Sym::join(BoolOp::Or, vec![first_test.negated(), moved]));
         Some(Sym::filter(Sym::join(BoolOp::And, facts)))
     }
+}
+
+/// Whether a value is arithmetic on names and on the sizes of collections.
+fn is_size(value: &Sym) -> bool {
+    match (&value.head, value.as_call()) {
+        (Head::Name(_) | Head::Param(..) | Head::Local(..), _) => true,
+        (_, Some(("len" | "sum" | "max" | "min", [items]))) => {
+            is_size(crate::region::collection(items))
+        }
+        (_, Some(("max" | "min", operands))) => are_sizes(operands),
+        (Head::Binary(_), _) => are_sizes(&value.args),
+        _ => false,
+    }
+}
+
+fn are_sizes(operands: &[Sym]) -> bool {
+    let mut named = (operands.iter()).filter(|operand| !matches!(operand.head, Head::Int(_)));
+    named.clone().next().is_some() && named.all(is_size)
 }
 
 /// `{} if memo is None else memo` is just the memo, wherever it was made.

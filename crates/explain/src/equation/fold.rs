@@ -5,7 +5,12 @@ use subproblem_syntax::{BinaryOp, BoolOp, CompareOp};
 use super::sym::{Head, Sym};
 
 /// The keyword that marks a max or a min whose variable holds this value until there is an option.
+/// The value may be followed by the remarks below.
 const PLACEHOLDER: &str = "placeholder";
+/// The options are compared by their lengths.
+const BY_LENGTH: &str = "len";
+/// The program takes any negative value for the placeholder.
+const BY_SIGN: &str = "sign";
 
 /// A way of gathering options into one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,20 +133,36 @@ pub fn improvement(test: &Sym, new: &Sym, old: &Sym) -> Option<Sym> {
         return Some(Fold::Any.gather(vec![old.clone(), test.clone()]));
     }
     let mut conditions = test.operands(&Head::Bool(BoolOp::And));
-    let (position, fold) = conditions.iter().enumerate().find_map(|(at, condition)| {
-        let mut ways = condition.operands(&Head::Bool(BoolOp::Or)).into_iter();
-        Some((at, ways.find_map(|way| preference(way, new, old))?))
-    })?;
-    let mut start = None;
+    let (position, (fold, is_by_length)) =
+        conditions.iter().enumerate().find_map(|(at, condition)| {
+            let mut ways = condition.operands(&Head::Bool(BoolOp::Or)).into_iter();
+            Some((at, ways.find_map(|way| preference(way, new, old))?))
+        })?;
+    let (mut start, mut remarks) = (None, Vec::from_iter(is_by_length.then_some(BY_LENGTH)));
     for way in conditions
         .remove(position)
         .operands(&Head::Bool(BoolOp::Or))
     {
-        if preference(way, new, old) != Some(fold) && !is_tie(way, new, old) {
-            start = Some(compared_with(way, old).filter(|start| may_hold(old, start))?);
+        if *way == Sym::compare(old.clone(), CompareOp::Lt, Sym::int(0)) {
+            start = Some(Sym::int(-1));
+            remarks.push(BY_SIGN);
+        } else if preference(way, new, old) != Some((fold, is_by_length)) && !is_tie(way, new, old)
+        {
+            start = Some(compared_with(way, old)?.clone());
         }
     }
-    let marker = start.map(|start| Sym::new(Head::Keyword(PLACEHOLDER.into()), [start.clone()]));
+    if start
+        .as_ref()
+        .map_or(is_by_length, |start| !may_hold(old, start))
+    {
+        return None;
+    }
+    let marker = start.map(|start| {
+        let args = [start]
+            .into_iter()
+            .chain(remarks.into_iter().map(Sym::text));
+        Sym::new(Head::Keyword(PLACEHOLDER.into()), args.collect::<Vec<_>>())
+    });
     let add = |option: Sym, condition: &Sym| option.under(&Sym::filter(condition.clone()));
     let option = conditions.into_iter().rev().fold(new.clone(), add);
     let operands = [old.clone(), option].into_iter().chain(marker);
@@ -169,6 +190,15 @@ fn placeholder(fold: &Sym) -> Option<&Sym> {
     marker.args.first()
 }
 
+fn has_remark(fold: &Sym, remark: &str) -> bool {
+    (fold.args.iter()).any(|arg| arg.is_placeholder() && arg.args[1..].contains(&Sym::text(remark)))
+}
+
+/// Whether a max or a min is one only as long as its options are not negative.
+pub fn needs_no_negatives(fold: &Sym) -> bool {
+    has_remark(fold, BY_SIGN)
+}
+
 /// Whether a variable's value is a placeholder only for want of options, and not as a call's result.
 fn may_hold(value: &Sym, start: &Sym) -> bool {
     value == start || matches!(value.head, Head::Local(..)) || placeholder(value) == Some(start)
@@ -179,10 +209,16 @@ pub fn with_default(sym: &Sym) -> Option<Sym> {
     let (start, (fold, operands)) = (placeholder(sym)?, Fold::of(sym)?);
     let options = (operands.into_iter()).filter(|o| *o != start && !o.is_placeholder());
     let default = Sym::new(Head::Keyword("default".into()), [start.clone()]);
-    Some(Sym::call(fold.builtin(), options.cloned().chain([default])))
+    let key = has_remark(sym, BY_LENGTH)
+        .then(|| Sym::new(Head::Keyword("key".into()), [Sym::name("len")]));
+    Some(Sym::call(
+        fold.builtin(),
+        options.cloned().chain(key).chain([default]),
+    ))
 }
 
-fn preference(test: &Sym, new: &Sym, old: &Sym) -> Option<Fold> {
+/// The fold for which a test prefers `new` to `old`, and whether it compares their lengths.
+fn preference(test: &Sym, new: &Sym, old: &Sym) -> Option<(Fold, bool)> {
     let (Head::Compare(ops), [left, right]) = (&test.head, &test.args[..]) else {
         return None;
     };
@@ -191,12 +227,16 @@ fn preference(test: &Sym, new: &Sym, old: &Sym) -> Option<Fold> {
         CompareOp::Lt | CompareOp::Le => false,
         _ => return None,
     };
+    let (left, right, is_by_length) = match (left.as_call(), right.as_call()) {
+        (Some(("len", [a])), Some(("len", [b]))) if a == old || b == old => (a, b, true),
+        _ => (left, right, false),
+    };
     let new_is_left = (left, right) == (new, old);
     let fold = match new_is_left == left_is_greater {
         true => Fold::Max,
         false => Fold::Min,
     };
-    (new_is_left || (left, right) == (old, new)).then_some(fold)
+    (new_is_left || (left, right) == (old, new)).then_some((fold, is_by_length))
 }
 
 /// If `longer` folds more operands into `shorter`, the fold in which those are under `clause`.

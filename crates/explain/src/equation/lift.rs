@@ -96,6 +96,11 @@ impl<'a> Lifter<'a> {
             ExprKind::Binary(op, left, right) => {
                 let lifted = self.node(Head::Binary(*op), [&**left, right]);
                 self.note_copy(&lifted);
+                if let (BinaryOp::Mul, [row, times]) = (op, &lifted.args[..])
+                    && row.head == Head::List
+                {
+                    self.note_pass_over(&Sym::call("range", [times.clone()]));
+                }
                 lifted
             }
             ExprKind::Bool(op, operands) => self.short_circuit(*op, operands),

@@ -19,7 +19,7 @@ impl Memo<'_> {
 }
 
 /// Splits `table[a][b]` into the table and its keys.
-fn subscripts(mut sym: &Sym) -> (&Sym, Vec<&Sym>) {
+pub(super) fn subscripts(mut sym: &Sym) -> (&Sym, Vec<&Sym>) {
     let mut keys = Vec::new();
     while sym.head == Head::Index {
         keys.insert(0, &sym.args[1]);
@@ -31,14 +31,14 @@ fn subscripts(mut sym: &Sym) -> (&Sym, Vec<&Sym>) {
 impl Reading<'_> {
     /// The hand-made memo, if the source as written has one.
     fn memo(&self) -> Option<Memo<'_>> {
-        self.stores.iter().find_map(|(stored, span)| {
+        self.stores.iter().find_map(|store| {
+            let (stored, span) = (&store.cell, store.span);
             let (table, keys) = subscripts(stored);
             let is_look_up = |value: &Sym| {
                 let get = value.args.first().filter(|_| value.head == Head::Call);
                 value == stored || get.is_some_and(|get| get.args.first() == Some(table))
             };
             let is_returned = self.returns.iter().any(|r| is_look_up(&r.value));
-            let span = *span;
             (is_returned && !keys.is_empty()).then_some(Memo { table, keys, span })
         })
     }
@@ -75,8 +75,12 @@ impl Reading<'_> {
         omitted.into_iter().map(derive).collect()
     }
 
-    /// The mistakes in the memo, for a reading of the source as written.
-    pub fn warnings(&self) -> Vec<Warning> {
+    /// The mistakes in the memo, for a reading of the source as written. The run `has_overlap` if
+    /// it needs some state twice.
+    pub fn warnings(&self, has_overlap: bool) -> Vec<Warning> {
+        if let Some(warning) = has_overlap.then(|| self.idle_memo()).flatten() {
+            return vec![warning];
+        }
         let Some(memo) = self.memo() else {
             return Vec::new();
         };
@@ -148,7 +152,9 @@ impl Reading<'_> {
                 .filter(|(slot, _)| *slot != parameter.slot());
             others.map(|(_, arg)| arg).chain(&site.context)
         });
-        let mut used = returned.chain(passed).chain(&self.stored);
+        let mut used = returned
+            .chain(passed)
+            .chain(self.stores.iter().map(|store| &store.value));
         used.any(|sym| without_handing_on(sym).contains(parameter))
     }
 
@@ -203,17 +209,24 @@ impl Reading<'_> {
     }
 }
 
+/// Whether a function has a `return` with a value.
+pub fn returns_value(function: &Function) -> bool {
+    let mut found = false;
+    Node::Function(function).walk(&mut |node| {
+        found |= matches!(node, Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Return(Some(_))));
+        !matches!(node, Node::Function(inner) if inner.id != function.id)
+    });
+    found
+}
+
 /// The statements after which a recursive function ends without a `return`, although it returns a
 /// value elsewhere. Each has a message, and whether it has just computed a result to no purpose.
 pub fn missing_returns(function: &Function) -> Vec<(Span, String, bool)> {
-    let mut returns_value = false;
-    Node::Function(function).walk(&mut |node| {
-        returns_value |=
-            matches!(node, Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Return(Some(_))));
-        !matches!(node, Node::Function(inner) if inner.id != function.id)
-    });
     let mut last = Vec::new();
-    if returns_value && !function.is_generator && mentions(&function.body, &function.name) > 0 {
+    if returns_value(function)
+        && !function.is_generator
+        && mentions(&function.body, &function.name) > 0
+    {
         last_statements(&function.body, &mut last);
     }
     let describe = |stmt: &Stmt| {

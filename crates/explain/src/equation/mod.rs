@@ -10,6 +10,7 @@ mod endless;
 mod exits;
 mod flow;
 mod fold;
+mod idle;
 mod lift;
 mod mistakes;
 mod outside;
@@ -30,12 +31,12 @@ pub use derived::without_memo;
 pub use effects::is_pure;
 pub use exits::with_exits;
 pub use lift::{Lifter, parameter_place};
-pub use mistakes::missing_returns;
+pub use mistakes::{missing_returns, returns_value};
 pub use show::Binding;
 pub use slips::{shared_rows, single_passes};
 pub use sym::{Head, Sym, opposite};
 
-use flow::Flow;
+use flow::{Flow, Substitution};
 
 /// A program whose recurrences have been seen to run.
 pub struct Program<'a> {
@@ -70,6 +71,8 @@ pub struct Recurrence {
     pub data: FxHashMap<String, Data>,
     /// The arguments of some of the calls from outside. `None` stands for any but an integer.
     pub roots: Vec<Vec<Option<i64>>>,
+    /// Where the first of those was made.
+    pub first_call: Span,
 }
 
 impl Recurrence {
@@ -110,6 +113,15 @@ pub struct Return {
     after_store: bool,
 }
 
+/// An assignment to an item.
+pub struct Store {
+    cell: Sym,
+    value: Sym,
+    /// As for a [`Return`].
+    clauses: Vec<Sym>,
+    span: Span,
+}
+
 /// What a recurrence's source says.
 pub struct Reading<'a> {
     pub program: &'a Program<'a>,
@@ -135,14 +147,13 @@ pub struct Reading<'a> {
     /// Why `sites` may be incomplete.
     pub indirect: Option<String>,
     returns: Vec<Return>,
-    stores: Vec<(Sym, Span)>,
-    stored: Vec<Sym>,
+    stores: Vec<Store>,
     locals: Vec<Option<Span>>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(program: &'a Program<'a>, index: usize) -> Self {
-        Self::of_group(program, index, &[])
+        Self::of_group(program, index, &[], Substitution::All)
     }
 
     /// A recurrence and those that call it back, read as one, if they all take as many arguments.
@@ -159,20 +170,25 @@ impl<'a> Reading<'a> {
         let is_alike =
             |&other: &usize| all[other].parameters().len() == all[index].parameters().len();
         (!partners.is_empty() && partners.iter().all(is_alike))
-            .then(|| Self::of_group(program, index, &partners))
+            .then(|| Self::of_group(program, index, &partners, Substitution::All))
     }
 
     /// The one function of a program, which does not call itself, so that all its data is constant.
     pub fn of_loops(program: &'a Program<'a>) -> Self {
         Self {
             state: Vec::new(),
-            ..Self::new(program, 0)
+            ..Self::of_group(program, 0, &[], Substitution::Sizes)
         }
     }
 
-    fn of_group(program: &'a Program<'a>, index: usize, partners: &[usize]) -> Self {
+    fn of_group(
+        program: &'a Program<'a>,
+        index: usize,
+        partners: &[usize],
+        substitution: Substitution,
+    ) -> Self {
         let recurrence = &program.recurrences[index];
-        let mut flow = Flow::new(Lifter::new(program), true);
+        let mut flow = Flow::new(Lifter::new(program), substitution);
         for &member in partners.iter().chain([&index]) {
             let function = &program.recurrences[member].function;
             flow.lifter.scope = Default::default();
@@ -223,7 +239,6 @@ impl<'a> Reading<'a> {
             sites,
             returns: flow.returns,
             stores: flow.stores,
-            stored: flow.stored,
             locals: flow.lifter.locals,
         }
     }

@@ -35,8 +35,10 @@ pub struct FunctionSummary {
     pub meaning: Option<String>,
     /// Whether it is a table that the program fills in loops, and no function.
     pub is_table: bool,
-    /// Whether those reuse its rows, so that the first part of its state is their outermost pass.
-    pub is_layered: bool,
+    /// How that table differs from what the program keeps of it, in sentences.
+    pub remarks: Vec<String>,
+    /// The cell from which its states are counted, if the answer could be traced to none.
+    pub counted_from: Option<String>,
     /// What kind of question it answers.
     pub pattern: Pattern,
     /// The parameters that change from call to call.

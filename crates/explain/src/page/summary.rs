@@ -10,7 +10,7 @@ use crate::text::{number, shortened};
 pub struct Summary<'a> {
     name: &'a str,
     is_table: bool,
-    is_layered: bool,
+    remarks: &'a [String],
     recalled_states: u64,
     line: u32,
     meaning: Option<&'a str>,
@@ -46,7 +46,7 @@ fn summary<'a>(graph: &Graph, function: &'a FunctionSummary) -> Summary<'a> {
     Summary {
         name: &function.name,
         is_table: function.is_table,
-        is_layered: function.is_layered,
+        remarks: &function.remarks,
         recalled_states: function.recalled_states,
         line: function.line,
         meaning: function.meaning.as_deref(),

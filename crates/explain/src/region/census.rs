@@ -49,7 +49,7 @@ pub fn estimate(reading: &Reading) -> Option<Region> {
         rises: true,
         forced: false,
         natural: true,
-        moves: vec![None; reading.sites.len()],
+        moves: census.moves(parameter),
     };
     (!census.sizes.is_empty()).then(|| Region {
         loops: reading.state.iter().map(each).collect(),
@@ -258,10 +258,28 @@ impl Census<'_> {
                 });
                 let is_steady = step.terms.iter().all(|term| term.1 > 0)
                     && (step.constant >= 0 || !step.terms.is_empty());
+                let is_divided =
+                    matches!(arg.head, Head::Binary(BinaryOp::FloorDiv | BinaryOp::Shr))
+                        && arg.args[0] == *parameter;
                 // A new value that owes nothing to the old is an index that has been looked up.
-                is_shift && is_steady || sign == 1 && self.is_position(arg)
+                is_shift && is_steady
+                    || sign == 1 && self.is_position(arg)
+                    || sign == -1 && is_divided
             })
         })
+    }
+
+    /// For each call, whether it moves a parameter, if that is settled and goes by fixed steps one way.
+    fn moves(&self, parameter: &Sym) -> Vec<Option<bool>> {
+        let step =
+            |arg: &Sym| simplified(&Sym::binary(BinaryOp::Sub, arg.clone(), parameter.clone()));
+        let is_steady = self.size(parameter).is_some()
+            && self.directions(parameter).contains(&true)
+            && (self.changes(parameter).iter())
+                .all(|(_, arg)| matches!(step(arg).head, Head::Int(_)));
+        let moves =
+            |site: &Site| is_steady.then(|| step(&site.args[parameter.slot()]) != Sym::int(0));
+        self.reading.sites.iter().map(moves).collect()
     }
 
     fn is_position(&self, arg: &Sym) -> bool {

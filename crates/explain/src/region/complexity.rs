@@ -16,6 +16,7 @@ use crate::model::{Complexity, Cost};
 const WIDEST: &str = "widest";
 /// Stands for the sum of the lengths of the items of a collection.
 const EDGES: &str = "edges";
+const UNCOUNTED_WHILE: &str = "the passes of a `while` loop were not counted";
 /// A caller's number up to this is where the recursion starts. A larger one is the size of its input.
 const GREATEST_START: u64 = 2;
 
@@ -79,7 +80,7 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
         Ok(region) => match region
             .loops
             .iter()
-            .find(|each| each.ends().is_none() || !is_slice_of_one_end(reading, each))
+            .find(|each| each.ends().is_none() || moving_ends(reading, each).is_none())
         {
             Some(open) => format!("no bounds on `{}` were found", open.axis),
             None => return Sizes { reading, region }.complexity(),
@@ -99,24 +100,35 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
     }
 }
 
-/// The time of a function that fills its tables in loops of its own.
-pub fn cost_of_loops(reading: &Reading) -> Complexity {
+/// The time of a function that fills its `tables` in loops of its own. Unless it `fills_by_while`,
+/// a `while` loop whose passes can't be counted is left out.
+pub fn cost_of_loops(reading: &Reading, tables: &[&str], fills_by_while: bool) -> Complexity {
     let sizes = Sizes {
         reading,
         region: &Region::default(),
     };
-    let passes: Option<Vec<Growth>> = reading
-        .loops
-        .iter()
-        .map(|clauses| sizes.passes(clauses))
-        .collect();
-    let time = passes.and_then(|passes| Growth::sum(passes.into_iter()).big_o());
+    // One pass over a table costs no more than making it did.
+    let is_paid_for = |clauses: &[Sym]| {
+        let mut loops = clauses.iter().filter(|clause| clause.head != Head::Filter);
+        let items = loops.next().and_then(|only| only.args.get(1));
+        let is_table = |items: &Sym| {
+            let first = match items.as_call() {
+                Some(("zip" | "enumerate" | "reversed", [first, ..])) => first,
+                _ => items,
+            };
+            tables.contains(&collection(first).to_string().as_str())
+        };
+        loops.next().is_none() && items.is_some_and(is_table)
+    };
+    let loops = reading.loops.iter().filter(|clauses| !is_paid_for(clauses));
+    let passes: Vec<Option<Growth>> = loops.map(|clauses| sizes.passes(clauses)).collect();
+    let is_whole = !passes.contains(&None);
+    let time = Growth::sum(passes.into_iter().flatten()).big_o();
+    let time = time.filter(|_| is_whole || !fills_by_while);
+    let mut notes = glossary(time.as_deref().as_slice());
+    notes.extend((!is_whole).then(|| UNCOUNTED_WHILE.to_owned()));
     Complexity {
-        note: time.as_deref().and_then(|time| {
-            glossary(&[time])
-                .into_iter()
-                .reduce(|a, b| format!("{a}; {b}"))
-        }),
+        note: (!notes.is_empty()).then(|| notes.join("; ")),
         bottom_up: Cost { time, space: None },
         ..Complexity::default()
     }
@@ -140,9 +152,24 @@ fn glossary(costs: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// Whether an axis tells the values of its parameter apart, as a length does for suffixes.
-fn is_slice_of_one_end(reading: &Reading, each: &Loop) -> bool {
-    each.axis.as_call().is_none() || each.kept_end(reading).is_some()
+/// How many numbers it takes to tell apart the values of an axis's parameter: one for an integer or a
+/// suffix, and two for a substring.
+fn moving_ends(reading: &Reading, each: &Loop) -> Option<usize> {
+    if each.axis.as_call().is_none() || each.kept_end(reading).is_some() {
+        return Some(1);
+    }
+    let own = each.parameter();
+    let is_part = |arg: &Sym| match &arg.args[..] {
+        [whole, ends] if arg.head == Head::Index => {
+            whole == own && ends.head == Head::Slice && ends.args.len() == 2
+        }
+        _ => arg == own,
+    };
+    (reading
+        .sites
+        .iter()
+        .all(|site| is_part(&site.args[own.slot()])))
+    .then_some(2)
 }
 
 struct Sizes<'a> {
@@ -154,8 +181,11 @@ impl Sizes<'_> {
     fn complexity(&self) -> Complexity {
         let loops = &self.region.loops;
         let extents = || loops.iter().map(|each| self.extent(each));
-        let states = Growth::product(extents());
-        let depth = self.region.bounded.then(|| self.depth()).flatten();
+        // There are as many substrings of each length as there are lengths.
+        let substrings = (loops.iter()).filter(|each| moving_ends(self.reading, each) == Some(2));
+        let starts = Growth::product(substrings.map(|each| self.extent(each)));
+        let states = Growth::product(extents()).times(&starts);
+        let depth = self.depth();
         // A result that grows by an item in each call is as long as the chain of calls.
         let result = match self.reading.copies.is_empty() {
             true => Growth::constant(),
@@ -174,7 +204,7 @@ impl Sizes<'_> {
             .as_ref()
             .and_then(|work| self.by_edges(states.times(work)).big_o());
         let kept = match self.region.window {
-            Some(_) if !self.region.scattered => Growth::product(extents().skip(1)),
+            Some(_) if !self.region.scattered => Growth::product(extents().skip(1)).times(&starts),
             _ => states.clone(),
         };
         let slices = loops.iter().filter(|each| each.axis.as_call().is_some());
@@ -184,7 +214,7 @@ impl Sizes<'_> {
         let memo = states.times(&key.plus(&result)).big_o();
         let mut notes = Vec::new();
         if work.is_none() {
-            notes.push("the passes of a `while` loop were not counted".to_owned());
+            notes.push(UNCOUNTED_WHILE.to_owned());
         }
         notes.extend(glossary(&Vec::from_iter(
             time.iter().chain(&memo).map(String::as_str),
@@ -309,11 +339,22 @@ impl Sizes<'_> {
     /// The growth of an expression that is the same in every state.
     fn size(&self, sym: &Sym) -> Growth {
         let is_literal = |part: &Sym| match part.as_call() {
-            Some(("len", [items])) => self.literal_length(items).is_some(),
+            Some(("len", [items])) => {
+                self.literal_length(items).is_some() && !self.spans_axis(items)
+            }
             _ => false,
         };
         let sym = in_callers_terms(self.reading, sym);
         Growth::of(&sym.rewrite(&mut |part| is_literal(part).then(|| Sym::int(1))))
+    }
+
+    /// Whether the states run along a list, which is then the input even if it is written out.
+    fn spans_axis(&self, items: &Sym) -> bool {
+        let bounds = self.region.loops.iter().flat_map(|each| &each.upper);
+        matches!(self.reading.data(collection(items)), Some(Data::Items(_)))
+            && bounds
+                .into_iter()
+                .any(|bound| in_callers_terms(self.reading, bound).contains(items))
     }
 
     /// The greatest length of a collection that is written out in the source.
@@ -344,11 +385,17 @@ impl Sizes<'_> {
                 }
                 _ => false,
             };
-            let is_display = matches!(
-                value.kind,
-                ExprKind::List(_) | ExprKind::Tuple(_) | ExprKind::Dict(_)
-            );
-            is_display && targets.iter().any(names)
+            // A flat list, such as `coins = [1, 2, 5]`, is sample data unless it is named as a constant.
+            let is_fixed = match &value.kind {
+                ExprKind::List(items) => {
+                    !whole.to_string().contains(char::is_lowercase)
+                        || items
+                            .iter()
+                            .all(|item| matches!(item.kind, ExprKind::List(_) | ExprKind::Tuple(_)))
+                }
+                kind => matches!(kind, ExprKind::Tuple(_) | ExprKind::Dict(_)),
+            };
+            is_fixed && targets.iter().any(names)
         });
         let data = self.reading.data(whole).filter(|_| is_literal)?;
         let length = |data: &Data| data.length().map(|length| length as usize);

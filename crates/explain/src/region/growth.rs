@@ -35,7 +35,7 @@ impl Growth {
             (Head::Binary(BinaryOp::Sub | BinaryOp::FloorDiv | BinaryOp::Shr), _) => arg(0),
             (Head::Binary(BinaryOp::Mod | BinaryOp::BitAnd), _) => arg(1),
             (Head::Binary(BinaryOp::BitOr | BinaryOp::BitXor), _) => arg(0).plus(&arg(1)),
-            (_, Some(("abs" | "int", [number]))) => Self::of(number),
+            (_, Some(("abs" | "int", [number]))) if !reads_input(number) => Self::of(number),
             (Head::Binary(BinaryOp::Shl), _) => arg(0).times(&Self::power("2", &arg(1))),
             (Head::Binary(BinaryOp::Pow), _) => {
                 Self::power(&sym.args[0].within(Binding::Atom), &arg(1))
@@ -140,6 +140,13 @@ impl Growth {
     pub fn big_o(&self) -> Option<String> {
         Some(format!("O({self})"))
     }
+}
+
+pub fn reads_input(sym: &Sym) -> bool {
+    sym.parts().any(|part| match &part.head {
+        Head::Name(name) | Head::Attribute(name) if &**name == "stdin" => true,
+        _ => matches!(part.as_call(), Some(("input", _))),
+    })
 }
 
 fn count(product: &[String], factor: &String) -> usize {

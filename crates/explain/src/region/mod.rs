@@ -19,6 +19,7 @@ mod theory;
 pub use assumption::Assumption;
 pub use borders::Exits;
 pub use candidates::entry;
+pub use census::collection;
 pub use complexity::{complexity, cost_of_loops, in_callers_terms, simplified};
 pub use loops::{Loop, Region};
 pub use theory::is_flag;

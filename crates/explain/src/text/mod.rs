@@ -7,12 +7,12 @@ mod words;
 pub use solutions::{line_of, rows, solutions};
 
 use crate::model::{Cost, Explanation, FunctionSummary, Graph, Order, StateId};
-pub use words::{counted, number, shortened};
-use words::{formula, hanging, listed, table};
+pub use words::{counted, listed, number, shortened};
+use words::{formula, hanging, table};
 
 /// What is said of a run that has no states.
-pub const NOTHING_RAN: &str = "No recursive or cached function ran, and no loop filled a list or a \
-                               dict from its own items, so there is no recurrence to explain.";
+pub const NOTHING_RAN: &str = "No recursive or cached function ran, and no loop was found that fills \
+                               a table, so there is no recurrence to explain.";
 
 /// The explanation, without its solutions.
 pub fn explanation(explanation: &Explanation) -> String {
@@ -296,7 +296,8 @@ impl Tutor<'_> {
                 bound(&cost.space.as_ref().map(|space| format!("{space} {holds}"))),
             ]
         };
-        let rolls = complexity.bottom_up.space != complexity.memoized.space;
+        let rolls = complexity.bottom_up.space != complexity.memoized.space
+            && (function.order.as_ref()).is_some_and(|order| order.window.is_some());
         let rows = [
             ["", "Time", "Space"].map(str::to_owned).into(),
             row("Brute force", &complexity.brute_force, "for the stack"),

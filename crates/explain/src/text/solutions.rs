@@ -103,6 +103,9 @@ fn step(graph: &Graph, step: &Step) -> (String, u32) {
         }
         Combine::Sum if step.option.is_some() => format!("{label} = {value}, by way of {filled}"),
         Combine::Base => format!("{label} = {value}, a base case"),
+        _ if matches!(formula.0.get(1), Some(Piece::Text(text)) if text.starts_with(" since ")) => {
+            format!("{label} = {filled}")
+        }
         _ if formula.calls().next().is_none() => format!("{label} = {value}"),
         _ => format!("{label} = {filled} = {value}"),
     };

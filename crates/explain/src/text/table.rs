@@ -12,22 +12,22 @@ impl Tutor<'_> {
             listed(names),
             if names.len() == 1 { "names" } else { "name" }
         );
-        match self.function.is_layered {
-            true => format!(
-                "{indexes} The program reuses its rows, so they are shown here as a full table, with \
-                 a row for each pass of the outer loop and one for the start."
-            ),
-            false => indexes,
-        }
+        [&[indexes], &self.function.remarks[..]].concat().join(" ")
     }
 
     pub(super) fn cell_counts(&self) -> Vec<String> {
         let function = self.function;
-        let mut lines = vec![paragraph(&format!(
-            "The answer is built from {}, including {}.",
-            counted(function.states, "cell"),
-            counted(function.base_states, "base case"),
-        ))];
+        let whole = function.counted_from.as_deref().unwrap_or("The answer");
+        let mut lines = vec![paragraph(&match function.states {
+            0 => {
+                format!("{whole} takes no value from this table, though a cell may decide a test.")
+            }
+            cells => format!(
+                "{whole} is built from {}, including {}.",
+                counted(cells, "cell"),
+                counted(function.base_states, "base case"),
+            ),
+        })];
         if let Some(calls) = function
             .calls_without_memo
             .as_ref()

@@ -135,6 +135,22 @@ impl<'a> Walker<'a> {
         })
     }
 
+    /// Notes the results that are printed, or the test that has just chosen between "Yes" and "No".
+    fn note_print(&self, operands: &[Tagged], span: Span) {
+        let mut results = operands.to_vec();
+        results.retain(|operand| operand.term.is_some());
+        let is_fresh = |test: &&Tagged| test.term >= Some(self.tracer.activation().unprinted);
+        if let ([], [word], Some(test)) =
+            (&results[..], operands, self.tests.last().filter(is_fresh))
+            && word.origin.is_literal
+        {
+            results.push(self.because(word.clone(), vec![test.clone()], span));
+        }
+        let mut activation = self.tracer.activation();
+        activation.unprinted = activation.terms.next_id();
+        activation.printed.extend(results);
+    }
+
     /// Keeps the tags of the items that a builtin has only moved. Gives its result, if that is
     /// made of them.
     fn carry_tags(
@@ -154,9 +170,13 @@ impl<'a> Walker<'a> {
                 self.store_at_end(&list.value, added, span);
                 return None;
             }
-            ("print", _) => {
-                let tagged = operands.iter().filter(|operand| operand.term.is_some());
-                self.tracer.activation().printed.extend(tagged.cloned());
+            ("pop", [list]) if self.tracer.watches_tables() => {
+                return self
+                    .tracer
+                    .load(&list.value, &list.value.length()?.into(), value, span);
+            }
+            ("print" | "write", _) => {
+                self.note_print(operands, span);
                 return None;
             }
             ("get", [table, key, ..]) => {

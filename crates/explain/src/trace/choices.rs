@@ -152,9 +152,12 @@ impl<'a> Walker<'a> {
         }
         self.contests.clear();
         for (statement, target, value) in assigned {
-            let Some(best) = self.peek_target(target) else {
+            let Some(mut best) = self.peek_target(target) else {
                 continue;
             };
+            if !best.origin.is_known() {
+                best.origin.text = target.span;
+            }
             let key_name = self.key_name(&contest, side, target, value);
             let attempt = Attempt {
                 statement,

@@ -44,7 +44,9 @@ impl Walker<'_> {
     /// Tags a plain value with the conditions that led to it. `True` after `if f(x):` is the `or`
     /// of every such condition so far.
     pub fn decided(&mut self, value: Tagged, span: Span) -> Tagged {
-        if value.term.is_some() || self.tests.is_empty() {
+        // Code that walks back through a table tests its cells, but computes nothing from them.
+        let is_walking = self.tracer.watches_tables() && !value.origin.is_literal;
+        if value.term.is_some() || self.tests.is_empty() || is_walking {
             return value;
         }
         let Value::Bool(truth) = value.value else {
@@ -68,7 +70,7 @@ impl Walker<'_> {
                 span,
             )
         };
-        match self.tests.iter().map(negated).collect() {
+        let mut verdict = match self.tests.iter().map(negated).collect() {
             _ if any == truth => disjunction(),
             Some(operands) => self.derive(value.value, Kind::Fold(Combine::All), operands, span),
             None => self.derive(
@@ -77,6 +79,9 @@ impl Walker<'_> {
                 vec![disjunction()],
                 span,
             ),
-        }
+        };
+        verdict.origin.text = span;
+        verdict.origin.pass = self.tracer.activation().terms.passes.current;
+        verdict
     }
 }

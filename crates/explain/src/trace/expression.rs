@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use subproblem_interpreter::builtins::format_field;
 use subproblem_interpreter::{Error, Result, Value};
 use subproblem_syntax::{
-    Argument, BinaryOp, BoolOp, CompareOp, Constant, DictItem, Expr, ExprKind, Node, Span, UnaryOp,
-    Variable,
+    Argument, BinaryOp, BoolOp, CompareOp, Constant, DictItem, Expr, ExprKind, FormatPart, Node,
+    Span, UnaryOp, Variable,
 };
 
 use super::naming::{is_literal, one_line};
@@ -110,8 +111,25 @@ impl<'a> Walker<'a> {
             {
                 self.reduce(reduction, span)
             }
+            ExprKind::Format(parts) => self.format(parts, span),
             _ => self.plain(expr),
         }
+    }
+
+    fn format(&mut self, parts: &'a [FormatPart], span: Span) -> Result<Tagged> {
+        let (mut text, mut fields) = (String::new(), Vec::new());
+        for part in parts {
+            match part {
+                FormatPart::Text(piece) => text += piece,
+                FormatPart::Field(field) => {
+                    let (shown, spec) = (self.expr(&field.value)?, self.format(&field.spec, span)?);
+                    let spec = spec.value.as_str().unwrap_or_default();
+                    text += &format_field(self.vm, &shown.value, field.conversion, spec)?;
+                    fields.push(shown);
+                }
+            }
+        }
+        Ok(self.derive(text.into(), Kind::Apply("format".into()), fields, span))
     }
 
     fn plain(&mut self, expr: &Expr) -> Result<Tagged> {
@@ -228,7 +246,14 @@ impl<'a> Walker<'a> {
             let right = (expr, self.expr(expr)?);
             let holds = self.vm.compare(*op, &left.1.value, &right.1.value)?;
             let operands = vec![left.1.clone(), right.1.clone()];
-            results.push(self.derive(holds.into(), Kind::Compare(*op), operands, span));
+            results.push(match (op, &left.1.value, &expr.kind) {
+                (
+                    CompareOp::Eq | CompareOp::Is,
+                    Value::Bool(_),
+                    ExprKind::Constant(Constant::Bool(true)),
+                ) => left.1.clone(),
+                _ => self.derive(holds.into(), Kind::Compare(*op), operands, span),
+            });
             self.note_contest(*op, [left, right.clone()], holds);
             left = right;
             if !holds {
@@ -254,6 +279,9 @@ impl<'a> Walker<'a> {
             && self.tracer.holds_tags(&object.value)
         {
             self.store_slice(&object.value, &index.value, &value, span)?;
+        }
+        if self.tracer.watches_tables() && object.term.is_none() {
+            return Ok(value.into());
         }
         let position = index.value.as_int().and_then(|at| usize::try_from(at).ok());
         let known = position.and_then(|at| {
@@ -404,6 +432,7 @@ impl<'a> Walker<'a> {
         mut item: Tagged,
     ) -> Result<()> {
         self.vm.set_item(object, index, item.value.clone())?;
+        self.tracer.activation().has_stored = true;
         // The key of a memo is the state, and names no option.
         let is_memo =
             || self.frame.function().hand_made_memo().is_some() || self.tracer.watches_tables();

@@ -20,6 +20,7 @@ mod term;
 mod walker;
 mod ways;
 
+use std::borrow::Cow;
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -31,18 +32,19 @@ use subproblem_interpreter::{
 use subproblem_syntax::{self as syntax, Expr, ExprKind, FunctionId, FunctionKind, Span};
 
 pub use drawing::Export;
-pub use recorder::{Node, Recorder};
+pub use recorder::{Answer, Node, Recorder};
 pub use snapshot::as_written;
 pub use solutions::{Found, Listing, OPTION, Table, Taken, Wanted};
 pub use ways::Gap;
 
+use crate::equation::{Head, Reading, Recurrence, returns_value};
 use crate::model::{Combine, StateId};
 use containers::{Container, cell};
 use naming::Usages;
 use recorder::Traced;
 use shape::{Shape, Shaper};
 use tables::Ledger;
-use term::{Kind, Tagged, Terms};
+use term::{Kind, Tagged, TermId, Terms};
 use walker::Walker;
 
 /// Beyond this depth, states are only counted. A traced call takes several times the stack.
@@ -61,7 +63,7 @@ pub enum Depth {
     Calls,
     /// Every state with its formula, as it is solved.
     States,
-    /// Every cell of the tables that loops fill, in a run that has no recurrence.
+    /// Every cell of the tables that loops fill, in a run whose recurrences are only helpers.
     Cells,
 }
 
@@ -73,10 +75,12 @@ struct Activation {
     loose: Vec<Tagged>,
     /// The containers that tagged values were put into, by address.
     stored: FxHashMap<usize, Container>,
-    /// The tagged values that were printed.
+    /// The results that were printed.
     printed: Vec<Tagged>,
-    /// Whether only the calls are recorded.
-    is_light: bool,
+    /// The first operation since the latest `print`.
+    unprinted: TermId,
+    /// Whether an item has been assigned to, as it is when a state is solved and not just looked up.
+    has_stored: bool,
 }
 
 /// An observer of the interpreter.
@@ -86,8 +90,10 @@ pub struct Tracer {
     is_script: bool,
     /// Whether solutions may take options that lose.
     keeps_losers: bool,
-    /// The drivers', then one for each state that is being solved.
+    /// The drivers', then one for each state that is being solved with its formula.
     activations: RefCell<Vec<Activation>>,
+    /// For each state that is being solved, its calls so far if nothing else of it is recorded.
+    running: RefCell<Vec<Option<Vec<StateId>>>>,
     pub recorder: RefCell<Recorder>,
     /// The arguments of the call that a walker is making, and its place.
     passed: RefCell<(Vec<Tagged>, Span)>,
@@ -122,6 +128,7 @@ impl Tracer {
             usages: RefCell::default(),
             closures: RefCell::default(),
             activations: RefCell::new(vec![Activation::default()]),
+            running: RefCell::default(),
             recorder: RefCell::new(Recorder::new(vm.limits().memory())),
             passed: RefCell::default(),
             traced: RefCell::default(),
@@ -135,28 +142,26 @@ impl Tracer {
     pub fn finish(&self, vm: &mut Interpreter, value: &Value) -> Result<()> {
         vm.set_observer(None);
         let mut drivers = std::mem::take(&mut *self.activation());
-        let mut result = match drivers.loose.last() {
-            Some(last) if last.value.is(value) => last.clone(),
-            _ if matches!(value, Value::None) && drivers.printed.len() == 1 => {
-                drivers.printed.remove(0)
+        let printed = drivers
+            .printed
+            .pop()
+            .filter(|_| matches!(value, Value::None));
+        let mut result = match (drivers.loose.last(), printed) {
+            (Some(last), None) if last.value.is(value) => last.clone(),
+            (_, Some(printed)) => {
+                if !drivers.printed.is_empty() {
+                    self.recorder.borrow_mut().answer = Answer::LastPrinted;
+                }
+                printed
             }
+            _ if self.watches_tables() => value.clone().into(),
             _ => {
-                let results = match matches!(value, Value::None) && !drivers.printed.is_empty() {
-                    true => drivers.printed,
-                    false if self.watches_tables() => Vec::new(),
-                    false => drivers.terms.results.clone(),
-                };
-                drivers.terms.derive(
-                    value.clone(),
-                    Kind::Apply("from".into()),
-                    results,
-                    Span::default(),
-                )
+                let (terms, kind) = (&mut drivers.terms, Kind::Apply("from".into()));
+                terms.derive(value.clone(), kind, terms.results.clone(), Span::default())
             }
         };
         if let Some(ledger) = self.ledger.take() {
-            (drivers.terms, result) =
-                self.record_tables(vm, ledger, &mut drivers.terms, &result)?;
+            (drivers.terms, result) = self.record_tables(vm, ledger, &mut drivers.terms, result)?;
         }
         let mut recorder = self.recorder.borrow_mut();
         let roots = &drivers.terms.calls;
@@ -179,18 +184,43 @@ impl Tracer {
 
     /// Whether the code that is running computes states, and is no mere driver.
     fn is_in_recurrence(&self) -> bool {
-        self.activations.borrow().len() > 1 || self.watches_tables()
+        !self.running.borrow().is_empty() || self.watches_tables()
     }
 
     fn watches_tables(&self) -> bool {
         self.depth == Depth::Cells
     }
 
-    /// Whether the run had no recurrence, but its file has loops that fill a table.
+    /// Whether the file has loops that fill a table, and any recurrence that ran only serves those.
     pub fn may_have_tables(&self, vm: &Interpreter) -> bool {
         let recorder = self.recorder.borrow();
-        let has_tables = |file| !tables::plans(file, vm.sources()).is_empty();
-        recorder.headings.is_empty() && recorder.file.as_ref().is_some_and(has_tables)
+        let plans = recorder
+            .file
+            .as_ref()
+            .map(|file| tables::plans(file, vm.sources()));
+        let plans = plans.unwrap_or_default();
+        // A chain of single calls, as in `gcd`, has no overlap to explain.
+        let is_chain = |reading: &Reading| match &reading.sites[..] {
+            [only] => Some(
+                only.context
+                    .iter()
+                    .all(|clause| clause.head == Head::Filter),
+            ),
+            _ => None,
+        };
+        let serves = |(recurrence, index): (&Recurrence, u32)| {
+            let function = &recurrence.written;
+            plans
+                .iter()
+                .any(|plan| match plan.function.id == function.id {
+                    true => !returns_value(function) && !plan.is_scalar(),
+                    false => {
+                        (plan.layer_loops.iter()).any(|each| each.contains(recurrence.first_call))
+                            && recorder.read(vm, index, is_chain) == Some(true)
+                    }
+                })
+        };
+        !plans.is_empty() && recorder.recurrences.iter().zip(0..).all(serves)
     }
 
     fn usages_of(&self, function: &syntax::Function) -> Rc<Usages> {
@@ -256,44 +286,54 @@ impl Tracer {
         })
     }
 
+    /// Runs the body of a state, and records only its calls.
+    fn list_calls(
+        &self,
+        vm: &mut Interpreter,
+        function: &Rc<Function>,
+        slots: &[Value],
+    ) -> Result<(Value, Traced)> {
+        self.running.borrow_mut().push(Some(Vec::new()));
+        let value = vm.run_unobserved(function, slots);
+        let calls = self
+            .running
+            .borrow_mut()
+            .pop()
+            .flatten()
+            .unwrap_or_default();
+        Ok((value?, Traced { calls, shape: None }))
+    }
+
     /// Runs the body of a state in an activation of its own.
+    #[inline(never)]
     fn trace(
         &self,
         vm: &mut Interpreter,
         function: &Rc<Function>,
         slots: &[Value],
-        is_light: bool,
     ) -> Result<(Value, Traced)> {
-        self.activations.borrow_mut().push(Activation {
-            is_light,
-            ..Activation::default()
-        });
-        let result = match is_light {
-            true => vm
-                .run_unobserved(function, slots)
-                .map(|value| (value.into(), Span::default())),
-            false => self.walk(vm, function, slots, Vec::new()),
-        };
-        let activation = self.activations.borrow_mut().pop();
-        let mut terms = activation.unwrap_or_default().terms;
+        self.running.borrow_mut().push(None);
+        self.activations.borrow_mut().push(Activation::default());
+        let result = self.walk(vm, function, slots, Vec::new());
+        let mut activation = self.activations.borrow_mut().pop().unwrap_or_default();
+        self.running.borrow_mut().pop();
         let (result, span) = result?;
         let is_affordable = self.recorder.borrow().affords_shape();
-        let shape = (!is_light && is_affordable)
-            .then(|| self.shape(vm, function, &mut terms, &result, span));
-        Ok((
-            result.value,
-            Traced {
-                calls: terms.calls,
-                shape,
-            },
-        ))
+        let shape = is_affordable.then(|| {
+            self.shape(vm, function, &mut activation, &result, span)
+                .into()
+        });
+        let calls = activation.terms.calls;
+        Ok((result.value, Traced { calls, shape }))
     }
 
     fn shape(
         &self,
         vm: &Interpreter,
         function: &Function,
-        terms: &mut Terms,
+        Activation {
+            terms, has_stored, ..
+        }: &mut Activation,
         result: &Tagged,
         span: Span,
     ) -> Shape {
@@ -316,7 +356,8 @@ impl Tracer {
             .as_deref();
         let source = vm.sources().text(result.origin.text);
         let rest = memo.and_then(|memo| source.strip_prefix(memo));
-        if terms.calls.is_empty() && rest.is_some_and(|rest| rest.starts_with(['[', '.'])) {
+        let is_entry = rest.is_some_and(|rest| rest.starts_with(['[', '.']));
+        if is_entry && terms.calls.is_empty() && !*has_stored {
             shape.rule.combine = Combine::Recalled;
         }
         shape
@@ -327,7 +368,7 @@ impl Tracer {
     pub fn expand(self: &Rc<Self>, vm: &mut Interpreter, state: StateId) -> Result<bool> {
         let node = self.recorder.borrow().node(state).call();
         vm.set_observer(Some(self.clone()));
-        let traced = self.trace(vm, &node.0, &node.1, false);
+        let traced = self.trace(vm, &node.0, &node.1);
         vm.set_observer(None);
         let (value, traced) = match traced {
             Err(error) if !matches!(error.kind(), subproblem_interpreter::ErrorKind::Halt(_)) => {
@@ -355,15 +396,22 @@ impl Tracer {
 
 impl Observer for Tracer {
     fn call(&self, vm: &mut Interpreter, function: &Rc<Function>, args: Args<'_>) -> Result<Value> {
-        if !is_recurrence(function) || self.watches_tables() {
+        let fills_table =
+            || (self.ledger.borrow().as_ref()).is_some_and(|own| own.is_filled_by(function));
+        if !is_recurrence(function) || fills_table() {
             return vm.call_unobserved(function, args);
         }
+        if self.watches_tables() {
+            return Self::unobserved(vm, |vm| vm.call_unobserved(function, args));
+        }
         let span = self.passed.take().1;
-        let is_root = self.activations.borrow().len() == 1;
+        let is_root = self.running.borrow().is_empty();
         // A hand-made memo is compiled only if nothing else holds it, so these slots are not kept.
         if is_root || !self.recorder.borrow().knows(function) {
             let slots = function.bind(args)?;
-            self.recorder.borrow_mut().meet(vm, function, &slots)?;
+            self.recorder
+                .borrow_mut()
+                .meet(vm, function, &slots, span)?;
         }
         let is_following = self.depth != Depth::Drivers && !self.recorder.borrow().is_finished();
         let value = match is_following {
@@ -375,17 +423,22 @@ impl Observer for Tracer {
             self.recorder.borrow_mut().roots_missed += 1;
             return Ok(value);
         }
-        let slots = function.bind(args)?;
+        let parameters = &function.written().parameters;
+        let is_as_given = [parameters.slots(), parameters.positional.len()] == [args.len(); 2];
+        let slots: Cow<[Value]> = match is_as_given {
+            true => args.positional.into(),
+            false => function.bind(args)?.into(),
+        };
         // A `repr` may run the program's code, which must not come back here.
         let state = Self::unobserved(vm, |vm| {
             self.recorder
                 .borrow_mut()
-                .record(vm, function, slots, &value, traced)
+                .record(vm, function, &slots, &value, traced)
         })?;
-        let mut activation = self.activation();
-        if activation.is_light {
-            activation.terms.calls.push(state);
+        if let Some(Some(calls)) = self.running.borrow_mut().last_mut() {
+            calls.push(state);
         } else {
+            let mut activation = self.activation();
             let result = activation.terms.call(state, value.clone(), span);
             activation.loose.push(result);
         }
@@ -404,18 +457,21 @@ impl Observer for Tracer {
             }
         }
         if is_recurrence(function) && !syntax.is_generator && !self.watches_tables() {
-            let depth = self.activations.borrow().len();
+            let depth = self.running.borrow().len() + 1;
             if depth > DEEPEST || self.recorder.borrow().is_full() {
                 return Err(Error::unsupported("tracing so large a run"));
             }
             let is_light = depth > DEEPEST_TRACED
                 || self.depth == Depth::Calls
                 || !self.recorder.borrow_mut().affords_detail();
-            let (value, traced) = self.trace(vm, function, slots, is_light)?;
+            let (value, traced) = match is_light {
+                true => self.list_calls(vm, function, slots)?,
+                false => self.trace(vm, function, slots)?,
+            };
             *self.traced.borrow_mut() = Some(traced);
             return Ok(value);
         }
-        if syntax.is_generator || self.activation().is_light {
+        if syntax.is_generator || matches!(self.running.borrow().last(), Some(Some(_))) {
             return vm.run_unobserved(function, slots);
         }
         let mark = self.activation().loose.len();

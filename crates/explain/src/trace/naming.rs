@@ -60,7 +60,7 @@ impl Passes {
     }
 
     /// The loop variables of a pass, outermost first.
-    fn variables(&self, mut pass: Option<PassId>) -> Vec<(Name, Value)> {
+    pub fn variables(&self, mut pass: Option<PassId>) -> Vec<(Name, Value)> {
         let mut variables: Vec<(Name, Value)> = Vec::new();
         while let Some((outer, name, value)) = pass.map(|pass| &self.bindings[pass as usize]) {
             if variables.iter().all(|(inner, _)| inner != name) && !self.hidden.contains(name) {

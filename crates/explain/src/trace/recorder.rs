@@ -17,7 +17,7 @@ use super::tables::Plan;
 use super::ways::{Gap, Ways};
 use super::{meaning, snapshot};
 use crate::equation::{Data, Program, Reading, Recurrence, is_pure, with_exits};
-use crate::model::{Combine, Meaning, Rule, StateId};
+use crate::model::{Combine, Meaning, Pattern, Rule, StateId};
 
 /// The most states, and the most calls between them, that are counted.
 const MOST_STATES: usize = 5_000_000;
@@ -31,11 +31,14 @@ const MOST_DETAILED_CALLS: usize = 600_000;
 const BYTES_PER_DETAIL: usize = 1_500;
 /// The outermost calls that guesses about bounds are checked against.
 const ROOTS_KEPT: usize = 64;
+/// How many consecutive values of an argument are neighbours in the index.
+const NEIGHBOURS: i64 = 8;
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What running a state's body showed.
 pub struct Traced {
     pub calls: Vec<StateId>,
-    pub shape: Option<Shape>,
+    pub shape: Option<Box<Shape>>,
 }
 
 impl Traced {
@@ -79,7 +82,6 @@ pub struct Node {
     /// Unknown until its body has been run.
     pub calls: Option<Rc<[StateId]>>,
     pub detail: Option<Rc<Detail>>,
-    hash: u64,
 }
 
 impl Node {
@@ -104,8 +106,19 @@ pub struct Heading {
     pub hidden: Vec<usize>,
     pub meanings: Vec<Meaning>,
     pub is_table: bool,
-    /// Whether the first parameter is the pass of a loop that reuses the table's rows.
-    pub is_layered: bool,
+    /// How a table differs from what the program keeps of it, in sentences.
+    pub remarks: Vec<String>,
+}
+
+/// What the solutions of a run lead to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    /// Its value, or the one result that it printed.
+    Whole,
+    /// The last of several results that it printed.
+    LastPrinted,
+    /// The cell that it computed last, since its answer could be traced to none.
+    LastCell,
 }
 
 /// The states, and the recurrences that they belong to.
@@ -124,11 +137,13 @@ pub struct Recorder {
     pub roots: Vec<StateId>,
     /// How many more calls the drivers made.
     pub roots_missed: usize,
-    /// How the run's value came from those.
+    pub answer: Answer,
+    /// How the answer came from the roots.
     pub root_ways: Rc<Ways>,
     /// The variables of the function that is making a recurrence's first call.
     pub caller_data: FxHashMap<String, Data>,
-    index: HashTable<StateId>,
+    /// The states, each with its [`Self::hash`].
+    index: HashTable<(u32, StateId)>,
     by_definition: FxHashMap<FunctionId, u32>,
     /// For each recurrence, its pattern as far as its source shows it.
     patterns: FxHashMap<u32, Manner>,
@@ -151,6 +166,7 @@ impl Recorder {
             warnings: Vec::new(),
             roots: Vec::new(),
             roots_missed: 0,
+            answer: Answer::Whole,
             root_ways: Rc::new(Ways::Refusal),
             caller_data: FxHashMap::default(),
             index: HashTable::new(),
@@ -214,7 +230,13 @@ impl Recorder {
 
     /// Notes a call before it is made, while its data is as the recurrence will find it. Fails if
     /// the call is sure never to end.
-    pub fn meet(&mut self, vm: &Interpreter, function: &Function, slots: &[Value]) -> Result<()> {
+    pub fn meet(
+        &mut self,
+        vm: &Interpreter,
+        function: &Function,
+        slots: &[Value],
+        call: Span,
+    ) -> Result<()> {
         let is_new = !self.knows(function);
         if let Some(file) = self.file.as_ref().filter(|_| is_new) {
             self.by_definition
@@ -248,7 +270,10 @@ impl Recorder {
                 hidden,
                 ..Heading::default()
             });
-            self.recurrences.push(recurrence);
+            self.recurrences.push(Recurrence {
+                first_call: call,
+                ..recurrence
+            });
             self.patterns.clear();
         }
         let index = self.by_definition[&function.written().id];
@@ -286,7 +311,7 @@ impl Recorder {
         &mut self,
         vm: &mut Interpreter,
         function: &Rc<Function>,
-        slots: Vec<Value>,
+        slots: &[Value],
         value: &Value,
         mut traced: Option<Traced>,
     ) -> Result<StateId> {
@@ -296,32 +321,26 @@ impl Recorder {
         if traced.as_ref().is_some_and(Traced::is_recalled) && is_mere_cache(function) {
             traced = None;
         }
-        let hash = self.hash(vm, function, recurrence, &slots)?;
+        let hash = self.hash(vm, function, recurrence, slots)?;
         let memo = self.recurrences[recurrence as usize].memo;
-        let mut is_same = |id: &StateId| {
-            let node = self.node(*id);
+        let mut is_same = |id: StateId| {
+            let node = self.node(id);
             let mut pairs = node
                 .slots
                 .iter()
-                .zip(&slots)
+                .zip(slots)
                 .enumerate()
                 .filter(|(slot, _)| Some(*slot) != memo);
-            node.hash == hash
-                && Rc::ptr_eq(&node.function, function)
+            Rc::ptr_eq(&node.function, function)
                 && pairs.all(|(_, (a, b))| a.same_key(b) || a.key_hash().is_err())
                 && are_equal(vm, &node.value, value)
         };
-        let state = self
-            .index
-            .iter_hash(hash)
-            .copied()
-            .find(&mut is_same)
-            .unwrap_or_else(|| {
-                let state = self.add_node(function, recurrence, slots, value, hash);
-                self.index
-                    .insert_unique(hash, state, |id| self.nodes[*id as usize].hash);
-                state
-            });
+        let known = (self.index).find(widened(hash), |&(own, id)| own == hash && is_same(id));
+        let state = known.map(|&(_, id)| id).unwrap_or_else(|| {
+            let state = self.add_node(function, recurrence, slots.into(), value);
+            (self.index).insert_unique(widened(hash), (hash, state), |&(own, _)| widened(own));
+            state
+        });
         // An impure function can call the very state that it is solving, and get the same value.
         let is_new = self.node(state).calls.is_none();
         if let Some(traced) = traced.filter(|traced| is_new && !traced.calls.contains(&state)) {
@@ -336,7 +355,6 @@ impl Recorder {
         recurrence: u32,
         slots: Vec<Value>,
         value: &Value,
-        hash: u64,
     ) -> StateId {
         self.nodes.push(Node {
             function: function.clone(),
@@ -345,7 +363,6 @@ impl Recorder {
             value: value.clone(),
             calls: None,
             detail: None,
-            hash,
         });
         self.nodes.len() as StateId - 1
     }
@@ -358,37 +375,48 @@ impl Recorder {
         index
     }
 
-    /// A list or a dict counts by its `repr`, which is taken once for as long as it is handed on.
+    /// The low bits of the last integer are kept, so that neighbouring states share a cache line.
     fn hash(
         &mut self,
         vm: &mut Interpreter,
         function: &Rc<Function>,
         recurrence: u32,
         slots: &[Value],
-    ) -> Result<u64> {
+    ) -> Result<u32> {
         let mut hash = Rc::as_ptr(function).addr() as u64;
+        let last_integer = slots.iter().rposition(|value| whole(value).is_some());
+        let mut neighbour = 0;
         let memo = self.recurrences[recurrence as usize].memo;
         for (slot, value) in slots
             .iter()
             .enumerate()
             .filter(|(slot, _)| Some(*slot) != memo)
         {
-            let last = self
-                .containers
-                .get(&(recurrence, slot))
-                .filter(|(last, _)| last.is(value));
-            let part = match last.map(|last| last.1).or_else(|| value.key_hash().ok()) {
-                Some(part) => part,
-                None => {
-                    let part = Value::from(vm.repr(value)?).key_hash()?;
-                    self.containers
-                        .insert((recurrence, slot), (value.clone(), part));
-                    part
+            let part = match whole(value) {
+                Some(number) if Some(slot) == last_integer => {
+                    neighbour = number.rem_euclid(NEIGHBOURS) as u32;
+                    number.div_euclid(NEIGHBOURS) as u64
                 }
+                Some(number) => number as u64,
+                None => self.hash_of(vm, (recurrence, slot), value)?,
             };
-            hash = (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            hash = (hash.rotate_left(23) ^ part).wrapping_mul(GOLDEN_RATIO);
         }
-        Ok(hash ^ hash >> 32)
+        Ok(((hash >> 32) as u32).wrapping_add(neighbour))
+    }
+
+    /// A list or a dict counts by its `repr`, which is taken once for as long as it is handed on.
+    fn hash_of(&mut self, vm: &mut Interpreter, place: (u32, usize), value: &Value) -> Result<u64> {
+        let last = self
+            .containers
+            .get(&place)
+            .filter(|(last, _)| last.is(value));
+        if let Some(hash) = last.map(|last| last.1).or_else(|| value.key_hash().ok()) {
+            return Ok(hash);
+        }
+        let hash = Value::from(vm.repr(value)?).key_hash()?;
+        self.containers.insert(place, (value.clone(), hash));
+        Ok(hash)
     }
 
     pub fn has_value(&self, vm: &mut Interpreter, state: StateId, value: &Value) -> bool {
@@ -412,7 +440,7 @@ impl Recorder {
         (node.calls, node.detail) = (Some(traced.calls.into()), detail);
     }
 
-    fn read<T>(
+    pub fn read<T>(
         &self,
         vm: &Interpreter,
         recurrence: u32,
@@ -436,11 +464,29 @@ impl Recorder {
         manner
     }
 
+    /// What the formulas of a table show of how it combines its cells.
+    pub fn pattern_of_table(&self, table: usize) -> Option<Pattern> {
+        self.patterns.get(&(table as u32))?.pattern
+    }
+
     /// Whether a state can be traced after the run, with no effect but the same value.
     pub fn is_repeatable(&self) -> bool {
         let is_reused = |root: &StateId| was_reused(&self.node(*root).function);
         self.recurrences.iter().all(|recurrence| recurrence.pure)
             && !self.roots.iter().take(ROOTS_KEPT).any(is_reused)
+    }
+}
+
+/// A hash with the high bits that the index takes for a tag.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(GOLDEN_RATIO) & !u64::from(u32::MAX) | u64::from(hash)
+}
+
+/// The integer that a value equals as a key.
+fn whole(value: &Value) -> Option<i64> {
+    match value {
+        Value::Float(number) => Some(*number as i64).filter(|&int| int as f64 == *number),
+        _ => value.as_int(),
     }
 }
 

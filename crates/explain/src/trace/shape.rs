@@ -7,7 +7,7 @@ use subproblem_syntax::{BinaryOp, SourceMap, Span};
 
 use super::form::Form;
 use super::naming::Label;
-use super::term::{Kind, Tagged, Term, Terms};
+use super::term::{Kind, Tagged, Term, TermId, Terms};
 use super::ways::{Gap, Ways, shunned_by};
 use crate::equation::Binding;
 use crate::model::{Alternative, Combine, Pattern, Piece, Rule, Template};
@@ -57,6 +57,13 @@ pub struct Shape {
     pub gap: Option<Gap>,
 }
 
+/// A part of a formula that a solution goes through only once.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Followed {
+    Call(u32),
+    Choice(Option<TermId>),
+}
+
 /// Reads the terms of one state.
 pub struct Shaper<'a> {
     pub(super) terms: &'a Terms,
@@ -66,8 +73,8 @@ pub struct Shaper<'a> {
     /// Whether the ways include the options that lose.
     pub(super) keeps_losers: bool,
     pub(super) is_driver: bool,
-    /// The calls that the ways so far are sure to follow.
-    pub(super) followed: IndexSet<u32, FxBuildHasher>,
+    /// What the ways so far are sure to follow.
+    pub(super) followed: IndexSet<Followed, FxBuildHasher>,
     pub(super) gap: Option<Gap>,
     /// The fold whose operands are the options.
     choice: Option<&'a Term>,
@@ -324,7 +331,10 @@ impl<'a> Shaper<'a> {
             return self.write(out, operands[0], least, None);
         }
         let key = operands.iter().find_map(|o| self.terms.key_name(o));
-        let form = Form::of(&term.kind, operands.len());
+        let mut form = Form::of(&term.kind, operands.len());
+        if operands.len() == 1 && form.open.is_empty() {
+            (form.binding, form.operands) = (Binding::Atom, [least; 2]);
+        }
         let bracketed = form.binding < least;
         if bracketed {
             out.push_text("(");

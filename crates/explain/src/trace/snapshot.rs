@@ -110,6 +110,7 @@ pub fn as_written(function: &Arc<syntax::Function>) -> Recurrence {
         pure: false,
         data: FxHashMap::default(),
         roots: Vec::new(),
+        first_call: Default::default(),
     }
 }
 

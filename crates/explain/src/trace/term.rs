@@ -106,6 +106,26 @@ impl Terms {
         result
     }
 
+    /// Turns an operation into a call of a state, wherever it is used. Gives the operation itself.
+    pub fn cut(&mut self, operation: &Tagged, state: StateId) -> Tagged {
+        let span = self
+            .get(operation)
+            .map_or_else(Span::default, |term| term.span);
+        let term = self.call(state, operation.value.clone(), span).term;
+        if let Some((call, own)) = term.zip(operation.term) {
+            self.terms.swap(call, own);
+        }
+        Tagged {
+            term,
+            ..operation.clone()
+        }
+    }
+
+    /// The id that the next operation will have.
+    pub fn next_id(&self) -> TermId {
+        self.terms.len()
+    }
+
     /// Tags a value as the result of an operation, if any operand is tagged.
     pub fn derive(
         &mut self,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Flow, Frame, Interpreter, Result, Value};
 use subproblem_syntax::{
-    BinaryOp, Branch, Expr, ExprKind, Node, Place, Span, Stmt, StmtKind, Target, TargetKind,
+    BinaryOp, Branch, Expr, ExprKind, Node, Place, Span, Stmt, StmtKind, Target, TargetKind, Try,
     Variable,
 };
 
@@ -142,6 +142,13 @@ impl<'a> Walker<'a> {
     }
 
     fn block(&mut self, body: &'a [Stmt]) -> Result<Exit> {
+        let outer = self.guard.clone();
+        let exit = self.statements(body);
+        self.guard = outer;
+        exit
+    }
+
+    fn statements(&mut self, body: &'a [Stmt]) -> Result<Exit> {
         for (at, stmt) in body.iter().enumerate() {
             self.note_statement(stmt);
             let exit = match &stmt.kind {
@@ -192,9 +199,36 @@ impl<'a> Walker<'a> {
                 self.settle_attempts(stmt.span);
             }
             StmtKind::AugAssign(target, op, expr) => return self.update(stmt, target, *op, expr),
+            StmtKind::Try(attempt)
+                if attempt.finally.is_empty()
+                    && attempt.handlers.iter().all(|own| own.variable.is_none()) =>
+            {
+                return self.attempt(attempt);
+            }
             _ => return self.untraced(stmt),
         }
         Ok(Exit::Next)
+    }
+
+    fn attempt(&mut self, attempt: &'a Try) -> Result<Exit> {
+        let pass = self.tracer.activation().terms.passes.current;
+        let error = match self.block(&attempt.body) {
+            Ok(Exit::Next) => return self.block(&attempt.otherwise),
+            Err(error) => error,
+            exit => return exit,
+        };
+        self.tracer.activation().terms.passes.current = pass;
+        for handler in &attempt.handlers {
+            if self
+                .vm
+                .start_handling(&mut self.frame, handler.class.as_ref(), &error)?
+            {
+                let exit = self.block(&handler.body);
+                self.vm.finish_handling();
+                return exit;
+            }
+        }
+        Err(error)
     }
 
     /// Lets the variables that have just been assigned to name their values.
@@ -240,13 +274,18 @@ impl<'a> Walker<'a> {
             let alternative = if is_else { after } else { otherwise };
             self.note_attempts(&branch.test, alternative, false, !holds);
         }
-        if !holds {
-            return self.branches(rest, otherwise, after);
-        }
         let outer = self.guard.clone();
-        self.guard = test.term.map(|_| test).or(outer.clone());
-        let exit = self.block(&branch.body);
-        self.guard = outer;
+        // Loops keep no list of the tests that failed, so there a failure guards what it leads to.
+        if test.term.is_some() && (holds || self.tracer.watches_tables()) {
+            self.guard = Some(test);
+        }
+        let exit = match holds {
+            true => self.block(&branch.body),
+            false => self.branches(rest, otherwise, after),
+        };
+        if holds || !skips_rest(&branch.body) {
+            self.guard = outer;
+        }
         exit
     }
 
@@ -263,6 +302,7 @@ impl<'a> Walker<'a> {
             } => (None, body, otherwise),
             _ => return self.untraced(stmt),
         };
+        self.note_scalars(stmt);
         loop {
             self.vm.poll()?;
             let exit = match (&stmt.kind, &mut items) {
@@ -287,6 +327,7 @@ impl<'a> Walker<'a> {
                 }
                 _ => return self.block(otherwise),
             };
+            self.note_scalars(stmt);
             match exit {
                 Exit::Next | Exit::Continue => {}
                 Exit::Break => return Ok(Exit::Next),

@@ -4,7 +4,7 @@ use subproblem_interpreter::{Value, deep};
 use subproblem_syntax::{BinaryOp, Span};
 
 use super::naming::Label;
-use super::shape::{Modulus, Shaper, Sums, modulus_of};
+use super::shape::{Followed, Modulus, Shaper, Sums, modulus_of};
 use super::term::{Kind, Tagged, Term, as_float, is_true};
 use crate::model::Combine;
 
@@ -13,9 +13,9 @@ const SMALL_MODULUS: i64 = 1 << 24;
 /// A literal of this size stands for infinity.
 const LEAST_SENTINEL: f64 = 9_999.0;
 /// Functions that use all of their operands. Any other may be picking one of them.
-const ARITHMETIC: [&str; 16] = [
+const ARITHMETIC: [&str; 17] = [
     "abs", "pow", "gcd", "lcm", "len", "int", "float", "bool", "round", "str", "sum", "join",
-    "list", "tuple", "ceil", "floor",
+    "list", "tuple", "ceil", "floor", "format",
 ];
 
 /// A state's value, as a tree of choices over its calls.
@@ -28,7 +28,7 @@ pub enum Ways {
     Refusal,
     /// The call with this index.
     Call(u32),
-    /// A call that the solution has followed already.
+    /// A call or a choice that the solution has followed already.
     Again,
     /// Each of these, which the operation combines into the value.
     All(Operation, Value, Vec<Ways>),
@@ -149,7 +149,9 @@ impl<'a> Shaper<'a> {
         };
         let operands = self.operands(value, modulus);
         let operation = match &term.kind {
-            Kind::Call(call) if self.followed.insert(*call) => return Ways::Call(*call),
+            Kind::Call(call) if self.followed.insert(Followed::Call(*call)) => {
+                return Ways::Call(*call);
+            }
             Kind::Call(_) => return Ways::Again,
             Kind::Keyed(_) => {
                 let bearer = operands.iter().find(|operand| operand.term.is_some());
@@ -168,6 +170,12 @@ impl<'a> Shaper<'a> {
                 return Ways::End(value.value.clone());
             }
             Kind::Fold(Combine::All) => Operation::Other,
+            // A best value that is used twice, as in `side * side`, is still chosen once.
+            Kind::Fold(Combine::Max | Combine::Min)
+                if !self.followed.insert(Followed::Choice(value.term)) =>
+            {
+                return Ways::Again;
+            }
             Kind::Fold(combine) => return self.one_of(value, *combine, &operands, modulus),
             Kind::Binary(op) => Operation::Binary(*op),
             _ => Operation::Other,
@@ -256,7 +264,8 @@ impl<'a> Shaper<'a> {
                 covered.extend(calls);
             }
         }
-        self.followed.extend(covered);
+        self.followed
+            .extend(covered.into_iter().map(Followed::Call));
         Ways::Tuple(parts, whole)
     }
 }

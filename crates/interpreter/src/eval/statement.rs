@@ -218,10 +218,7 @@ fn handle(
     handlers: &[Handler],
     error: Error,
 ) -> Result<Flow> {
-    let exception = match error.kind() {
-        ErrorKind::Exception(exception) => vm.caught(exception),
-        _ => vm.new_exception(ExceptionKind::BaseException, None),
-    };
+    let exception = vm.exception_of(&error);
     for handler in handlers {
         if let Some(class) = &handler.class
             && !catches(&class.get(vm, frame)?, &exception)?
@@ -240,6 +237,37 @@ fn handle(
         return outcome;
     }
     Err(error)
+}
+
+impl Interpreter {
+    fn exception_of(&mut self, error: &Error) -> Value {
+        match error.kind() {
+            ErrorKind::Exception(exception) => self.caught(exception),
+            _ => self.new_exception(ExceptionKind::BaseException, None),
+        }
+    }
+
+    /// Whether `except class:` catches an error, for a caller that walks the tree itself. If so, the
+    /// error is being handled until [`Self::finish_handling`].
+    pub fn start_handling(
+        &mut self,
+        frame: &mut Frame,
+        class: Option<&Expr>,
+        error: &Error,
+    ) -> Result<bool> {
+        let is_caught = match class {
+            _ if !is_python(error) => false,
+            Some(class) => catches(&self.eval(frame, class)?, &self.exception_of(error))?,
+            None => true,
+        };
+        self.handling.extend(is_caught.then(|| error.clone()));
+        Ok(is_caught)
+    }
+
+    /// Ends what [`Self::start_handling`] began.
+    pub fn finish_handling(&mut self) {
+        self.handling.pop();
+    }
 }
 
 fn catches(class: &Value, exception: &Value) -> Result<bool> {

@@ -53,9 +53,10 @@ impl Sizes<'_> {
         let moves = |site: usize| monotone.iter().any(|each| each.moves[site] == Some(true));
         match (0..self.reading.sites.len()).all(moves) {
             true => Some(Growth::sum(monotone.iter().map(steps))),
-            false => Some(Growth::product(
-                self.region.loops.iter().map(|each| self.extent(each)),
-            )),
+            false => self
+                .region
+                .bounded
+                .then(|| Growth::product(self.region.loops.iter().map(|each| self.extent(each)))),
         }
     }
 

@@ -3,7 +3,7 @@
 use subproblem_syntax::{BinaryOp, CompareOp};
 
 use super::super::census::conjuncts;
-use super::super::growth::Growth;
+use super::super::growth::{Growth, reads_input};
 use super::super::theory::{Theory, counted};
 use super::{Sizes, WIDEST, simplified};
 use crate::equation::{Head, Sym};
@@ -80,6 +80,8 @@ impl Sizes<'_> {
 
     pub(super) fn length(&self, items: &Sym) -> Growth {
         match (&items.head, items.as_call()) {
+            // Reading the input is no part of the cost.
+            _ if reads_input(items) => Growth::constant(),
             (
                 _,
                 Some((

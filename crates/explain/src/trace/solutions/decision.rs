@@ -109,9 +109,9 @@ impl Search<'_> {
     ) -> Result<StateId> {
         let mut recorder = self.tracer.recorder.borrow_mut();
         if !recorder.knows(function) {
-            recorder.meet(self.vm, function, &slots)?;
+            recorder.meet(self.vm, function, &slots, Default::default())?;
         }
-        recorder.record(self.vm, function, slots, value, None)
+        recorder.record(self.vm, function, &slots, value, None)
     }
 
     /// What a state chose, unless it can't be traced. A formula that is made for this is not kept.

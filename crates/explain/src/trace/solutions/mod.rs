@@ -79,6 +79,8 @@ pub struct Found {
     pub has_only_witnesses: bool,
     /// Whether a base case of a sum, worth neither 0 nor 1, was counted as one solution.
     pub has_weighted_base: bool,
+    /// Whether the drivers' max or min picked a value that comes from no state.
+    pub has_plain_winner: bool,
     /// Whether there are more than these.
     pub has_more: bool,
     /// Whether the search stopped at [`MOST_STEPS`].

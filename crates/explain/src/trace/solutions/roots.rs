@@ -5,7 +5,7 @@ use std::rc::Rc;
 use subproblem_interpreter::{Result, Value, deep};
 
 use super::{Opened, Search};
-use crate::model::{Pattern, StateId};
+use crate::model::{Combine, Pattern, StateId};
 use crate::trace::naming::Label;
 use crate::trace::recorder::Detail;
 use crate::trace::ways::{Choice, Standing, Way, Ways};
@@ -62,6 +62,10 @@ impl Search<'_> {
             Ways::One(choice) => {
                 let mut kept = Vec::new();
                 for way in &choice.ways {
+                    self.found.has_plain_winner |= matches!(
+                        (choice.combine, way.standing, &way.ways),
+                        (Combine::Max | Combine::Min, Standing::Won, Ways::End(_))
+                    );
                     if let Some(ways) = deep(|| self.attainable(&way.ways, roots))? {
                         is_reached |= way.standing != Standing::Lost;
                         let (label, value) = (Label::default(), way.value.clone());

@@ -1,10 +1,14 @@
 //! Watches a program that fills its tables in loops.
 //!
 //! Each write to a cell makes a *version* of it, and each read stands for a call of the version that
-//! it finds. After the run, [`states`] turns the versions into the states of a recurrence.
+//! it finds. After the run, [`states`] turns the versions into the states of a recurrence, and
+//! [`headings`] names them.
 
+mod headings;
+mod scalars;
 mod source;
 mod states;
+mod writes;
 
 use std::rc::Rc;
 
@@ -24,8 +28,9 @@ use crate::model::Meaning;
 const MOST_VERSIONS: usize = 400_000;
 const MOST_PASSES: usize = 2_000_000;
 
-/// A pass of a table's outermost loop, from 1. What comes before the loop is in layer 0.
-type Layer = u32;
+/// A pass of a table's outermost loop, from 1. What comes before the loop is in layer 0, or
+/// below if it stands for an earlier cell still.
+type Layer = i32;
 
 /// A list or a dict that is a table, or a row of one.
 #[derive(Clone)]
@@ -33,6 +38,8 @@ struct Row {
     /// Keeps its address its own.
     _container: Value,
     table: usize,
+    /// An index into the table's problems.
+    problem: usize,
     /// The subscripts that lead to it, and how many more lead to a cell.
     path: Vec<Value>,
     depth: usize,
@@ -41,6 +48,7 @@ struct Row {
 }
 
 struct Version {
+    row: Rc<Row>,
     /// The address of its row and the hash of its index.
     cell: (usize, u64),
     index: Value,
@@ -50,15 +58,26 @@ struct Version {
     span: Option<Span>,
 }
 
+struct Table {
+    plan: Plan,
+    /// For each time that it is filled, the value of the outermost loop's variable in each layer from 1.
+    problems: Vec<Vec<Value>>,
+    /// What the variables in its indexes stand for.
+    meanings: Vec<(String, Meaning)>,
+}
+
+impl Table {
+    /// The layer that the latest problem has reached.
+    fn layer(&self) -> Layer {
+        self.problems.last().map_or(0, Vec::len) as Layer
+    }
+}
+
 /// The tables of a run.
 #[derive(Default)]
 pub struct Ledger {
-    plans: Vec<Plan>,
-    /// For each table, the value of its outermost loop's variable in each layer from 1.
-    layers: Vec<Vec<Value>>,
-    /// For each table, what the variables in its indexes stand for.
-    meanings: Vec<Vec<(String, Meaning)>>,
-    rows: FxHashMap<usize, Row>,
+    tables: Vec<Table>,
+    rows: FxHashMap<usize, Rc<Row>>,
     versions: Vec<Version>,
     current: FxHashMap<(usize, u64), u32>,
     statement: Span,
@@ -83,16 +102,53 @@ fn contents(container: &Value) -> Vec<(Value, Value)> {
 
 impl Ledger {
     pub fn new(plans: Vec<Plan>) -> Self {
+        let table = |plan| Table {
+            plan,
+            problems: vec![Vec::new()],
+            meanings: Vec::new(),
+        };
         Self {
-            layers: vec![Vec::new(); plans.len()],
-            meanings: vec![Vec::new(); plans.len()],
-            plans,
+            tables: plans.into_iter().map(table).collect(),
             ..Self::default()
         }
     }
 
+    pub fn is_filled_by(&self, function: &Function) -> bool {
+        (self.tables.iter()).any(|table| table.plan.function.id == function.written().id)
+    }
+
     pub fn holds(&self, container: &Value) -> bool {
         (container.address()).is_some_and(|address| self.rows.contains_key(&address))
+    }
+
+    /// The whole of a table, in its latest problem.
+    fn new_row(&self, table: usize, function: &Rc<Function>, depth: usize) -> Row {
+        Row {
+            _container: Value::None,
+            table,
+            problem: self.tables[table].problems.len() - 1,
+            path: Vec::new(),
+            depth,
+            made_in: self.tables[table].layer(),
+            function: function.clone(),
+        }
+    }
+
+    /// The layer that a row's problem has reached.
+    fn layer_of(&self, row: &Row) -> Layer {
+        self.tables[row.table].problems[row.problem].len() as Layer
+    }
+
+    /// Adds a cell that is in no container, and so has just one version.
+    fn add_scalar(&mut self, row: Row, layer: Layer, value: Tagged, span: Span) {
+        self.versions.push(Version {
+            row: row.into(),
+            cell: (0, self.versions.len() as u64),
+            index: Value::None,
+            layer,
+            value,
+            span: (span.end > span.start).then_some(span),
+        });
     }
 
     fn add_version(
@@ -110,10 +166,11 @@ impl Ledger {
         };
         let id = self.versions.len() as u32;
         self.versions.push(Version {
+            row: row.clone(),
             cell,
             index,
             layer: if is_written {
-                self.layers[row.table].len() as Layer
+                self.layer_of(row)
             } else {
                 row.made_in
             },
@@ -136,7 +193,9 @@ impl Tracer {
             ..row
         };
         match &mut *self.ledger.borrow_mut() {
-            Some(ledger) if !ledger.holds(container) => ledger.rows.insert(address, row.clone()),
+            Some(ledger) if !ledger.holds(container) => {
+                ledger.rows.insert(address, row.clone().into())
+            }
             _ => return,
         };
         let tags = self.activation().stored.remove(&address);
@@ -190,10 +249,9 @@ impl Tracer {
         let ledger = self.ledger.borrow();
         let (ledger, address) = ledger.as_ref().zip(container.address())?;
         let row = ledger.rows.get(&address)?;
-        let made_in = ledger.layers[row.table].len() as Layer;
         Some(Row {
-            made_in,
-            ..row.clone()
+            made_in: ledger.layer_of(row),
+            ..Row::clone(row)
         })
     }
 
@@ -238,7 +296,7 @@ impl Tracer {
             Some(known) => known,
             None => {
                 let origin = Origin {
-                    is_literal: ledger.plans[row.table].starts_literal,
+                    is_literal: ledger.tables[row.table].plan.starts_literal,
                     role: Role::Start,
                     ..Origin::default()
                 };
@@ -269,16 +327,10 @@ impl<'a> Walker<'a> {
             .filter(|ledger| is_container(value) && !ledger.holds(value))
             .and_then(|ledger| {
                 let (function, name) = (self.frame.function(), self.vm.sources().text(name));
-                ledger.plans.iter().enumerate().find_map(|(table, plan)| {
-                    let (_, depth) = plan.names.iter().find(|(own, _)| own == name)?;
-                    (plan.function.id == function.written().id).then(|| Row {
-                        _container: Value::None,
-                        table,
-                        path: Vec::new(),
-                        depth: *depth,
-                        made_in: ledger.layers[table].len() as Layer,
-                        function: function.clone(),
-                    })
+                ledger.tables.iter().enumerate().find_map(|(at, table)| {
+                    let (_, depth) = table.plan.names.iter().find(|(own, _)| own == name)?;
+                    (table.plan.function.id == function.written().id)
+                        .then(|| ledger.new_row(at, function, *depth))
                 })
             });
         if let Some(row) = row {
@@ -313,13 +365,16 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn note_statement(&self, stmt: &Stmt) {
-        if let Some(ledger) = &mut *self.tracer.ledger.borrow_mut()
-            && matches!(
-                stmt.kind,
-                StmtKind::Assign(..) | StmtKind::AugAssign(..) | StmtKind::Expr(_)
-            )
-        {
+        let Some(ledger) = &mut *self.tracer.ledger.borrow_mut() else {
+            return;
+        };
+        if let StmtKind::Assign(..) | StmtKind::AugAssign(..) | StmtKind::Expr(_) = stmt.kind {
             ledger.statement = stmt.span;
+        }
+        for table in (ledger.tables.iter_mut()).filter(|table| table.plan.start == stmt.span) {
+            table.problems.push(Vec::new());
+            // The loops that go from one problem to the next make no choice in any.
+            self.tracer.activation().terms.passes.current = None;
         }
     }
 
@@ -328,11 +383,12 @@ impl<'a> Walker<'a> {
         let Some(ledger) = &mut *self.tracer.ledger.borrow_mut() else {
             return Ok(());
         };
-        for (table, plan) in ledger.plans.iter().enumerate() {
+        for table in &mut ledger.tables {
+            let plan = &table.plan;
             if !plan.layer_loops.contains(&each.span) {
                 continue;
             }
-            if ledger.layers[table].is_empty() {
+            if table.layer() == 0 {
                 let is_data =
                     |variable: &Variable| plan.names.iter().all(|(own, _)| **own != *variable.name);
                 let value =
@@ -347,9 +403,10 @@ impl<'a> Walker<'a> {
                         meaning::of(name, &plan.function, &value, self.vm.sources()),
                     )
                 };
-                ledger.meanings[table] = variables.map(meaning).collect();
+                table.meanings = variables.map(meaning).collect();
             }
-            ledger.layers[table].push(item.clone());
+            let latest = table.problems.len() - 1;
+            table.problems[latest].push(item.clone());
         }
         ledger.passes += 1;
         match ledger.versions.len() > MOST_VERSIONS || ledger.passes > MOST_PASSES {

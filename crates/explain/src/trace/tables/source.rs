@@ -2,62 +2,88 @@
 //!
 //! A table is a list or a dict whose items are computed, in a loop, from its own earlier items.
 //! Names that are handed one another's containers, as `previous` and `current` are, are one table.
+//! A function that has none may keep its cells in [plain variables](super::scalars).
 
 use std::sync::Arc;
 
 use subproblem_syntax::{
-    Expr, ExprKind, Function, FunctionKind, Node, SourceMap, Span, Stmt, StmtKind, Target,
-    TargetKind,
+    Expr, ExprKind, Function, FunctionKind, Node, SourceMap, Span, Stmt, StmtKind, Variable,
 };
 
+use super::Layer;
+use super::writes::{Write, Writes, subscripts, words};
 use crate::model::Case;
-use crate::trace::naming::{assignments, has_expr, is_literal, one_line, skips_rest};
+use crate::trace::naming::{has_expr, is_literal};
 
 /// One table, as the source shows it.
 pub struct Plan {
     pub function: Arc<Function>,
     /// The name under which its cells are computed.
     pub name: String,
-    /// Each of its names, with how many subscripts lead to a cell.
+    /// The names of its containers, each with how many subscripts lead to a cell.
     pub names: Vec<(String, usize)>,
+    /// If it has no container, the variables that hold its latest cells, each with how many passes
+    /// it is behind.
+    pub variables: Vec<(Variable, Layer)>,
     /// The subscripts of the statement that computes a cell.
     pub indexes: Vec<String>,
+    /// The statement that begins a *problem*: one filling of the table, from scratch.
+    pub start: Span,
     /// The outermost loops that compute cells. A pass of one is a layer.
     pub layer_loops: Vec<Span>,
-    /// The headers of the loops around that statement, outermost first.
+    /// The headers of the loops around that statement, from the one whose passes are layers.
     pub headers: Vec<String>,
     pub line: u32,
     /// Whether it is made full of one literal, such as 0 or infinity.
     pub starts_literal: bool,
     pub cases: Vec<Case>,
+    /// A statement such as `previous = current` in a loop that never makes `current` afresh, with
+    /// those two names.
+    pub alias: Option<(Span, [String; 2])>,
 }
 
-/// An assignment, or an `append`.
-struct Write<'a> {
-    span: Span,
-    /// The variable that is assigned to, or whose item is.
-    name: String,
-    indexes: Vec<String>,
-    value: &'a Expr,
-    /// The statement, as `target = value`.
-    sides: [String; 2],
-    /// The names that the value and the conditions read.
-    reads: Vec<String>,
-    conditions: Vec<String>,
-    loops: Vec<&'a Stmt>,
-}
+impl Plan {
+    pub fn is_scalar(&self) -> bool {
+        !self.variables.is_empty()
+    }
 
-#[derive(Clone, Default)]
-struct Context<'a> {
-    tests: Vec<(&'a Expr, bool)>,
-    loops: Vec<&'a Stmt>,
-}
+    /// Whether its function calls itself, as a search of a tree does.
+    pub fn is_recursive(&self) -> bool {
+        let is_own = |callee: &ExprKind| match callee {
+            ExprKind::Name(Variable { name, .. }) | ExprKind::Attribute(_, name) => {
+                *name == self.function.name
+            }
+            _ => false,
+        };
+        has_expr(
+            Node::Function(&self.function),
+            |kind| matches!(kind, ExprKind::Call(call) if is_own(&call.callee.kind)),
+        )
+    }
 
-struct Reader<'a> {
-    sources: &'a SourceMap,
-    writes: Vec<Write<'a>>,
-    /// For each loop's variable, the names that its items come from.
-    iterations: Vec<(String, Vec<String>)>,
+    /// Whether a loop variable says which layer or which cell is being filled.
+    pub fn is_placed_by(&self, variable: &str) -> bool {
+        let target = (self.headers.first()).and_then(|header| header.split(" in ").next());
+        let mut texts = self.indexes.iter().map(String::as_str).chain(target);
+        texts.any(|text| words(text).any(|word| word == variable))
+    }
+
+    /// Whether a `while` loop takes part in filling it.
+    pub fn has_while(&self) -> bool {
+        let mut found = false;
+        Node::Function(&self.function).walk(&mut |node| {
+            if let Node::Stmt(Stmt {
+                kind: StmtKind::While { .. },
+                span,
+            }) = node
+            {
+                let mut loops = self.layer_loops.iter();
+                found |= loops.any(|each| each.contains(*span) || span.contains(*each));
+            }
+            true
+        });
+        found
+    }
 }
 
 /// The tables of every function in a file, and of its top level.
@@ -74,25 +100,25 @@ pub fn plans(file: &Arc<Function>, sources: &SourceMap) -> Vec<Plan> {
         true
     });
     let of_function = |function: &Arc<Function>| {
-        let mut reader = Reader {
-            sources,
-            writes: Vec::new(),
-            iterations: Vec::new(),
-        };
-        reader.block(&function.body, Context::default());
-        reader.plans(function)
+        let writes = Writes::of(function, sources);
+        match writes.plans(function) {
+            plans if plans.is_empty() => writes.scalar_plans(function),
+            plans => plans,
+        }
     };
     functions.into_iter().flat_map(of_function).collect()
 }
 
-/// What `a[i][j]` takes items of, and its subscripts.
-fn subscripts(mut expr: &Expr) -> (&Expr, Vec<&Expr>) {
-    let mut indexes = Vec::new();
-    while let ExprKind::Subscript(object, index) = &expr.kind {
-        indexes.insert(0, &**index);
-        expr = object;
-    }
-    (expr, indexes)
+/// The variable in an index such as `i` or `i + 1`. It says which cell it is, and makes no choice.
+pub fn place_variable(index: &str) -> Option<&str> {
+    let mut parts = index
+        .split(['+', '-'])
+        .map(|part| part.trim_matches([' ', '(', ')']));
+    let is_number = |part: &str| part.parse::<u32>().is_ok();
+    let variable = parts
+        .next()
+        .filter(|&first| words(first).eq([first]) && !is_number(first))?;
+    parts.all(is_number).then_some(variable)
 }
 
 /// What an expression such as `row[:]`, `row.copy()` or `list(row)` copies, or else itself.
@@ -119,190 +145,7 @@ pub fn copied(expr: &Expr) -> &Expr {
     }
 }
 
-impl<'a> Reader<'a> {
-    fn text(&self, span: Span) -> String {
-        one_line(self.sources.text(span))
-    }
-
-    fn names_in(&self, expr: &Expr) -> Vec<String> {
-        let mut names = Vec::new();
-        Node::Expr(expr).walk(&mut |node| {
-            if let Node::Expr(Expr {
-                kind: ExprKind::Name(_) | ExprKind::Attribute(..),
-                span,
-            }) = node
-            {
-                names.push(self.text(*span));
-            }
-            true
-        });
-        names
-    }
-
-    fn block(&mut self, body: &'a [Stmt], mut context: Context<'a>) {
-        for stmt in body {
-            match &stmt.kind {
-                StmtKind::Assign(targets, value) => {
-                    for (target, value) in targets.iter().flat_map(|t| assignments(t, value)) {
-                        self.assign(stmt, target, (value, self.text(value.span)), &context);
-                    }
-                }
-                StmtKind::AugAssign(target, op, value) => {
-                    let is_compound = matches!(
-                        value.kind,
-                        ExprKind::Binary(..) | ExprKind::If { .. } | ExprKind::Bool(..)
-                    );
-                    let [open, close] = if is_compound { ["(", ")"] } else { ["", ""] };
-                    let (old, operand) = (self.text(target.span), self.text(value.span));
-                    let whole = format!("{old} {} {open}{operand}{close}", op.symbol());
-                    self.assign(stmt, target, (value, whole), &context);
-                }
-                StmtKind::Expr(Expr {
-                    kind: ExprKind::Call(call),
-                    ..
-                }) => {
-                    if let (ExprKind::Attribute(list, method), [item]) =
-                        (&call.callee.kind, &call.arguments[..])
-                        && &**method == "append"
-                    {
-                        let place = format!("len({})", self.text(list.span));
-                        let sides = [
-                            format!("{}[{place}]", self.text(list.span)),
-                            self.text(item.value().span),
-                        ];
-                        self.write(
-                            stmt,
-                            (list, "index".to_owned()),
-                            item.value(),
-                            sides,
-                            &context,
-                        );
-                    }
-                }
-                StmtKind::If(branches, otherwise) => {
-                    let mut rest = context.clone();
-                    for branch in branches {
-                        let mut taken = rest.clone();
-                        taken.tests.push((&branch.test, true));
-                        self.block(&branch.body, taken);
-                        rest.tests.push((&branch.test, false));
-                    }
-                    self.block(otherwise, rest.clone());
-                    if branches.iter().all(|branch| skips_rest(&branch.body)) {
-                        context = rest;
-                    }
-                }
-                StmtKind::For { body, .. } | StmtKind::While { body, .. } => {
-                    if let StmtKind::For {
-                        target, iterable, ..
-                    } = &stmt.kind
-                    {
-                        for name in self.text(target.span).split([',', '(', ')', ' ']) {
-                            self.iterations
-                                .push((name.to_owned(), self.names_in(iterable)));
-                        }
-                    }
-                    let mut inside = context.clone();
-                    inside.loops.push(stmt);
-                    self.block(body, inside);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn assign(
-        &mut self,
-        stmt: &Stmt,
-        target: &'a Target,
-        (value, text): (&'a Expr, String),
-        context: &Context<'a>,
-    ) {
-        let sides = [self.text(target.span), text];
-        match &target.kind {
-            TargetKind::Subscript(object, index) => {
-                self.write(stmt, (object, self.text(index.span)), value, sides, context);
-            }
-            TargetKind::Name(_) | TargetKind::Attribute(..) => {
-                self.push(stmt, (sides[0].clone(), Vec::new()), value, sides, context)
-            }
-            TargetKind::Unpack(..) => {}
-        }
-    }
-
-    fn write(
-        &mut self,
-        stmt: &Stmt,
-        (object, last): (&Expr, String),
-        value: &'a Expr,
-        sides: [String; 2],
-        context: &Context<'a>,
-    ) {
-        let (root, indexes) = subscripts(object);
-        let indexes = indexes
-            .iter()
-            .map(|index| self.text(index.span))
-            .chain([last]);
-        self.push(
-            stmt,
-            (self.text(root.span), indexes.collect()),
-            value,
-            sides,
-            context,
-        );
-    }
-
-    fn push(
-        &mut self,
-        stmt: &Stmt,
-        (name, indexes): (String, Vec<String>),
-        value: &'a Expr,
-        sides: [String; 2],
-        context: &Context<'a>,
-    ) {
-        let tests = context.tests.iter().map(|(test, _)| *test);
-        let condition = |(test, holds): &(&Expr, bool)| match (holds, &test.kind) {
-            (true, ExprKind::Bool(..)) if context.tests.len() > 1 => {
-                format!("({})", self.text(test.span))
-            }
-            (true, _) => self.text(test.span),
-            (false, _) => format!("not ({})", self.text(test.span)),
-        };
-        self.writes.push(Write {
-            span: stmt.span,
-            name,
-            indexes,
-            value,
-            sides,
-            reads: tests
-                .chain([value])
-                .flat_map(|e| self.names_in(e))
-                .collect(),
-            conditions: context.tests.iter().map(condition).collect(),
-            loops: context.loops.clone(),
-        });
-    }
-
-    /// The names that some names' values come from in a loop, at any remove.
-    fn sources_of(&self, mut names: Vec<String>) -> Vec<String> {
-        let mut next = 0;
-        while let Some(name) = names.get(next).cloned() {
-            let writes = self
-                .writes
-                .iter()
-                .filter(|w| w.name == name && !w.loops.is_empty());
-            let items = self.iterations.iter().filter(|(own, _)| *own == name);
-            for read in writes
-                .flat_map(|w| &w.reads)
-                .chain(items.flat_map(|(_, reads)| reads))
-            {
-                names.extend((!names.contains(read)).then(|| read.clone()));
-            }
-            next += 1;
-        }
-        names
-    }
-
+impl Writes<'_> {
     /// The name whose container a write hands on, and by how many subscripts it lies deeper.
     fn handed_on(&self, write: &Write) -> Option<(String, isize)> {
         let (root, indexes) = subscripts(copied(write.value));
@@ -314,26 +157,19 @@ impl<'a> Reader<'a> {
         (is_named && is_row).then(|| (name, write.indexes.len() as isize - indexes.len() as isize))
     }
 
-    /// The most subscripts that are put on a name in a write.
-    fn depth_of(&self, name: &str) -> usize {
-        let mut most = 0;
-        for write in &self.writes {
-            most = most.max(if write.name == name {
-                write.indexes.len()
-            } else {
-                0
-            });
-            Node::Expr(write.value).walk(&mut |node| {
-                if let Node::Expr(expr) = node
-                    && let (root, indexes) = subscripts(expr)
-                    && self.sources.text(root.span) == name
-                {
-                    most = most.max(indexes.len());
-                }
-                true
-            });
-        }
-        most
+    fn alias(&self, write: &Write) -> Option<(Span, [String; 2])> {
+        let (each, ExprKind::Name(row)) = (write.context.loops.last()?, &write.value.kind) else {
+            return None;
+        };
+        let writes =
+            (self.all.iter()).filter(|w| each.span.contains(w.span) && *w.name == *row.name);
+        let is_only_filled =
+            writes.clone().next().is_some() && writes.clone().all(|w| !w.indexes.is_empty());
+        let is_read = writes
+            .flat_map(|w| self.sources_of(w.reads.clone(), w))
+            .any(|name| name == write.name);
+        (write.indexes.is_empty() && is_only_filled && is_read)
+            .then(|| (write.span, [write.name.clone(), row.name.to_string()]))
     }
 
     /// Whether a write computes cells in a loop from the same table's.
@@ -341,19 +177,25 @@ impl<'a> Reader<'a> {
         let makes_row = has_expr(Node::Expr(write.value), |kind| {
             matches!(kind, ExprKind::Comprehension(..))
         }) && self.depth_of(&write.name) > 0;
-        !write.loops.is_empty()
+        !write.context.loops.is_empty()
             && (!write.indexes.is_empty() || makes_row)
             && self.handed_on(write).is_none()
-            && self.sources_of(write.reads.clone()).contains(&write.name)
+            && self
+                .sources_of(write.reads.clone(), write)
+                .contains(&write.name)
     }
 
     fn plans(&self, function: &Arc<Function>) -> Vec<Plan> {
-        let mut transitions: Vec<&Write> = self
-            .writes
-            .iter()
-            .filter(|w| self.is_transition(w))
-            .collect();
-        transitions.sort_by_key(|write| std::cmp::Reverse(write.loops.len()));
+        let mut transitions: Vec<&Write> =
+            self.all.iter().filter(|w| self.is_transition(w)).collect();
+        transitions.sort_by_key(|write| {
+            let named = write
+                .indexes
+                .iter()
+                .filter_map(|index| place_variable(index));
+            let is_computed = !is_literal(write.value);
+            std::cmp::Reverse((write.context.loops.len(), is_computed, named.count()))
+        });
         let mut plans: Vec<Plan> = Vec::new();
         for main in &transitions {
             if !plans
@@ -369,7 +211,7 @@ impl<'a> Reader<'a> {
 
     fn plan(&self, function: &Arc<Function>, main: &Write, transitions: &[&Write]) -> Plan {
         let mut names = vec![(main.name.clone(), self.depth_of(&main.name).max(1))];
-        for write in self.writes.iter().chain(&self.writes) {
+        for write in self.all.iter().chain(&self.all) {
             let depth = |name: &str| names.iter().find(|(own, _)| own == name).map(|own| own.1);
             let joined = self.handed_on(write).and_then(|(other, deeper)| {
                 match (depth(&write.name), depth(&other)) {
@@ -383,24 +225,26 @@ impl<'a> Reader<'a> {
             names.extend(joined.filter(|(_, depth)| *depth > 0));
         }
         let is_own = |write: &&Write| names.iter().any(|(name, _)| *name == write.name);
-        let own = || self.writes.iter().filter(is_own);
+        let own = || self.all.iter().filter(is_own);
         // A loop that makes the whole table afresh in each pass goes through separate problems.
         let is_layered = |each: &&&Stmt| {
             let mut made = own().filter(|write| write.indexes.is_empty()).peekable();
             made.peek().is_none() || made.any(|write| !each.span.contains(write.span))
         };
-        let outermost = |write: &&&Write| write.loops.iter().find(is_layered).map(|each| each.span);
-        let header = |each: &&Stmt| match &each.kind {
-            StmtKind::For {
-                target, iterable, ..
-            } => format!(
-                "for {} in {}",
-                self.text(target.span),
-                self.text(iterable.span)
-            ),
-            StmtKind::While { test, .. } => format!("while {}", self.text(test.span)),
-            _ => String::new(),
+        let outermost = |write: &&&Write| {
+            write
+                .context
+                .loops
+                .iter()
+                .find(is_layered)
+                .map(|each| each.span)
         };
+        let filling = transitions.iter().filter(|write| is_own(write));
+        let layer_loops: Vec<Span> = filling.filter_map(|write| outermost(&write)).collect();
+        let is_before = |write: &Write| layer_loops.iter().all(|each| write.span.end <= each.start);
+        let made = own().find(|write| write.indexes.is_empty() && is_before(write));
+        let first = main.context.loops.iter().position(|each| is_layered(&each));
+        let loops = main.context.loops.iter().skip(first.unwrap_or(0));
         let is_filler = |kind: &ExprKind| match kind {
             ExprKind::List(items) => items.len() == 1 && is_literal(&items[0]),
             ExprKind::Comprehension(_, items) => is_literal(&items.element),
@@ -410,42 +254,16 @@ impl<'a> Reader<'a> {
             function: function.clone(),
             name: main.name.clone(),
             indexes: main.indexes.clone(),
-            layer_loops: transitions
-                .iter()
-                .filter(|w| is_own(w))
-                .filter_map(|w| outermost(&w))
-                .collect(),
-            headers: main.loops.iter().map(header).collect(),
+            variables: Vec::new(),
+            start: made.map_or(function.body[0].span, |write| write.span),
+            alias: own().find_map(|write| self.alias(write)),
+            layer_loops,
+            headers: loops.map(|each| self.header(each)).collect(),
             line: self.sources.locate(main.span).line as u32,
             starts_literal: own()
                 .any(|w| w.indexes.is_empty() && has_expr(Node::Expr(w.value), is_filler)),
-            cases: self.cases(main, &names),
+            cases: self.cases(&Vec::from_iter(names.iter().map(|(name, _)| name.as_str()))),
             names,
         }
-    }
-
-    /// The writes to a table, and to the variables that carry values from one cell to another.
-    fn cases(&self, main: &Write, names: &[(String, usize)]) -> Vec<Case> {
-        let is_table = |name: &String| names.iter().any(|(own, _)| own == name);
-        let inputs = self.sources_of(vec![main.name.clone()]);
-        let draws_on_table = |reads: Vec<String>| self.sources_of(reads).iter().any(is_table);
-        let is_carrier = |write: &Write| {
-            !write.loops.is_empty()
-                && self.depth_of(&write.name) == 0
-                && inputs.contains(&write.name)
-                && draws_on_table(vec![write.name.clone()])
-        };
-        let case = |write: &Write| Case {
-            target: Some(write.sides[0].clone()),
-            value: write.sides[1].clone(),
-            condition: (!write.conditions.is_empty()).then(|| write.conditions.join(" and ")),
-            line: self.sources.locate(write.span).line as u32,
-            base: is_table(&write.name) && !draws_on_table(write.reads.clone()),
-        };
-        let shown = self
-            .writes
-            .iter()
-            .filter(|write| is_table(&write.name) || is_carrier(write));
-        shown.map(case).collect()
     }
 }

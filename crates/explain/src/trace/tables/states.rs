@@ -1,54 +1,88 @@
-//! Turns the versions of cells into states.
-//!
-//! A cell that is built up by several writes is one state. But if a cell is overwritten after
-//! another has read it, as in a rolling row, the table is *layered*: the pass of the outermost loop
-//! becomes one more index, which gives back the full table that the program saves itself.
+//! Turns the versions of cells into states. A cell that is built up by several writes is one state.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use subproblem_interpreter::{Interpreter, Result, Value, deep};
-use subproblem_syntax::Name;
 
-use super::{Layer, Ledger, Plan, Row, Version, too_large};
+use super::headings::Naming;
+use super::source::place_variable;
+use super::{Ledger, Version, too_large};
 use crate::model::{Combine, Pattern, StateId};
 use crate::trace::Tracer;
-use crate::trace::recorder::{Heading, Traced};
+use crate::trace::naming::Passes;
+use crate::trace::recorder::{Answer, Traced};
 use crate::trace::shape::{Manner, Shaper};
 use crate::trace::term::{Kind, Tagged, TermId, Terms};
 
 /// The most operations in the formulas of all the cells.
 const MOST_TERMS: usize = 8_000_000;
 
-/// A loop that counts up from 0. Its layers count from 1, since the start would otherwise be -1.
-const FROM_ZERO: (i64, i64) = (0, 1);
+/// A table, and one of the times that it is filled.
+type Problem = (usize, usize);
 
 struct Builder<'a> {
     ledger: &'a Ledger,
     terms: &'a Terms,
+    passes: &'a Passes,
     /// For each version, its state if it is one. Any other is written into the formula that reads it.
     states: Vec<Option<StateId>>,
+    /// The version whose formula is being copied.
+    reader: Option<&'a Version>,
     budget: usize,
 }
 
-/// How the states of one table are named.
-struct Naming {
-    is_layered: bool,
-    /// How many of the last subscripts tell its cells apart.
-    indexes: usize,
-    /// The value of the first index in each layer, if the loop's variable can serve.
-    first_layer: Option<(i64, i64)>,
+impl Version {
+    fn problem(&self) -> Problem {
+        (self.row.table, self.row.problem)
+    }
 }
 
 impl Ledger {
-    fn row(&self, version: &Version) -> &Row {
-        &self.rows[&version.cell.0]
+    /// The problems whose cells go into a result, at any remove.
+    fn reached(&self, terms: &Terms, result: &Tagged) -> FxHashSet<Problem> {
+        let (mut pending, mut seen) = (vec![result], FxHashSet::default());
+        let mut reached = FxHashSet::default();
+        while let Some(value) = pending.pop() {
+            let Some(term) = terms.get(value).filter(|_| seen.insert(value.term)) else {
+                continue;
+            };
+            if let Kind::Call(call) = term.kind {
+                let version = &self.versions[terms.calls[call as usize] as usize];
+                reached.insert(version.problem());
+                pending.push(&version.value);
+            }
+            pending.extend(&term.operands);
+        }
+        reached
     }
 
-    fn path(&self, version: &Version) -> Vec<Value> {
-        [
-            &self.row(version).path[..],
-            std::slice::from_ref(&version.index),
-        ]
-        .concat()
+    /// Of those, the ones that are worth showing, with the other tables of the same functions.
+    fn shown(&self, mut reached: FxHashSet<Problem>) -> FxHashSet<Problem> {
+        let plan = |table: usize| &self.tables[table].plan;
+        // Beside a real table, plain variables are a helper's arithmetic.
+        if reached.iter().any(|&(table, _)| !plan(table).is_scalar()) {
+            reached.retain(|&(table, _)| !plan(table).is_scalar());
+        }
+        let is_beside = |&own: &usize| {
+            let mut others = reached.iter().map(|&(table, _)| table);
+            !plan(own).is_scalar()
+                && others.clone().all(|other| other != own)
+                && others.any(|other| plan(other).function.id == plan(own).function.id)
+        };
+        let latest = |table: usize| (table, self.tables[table].problems.len() - 1);
+        let beside: Vec<Problem> = (0..self.tables.len())
+            .filter(is_beside)
+            .map(latest)
+            .collect();
+        reached.extend(beside);
+        reached
+    }
+
+    /// A read of the cell that was computed last, in the table with the deepest loops.
+    fn last_cell(&self, terms: &mut Terms) -> Option<Tagged> {
+        let computed = (self.versions.iter().zip(0..)).filter(|(own, _)| own.value.term.is_some());
+        let depth = |version: &Version| self.tables[version.row.table].plan.headers.len();
+        let (version, id) = computed.max_by_key(|(version, _)| depth(version))?;
+        Some(terms.call(id, version.value.value.clone(), version.span?))
     }
 
     /// For each version, whether it goes into another cell or into the run's result.
@@ -75,75 +109,26 @@ impl Ledger {
         Ok(is_read)
     }
 
-    fn naming(&self, table: usize, is_read: &[bool]) -> Naming {
-        let (mut is_layered, mut lengths) = (false, FxHashSet::default());
-        // For each path, its row and whether another cell has read it.
-        let mut paths: FxHashMap<Option<u64>, (usize, bool)> = FxHashMap::default();
-        let versions = self.versions.iter().zip(is_read);
-        for (version, &is_read) in versions.filter(|(v, _)| self.row(v).table == table) {
-            let path = self.path(version);
-            lengths.insert(path.len());
-            let earlier = paths.insert(
-                Value::tuple(path).key_hash().ok(),
-                (version.cell.0, is_read),
-            );
-            is_layered |= earlier.is_some_and(|(row, was_read)| was_read || row != version.cell.0);
-        }
-        let items = &self.layers[table];
-        let number = |at: usize| items.get(at).and_then(Value::as_int);
-        let step = number(1)
-            .zip(number(0))
-            .and_then(|(b, a)| b.checked_sub(a))
-            .unwrap_or(1);
-        let counts = self.plans[table]
-            .headers
-            .first()
-            .is_some_and(|header| header.contains("range(") && !header.starts_with("for _ "));
-        let is_regular = |first: &i64| {
-            counts
-                && step.abs() == 1
-                && (0..items.len()).all(|at| number(at) == Some(first + step * at as i64))
+    /// The versions that become states, in the order in which they were filled.
+    fn kept(&self, shown: &FxHashSet<Problem>, is_read: &[bool], namings: &[Naming]) -> Vec<usize> {
+        let place = |version: &Version| {
+            let is_layered = namings[version.row.table].is_layered;
+            (version.cell, is_layered.then_some(version.layer))
         };
-        Naming {
-            is_layered: is_layered || lengths.len() > 1,
-            indexes: lengths.into_iter().min().unwrap_or(1),
-            first_layer: number(0).filter(is_regular).map(|first| (first, step)),
-        }
+        let last: FxHashMap<_, usize> = self.versions.iter().map(place).zip(0..).collect();
+        let is_kept = |&id: &usize| {
+            let version = &self.versions[id];
+            shown.contains(&version.problem())
+                && (is_read[id] || version.span.is_some() && last[&place(version)] == id)
+        };
+        let mut kept: Vec<usize> = (0..self.versions.len()).filter(is_kept).collect();
+        // What a cell starts with was there before anything of its layer was written.
+        kept.sort_by_key(|&id| self.versions[id].span.is_some() || self.versions[id].layer > 0);
+        kept
     }
 }
 
-impl Naming {
-    fn arguments(&self, mut path: Vec<Value>, layer: Layer) -> Vec<Value> {
-        path.drain(..path.len() - self.indexes);
-        let (first, step) = self
-            .first_layer
-            .filter(|&first| first != FROM_ZERO)
-            .unwrap_or((1, 1));
-        let layer = Value::Int(first + step * (i64::from(layer) - 1));
-        path.splice(0..0, self.is_layered.then_some(layer));
-        path
-    }
-
-    fn parameters(&self, plan: &Plan) -> Vec<String> {
-        let mut names = plan.indexes.clone();
-        while names.len() < self.indexes {
-            names.push(format!("index {}", names.len() + 1));
-        }
-        names.drain(..names.len() - self.indexes);
-        let variable = self
-            .first_layer
-            .and_then(|_| plan.headers[0].split(' ').nth(1));
-        let layer = variable
-            .filter(|name| !names.iter().any(|own| own == name))
-            .unwrap_or("pass");
-        let is_shifted = self.first_layer == Some(FROM_ZERO) && layer != "pass";
-        let layer = format!("{layer}{}", if is_shifted { " + 1" } else { "" });
-        names.splice(0..0, self.is_layered.then_some(layer));
-        names
-    }
-}
-
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Copies the operations behind a value into the terms of one state.
     fn copy(
         &mut self,
@@ -155,13 +140,16 @@ impl Builder<'_> {
             return Ok(value.clone());
         };
         if let Some(known) = done.get(&id) {
-            return Ok(known.clone());
+            return Ok(self.labelled(known.clone(), value));
         }
         self.budget = self.budget.checked_sub(1).ok_or_else(too_large)?;
-        let mut copy = match term.kind {
+        let copy = match term.kind {
             Kind::Call(call) => {
                 let version = self.terms.calls[call as usize] as usize;
                 match self.states[version] {
+                    Some(state) if value.origin.is_known() => {
+                        into.call(state, value.value.clone(), value.origin.text)
+                    }
                     Some(state) => into.call(state, value.value.clone(), term.span),
                     None => {
                         return deep(|| {
@@ -179,27 +167,38 @@ impl Builder<'_> {
                 into.derive(value.value.clone(), term.kind.clone(), operands, term.span)
             }
         };
-        copy.origin = value.origin.clone();
         done.insert(id, copy.clone());
-        Ok(copy)
+        Ok(self.labelled(copy, value))
     }
 
-    fn formula(&mut self, value: &Tagged) -> Result<(Terms, Tagged)> {
+    /// A copy with the origin of what it copies. An option that keeps the cell as the layer before
+    /// left it does not take that pass's item, and so is not named after it.
+    fn labelled(&self, mut copy: Tagged, value: &Tagged) -> Tagged {
+        copy.origin = value.origin.clone();
+        if let (Some(&Kind::Call(call)), Some(reader)) = (self.terms.kind(value), self.reader) {
+            let read = &self.ledger.versions[self.terms.calls[call as usize] as usize];
+            let plan = &self.ledger.tables[reader.row.table].plan;
+            let is_same_cell = match plan.is_scalar() {
+                true => read.layer + 1 == reader.layer,
+                false => read.index.same_key(&reader.index) && reader.row.path.is_empty(),
+            };
+            let variables = || self.passes.variables(value.origin.pass);
+            if is_same_cell
+                && read.problem() == reader.problem()
+                && variables().iter().all(|(name, _)| plan.is_placed_by(name))
+            {
+                copy.origin.pass = None;
+            }
+        }
+        copy
+    }
+
+    fn formula(&mut self, reader: Option<&'a Version>, value: &Tagged) -> Result<(Terms, Tagged)> {
+        self.reader = reader;
         let mut terms = Terms::default();
         let result = self.copy(value, &mut terms, &mut FxHashMap::default())?;
         Ok((terms, result))
     }
-}
-
-/// The variable in an index such as `i` or `i + 1`. It says which cell it is, and makes no choice.
-fn place_variable(index: &str) -> Option<Name> {
-    let mut words = index
-        .split(['+', '-'])
-        .map(|word| word.trim_matches([' ', '(', ')']));
-    let variable = words.next()?;
-    words
-        .all(|word| word.parse::<u32>().is_ok())
-        .then(|| variable.into())
 }
 
 /// The pattern that the formulas of a table show.
@@ -217,6 +216,24 @@ fn pattern<'t>(formulas: impl Iterator<Item = &'t Terms> + Clone) -> Option<Patt
     }
 }
 
+/// The arguments of some cells, and whether they needed a count of versions to tell them apart.
+fn distinct(cells: impl Iterator<Item = Vec<Value>>) -> (Vec<Vec<Value>>, bool) {
+    let mut seen: FxHashMap<Option<u64>, i64> = FxHashMap::default();
+    let numbered = |mut arguments: Vec<Value>| {
+        let key = Value::tuple(arguments.clone()).key_hash().ok();
+        let times = seen.entry(key).or_default();
+        *times += 1;
+        arguments.push((*times).into());
+        arguments
+    };
+    let mut cells: Vec<_> = cells.map(numbered).collect();
+    let have_versions = seen.len() < cells.len();
+    if !have_versions {
+        cells.iter_mut().for_each(|arguments| drop(arguments.pop()));
+    }
+    (cells, have_versions)
+}
+
 impl Tracer {
     /// Records the cells as states. Gives the run's result in terms of those.
     pub(in crate::trace) fn record_tables(
@@ -224,135 +241,91 @@ impl Tracer {
         vm: &Interpreter,
         ledger: Ledger,
         all: &mut Terms,
-        result: &Tagged,
+        mut result: Tagged,
     ) -> Result<(Terms, Tagged)> {
-        let is_read = ledger.read_by_others(all, result)?;
-        let namings: Vec<Naming> = (0..ledger.plans.len())
-            .map(|table| ledger.naming(table, &is_read))
-            .collect();
-        let place = |version: &Version| {
-            (
-                version.cell,
-                namings[ledger.row(version).table]
-                    .is_layered
-                    .then_some(version.layer),
-            )
+        let mut recorder = self.recorder.borrow_mut();
+        let mut reached = ledger.reached(all, &result);
+        if let Some(cell) = reached.is_empty().then(|| ledger.last_cell(all)).flatten() {
+            reached = ledger.reached(all, &cell);
+            (result, recorder.answer) = (cell, Answer::LastCell);
+        }
+        let (shown, is_read) = (ledger.shown(reached), ledger.read_by_others(all, &result)?);
+        let naming = |(at, table)| {
+            let versions = ledger.versions.iter().zip(is_read.iter().copied());
+            let is_own =
+                |version: &Version| version.row.table == at && shown.contains(&version.problem());
+            Naming::of(table, versions.filter(|(version, _)| is_own(version)))
         };
-        let last: FxHashMap<_, usize> = ledger.versions.iter().map(place).zip(0..).collect();
-        let mut kept: Vec<usize> = (0..ledger.versions.len())
-            .filter(|&id| {
-                is_read[id]
-                    || ledger.versions[id].span.is_some()
-                        && last[&place(&ledger.versions[id])] == id
-            })
-            .collect();
-        // What a cell starts with was there before anything of its layer was written.
-        kept.sort_by_key(|&id| ledger.versions[id].span.is_some() || ledger.versions[id].layer > 0);
+        let namings: Vec<Naming> = ledger.tables.iter().enumerate().map(naming).collect();
+        let kept = ledger.kept(&shown, &is_read, &namings);
         let mut passes = std::mem::take(&mut all.passes);
         let mut builder = Builder {
             ledger: &ledger,
             terms: all,
+            passes: &passes,
             states: vec![None; ledger.versions.len()],
+            reader: None,
             budget: MOST_TERMS,
         };
         for (&id, state) in kept.iter().zip(0..) {
             builder.states[id] = Some(state);
         }
-        let versions = || kept.iter().map(|&id| &ledger.versions[id]);
-        let mut formulas = versions()
-            .map(|version| builder.formula(&version.value))
-            .collect::<Result<Vec<_>>>()?;
-        let mut answer = builder.formula(result)?;
+        let versions: Vec<&Version> = kept.iter().map(|&id| &ledger.versions[id]).collect();
+        let formulas = versions
+            .iter()
+            .map(|&own| builder.formula(Some(own), &own.value));
+        let mut formulas = formulas.collect::<Result<Vec<_>>>()?;
+        let mut answer = builder.formula(None, &result)?;
 
-        let mut recorder = self.recorder.borrow_mut();
-        let (mut used, mut tables) = (Vec::new(), Vec::new());
-        for (table, (plan, naming)) in ledger.plans.iter().zip(&namings).enumerate() {
-            let own: Vec<usize> = (versions().zip(0..))
-                .filter(|(v, _)| ledger.row(v).table == table)
-                .map(|(_, at)| at)
-                .collect();
+        let (mut states, mut used) = (Vec::new(), Vec::new());
+        for (table, naming) in namings.iter().enumerate() {
+            let plan = &ledger.tables[table].plan;
+            let own = Vec::from_iter((0..kept.len()).filter(|&at| versions[at].row.table == table));
+            used.push(!own.is_empty());
             if own.is_empty() {
                 continue;
             }
-            let mut seen: FxHashMap<Option<u64>, i64> = FxHashMap::default();
-            let numbered = |&at: &usize| {
-                let version = &ledger.versions[kept[at]];
-                let arguments = naming.arguments(ledger.path(version), version.layer);
-                let times = seen
-                    .entry(Value::tuple(arguments.clone()).key_hash().ok())
-                    .or_default();
-                *times += 1;
-                (at, arguments, *times)
-            };
-            let mut cells: Vec<_> = own.iter().map(numbered).collect();
-            let mut parameters = naming.parameters(plan);
-            if cells.iter().any(|(.., times)| *times > 1) {
-                parameters.push("version".to_owned());
-                cells
-                    .iter_mut()
-                    .for_each(|(_, arguments, times)| arguments.push((*times).into()));
-            }
-            let manner = Manner::of(pattern(own.iter().map(|&at| &formulas[at].0)));
-            passes.hidden = parameters
-                .iter()
-                .flat_map(|name| name.split(','))
-                .filter_map(place_variable)
-                .collect();
-            let meaning = |name: &String| {
-                ledger.meanings[table]
-                    .iter()
-                    .find(|(own, _)| own == name)
-                    .map(|own| own.1.clone())
-            };
-            let meanings = parameters
-                .iter()
-                .map(|name| meaning(name).unwrap_or_default())
-                .collect();
-            let heading = Heading {
-                meanings,
-                name: plan.name.clone(),
-                line: plan.line,
-                parameters,
-                is_table: true,
-                is_layered: naming.is_layered,
-                ..Heading::default()
-            };
+            // A table that makes no choice of its own serves the others that its loop fills.
+            let of_loop = (versions.iter().zip(&formulas)).filter(|(own, _)| {
+                ledger.tables[own.row.table].plan.layer_loops == plan.layer_loops
+            });
+            let shown = pattern(own.iter().map(|&at| &formulas[at].0));
+            let manner =
+                Manner::of(shown.or_else(|| pattern(of_loop.map(|(_, (terms, _))| terms))));
+            let (cells, have_versions) =
+                distinct(own.iter().map(|&at| naming.arguments(versions[at])));
+            let heading = naming.heading(have_versions);
+            let indexes = heading.parameters.iter().flat_map(|name| name.split(','));
+            passes.hidden = indexes.filter_map(place_variable).map(Into::into).collect();
             let recurrence = recorder.add_table(heading, manner);
-            for (at, arguments, _) in cells {
+            let setup = plan.cases.iter().find(|case| case.base);
+            let given = || vm.sources().locate(plan.function.span).line as u32;
+            let first_line = setup.map_or_else(given, |case| case.line);
+            for (at, arguments) in own.into_iter().zip(cells) {
                 vm.poll()?;
-                let (version, (terms, value)) = (&ledger.versions[kept[at]], &mut formulas[at]);
-                let first_line = || plan.cases.first().map_or(plan.line, |case| case.line);
+                let (span, (terms, value)) = (versions[at].span, &mut formulas[at]);
                 std::mem::swap(&mut terms.passes, &mut passes);
                 let shaper = Shaper::new(terms, vm.sources(), manner, self.keeps_losers);
-                let mut shape = shaper.shape(value, version.span.unwrap_or(plan.function.span));
+                let mut shape = shaper.shape(value, span.unwrap_or(plan.function.span));
                 std::mem::swap(&mut terms.passes, &mut passes);
-                shape.rule.line = version.span.map_or_else(first_line, |_| shape.rule.line);
+                shape.rule.line = span.map_or(first_line, |_| shape.rule.line);
                 let traced = Traced {
                     calls: std::mem::take(&mut terms.calls),
-                    shape: Some(shape),
+                    shape: Some(shape.into()),
                 };
-                used.push((at, recurrence, arguments, traced));
+                states.push((at, recurrence, arguments, traced));
             }
-            tables.push(table);
         }
-        used.sort_by_key(|(at, ..)| *at);
-        for (at, recurrence, arguments, traced) in used {
-            let version = &ledger.versions[kept[at]];
-            let state = recorder.add_node(
-                &ledger.row(version).function,
-                recurrence,
-                arguments,
-                &version.value.value,
-                0,
-            );
+        states.sort_by_key(|(at, ..)| *at);
+        for (at, recurrence, arguments, traced) in states {
+            let (function, value) = (&versions[at].row.function, &versions[at].value.value);
+            let state = recorder.add_node(function, recurrence, arguments, value);
             recorder.fill(state, traced);
         }
-        let plans = ledger
-            .plans
-            .into_iter()
-            .enumerate()
-            .filter(|(at, _)| tables.contains(at));
-        recorder.tables = plans.map(|(_, plan)| plan).collect();
+        let tables = ledger.tables.into_iter().zip(used);
+        recorder.tables = tables
+            .filter_map(|(table, is_used)| is_used.then_some(table.plan))
+            .collect();
         answer.0.passes = passes;
         Ok(answer)
     }
