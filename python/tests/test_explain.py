@@ -62,6 +62,16 @@ def test_a_count_is_exact_at_any_size_and_has_no_best():
         paths.best(2, 2)
 
 
+def test_a_yes_has_no_count_and_a_no_has_zero():
+    @cache
+    def payable(amount):
+        return amount == 0 or any(payable(amount - coin) for coin in (3, 5) if coin <= amount)
+
+    with pytest.raises(UnsupportedError, match="answers yes or no"):
+        payable.count(8)
+    assert payable.count(7) == 0
+
+
 def test_a_list_argument_and_a_method():
     class Street:
         @cache
