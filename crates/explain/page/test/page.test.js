@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, press, program, repository, subproblem, texts } from "./browser.js";
+import { open, press, texts } from "./browser.js";
+import { program, repository, subproblem } from "./command.js";
 
 const FIB = "def fib(n):\n    if n < 2:\n        return n\n    return fib(n - 1) + fib(n - 2)\n";
 const COINS = `def f(n):
@@ -324,6 +325,23 @@ test("a loop program fills its table in its own order, and has a quiz", async ()
   ]);
   await press(page, "q");
   assert.match(await page.textContent("#quiz"), /Which states does ways\[1\] need/);
+});
+
+test("plain variables fill a table too", async () => {
+  const source = `def f(n):
+    a, b = 0, 1
+    for i in range(2, n + 1):
+        a, b = b, a + b
+    return b
+`;
+  const { page } = await open([program(source), "f(3)"]);
+  const said = (await narration(page, "loops")).map((step) => step.said);
+  assert.deepEqual(said.slice(0, 3), [
+    "b[0] is a base case: 0.",
+    "b[1] is a base case: 1.",
+    "Fill in b[2] = 1, from 2 inputs.",
+  ]);
+  assert.match(await page.textContent("#summary"), /a starts as cell 0 and b starts as cell 1/);
 });
 
 for (const viewport of [
