@@ -42,6 +42,8 @@ const TYPING_PAUSE = 500;
 const NOTICEABLE = 200;
 /** The solutions that the pictures can highlight. */
 const DRAWN_SOLUTIONS = 5;
+/** The tabs whose jobs run only while they are open. */
+const ON_DEMAND = /** @type {const} */ (["solutions", "bottom-up"]);
 /** The errors that may be the explanation's, where the plain run would finish. */
 const EXPLAINING_ERRORS = ["TimeLimit", "MemoryLimit", "TooDeep", "Internal"];
 
@@ -209,7 +211,7 @@ export class Results {
     const { work, signal } = round;
     const reply = await this.#runner.ask("explain", { solutions: DRAWN_SOLUTIONS }, work, round);
     if (reply.error && performance.now() < quietAt) {
-      // Waiting is not running, so it is a task of its own that offers no Stop.
+      // Waiting is not running, so it is no part of a task, and offers no Stop.
       return void pause(quietAt - performance.now(), signal).then(
         () => this.#attend(this.#conclude(round, reply)),
         () => {},
@@ -273,7 +275,7 @@ export class Results {
       const sight = readSight(this.#desk.view());
       facts = await this.pictures.show({ html, text: withoutFlags(text) }, sight, signal);
       byId("no-pictures").replaceChildren();
-      for (const tab of ["solutions", "bottom-up"]) byId(`${tab}-panel`).classList.add("outdated");
+      for (const tab of ON_DEMAND) byId(`${tab}-panel`).classList.add("outdated");
       [this.page, this.#sound] = [html, round];
     }
     document.body.classList.remove("stale");
@@ -333,8 +335,10 @@ export class Results {
     this.pictures.clear();
     this.#desk.editor.light([]);
     byId("no-pictures").replaceChildren(text);
-    showNote("solutions", text);
-    showNote("bottom-up", text);
+    for (const tab of ON_DEMAND) {
+      showNote(tab, text);
+      byId(`${tab}-panel`).classList.remove("outdated");
+    }
   }
 
   /**

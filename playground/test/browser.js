@@ -9,9 +9,6 @@ import { toFragment } from "../src/link.js";
 const PROGRAMS = { chromium: ["chromium", "google-chrome"], firefox: ["firefox-esr", "firefox"] };
 export const BROWSERS = process.env.BROWSERS?.split(",") ?? Object.keys(PROGRAMS);
 
-/** Puppeteer would keep sandboxed frames in the page's own process. */
-const AS_USUAL = ["--enable-features=IsolateSandboxedIframes"];
-
 /** For a machine that is busy. Nothing waits this long unless it fails. */
 export const PATIENCE = 45_000;
 
@@ -25,7 +22,7 @@ export function start(name) {
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   return launch({
     ...common,
-    args: [...AS_USUAL, "--disable-gpu", "--disable-component-update", ...asRoot],
+    args: ["--disable-gpu", "--disable-component-update", ...asRoot],
   });
 }
 

@@ -54,9 +54,8 @@ impl Call {
     /// Calls what a Python expression names, such as `solve` or `Solution().rob`.
     pub fn function(callable: impl Into<String>) -> Self {
         Self {
-            expression: Some(callable.into()),
             arguments: Some(Arguments::default()),
-            ..Self::script()
+            ..Self::expression(callable)
         }
     }
 
