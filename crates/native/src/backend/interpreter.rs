@@ -222,6 +222,9 @@ impl Interpreter<'_> {
                 let [mask, yes, no] = [mask, yes, no].map(|part| self.lane(part, Lane::I64, at));
                 yes & mask | no & !mask
             }),
+            Op::Absolute(lane, vector) => {
+                self.lanes(lane, |at| self.lane(vector, lane, at).wrapping_abs())
+            }
             Op::Reverse(lane, vector) => {
                 let last = self.kernel.vector_bytes / lane.bytes() - 1;
                 self.lanes(lane, |at| self.lane(vector, lane, last - at))

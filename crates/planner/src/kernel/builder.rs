@@ -1,9 +1,10 @@
 //! Builds a kernel, folding constants, sharing equal instructions and hoisting them out of loops.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Address, Argument, Block, BlockId, End, Kernel, Lane, Op, ScalarOp, Status, Test, Value,
+    VectorOp,
 };
 
 /// A stretch of code whose instructions dominate everything built until it is left.
@@ -36,6 +37,10 @@ pub struct Builder {
     levels: Vec<usize>,
     is_vector: Vec<bool>,
     constants: FxHashMap<Value, i64>,
+    /// The vectors that are all zeros.
+    zeros: FxHashSet<Value>,
+    /// What each negated vector was before, and its lanes.
+    negations: FxHashMap<Value, (Lane, Value)>,
     pub vector_bytes: usize,
 }
 
@@ -49,6 +54,8 @@ impl Builder {
             levels: Vec::new(),
             is_vector: Vec::new(),
             constants: FxHashMap::default(),
+            zeros: FxHashSet::default(),
+            negations: FxHashMap::default(),
             vector_bytes,
         };
         builder.block();
@@ -75,6 +82,14 @@ impl Builder {
     }
 
     pub fn emit(&mut self, op: Op) -> Value {
+        let op = match op {
+            Op::Vector(VectorOp::Max, lane @ (Lane::I8 | Lane::I16 | Lane::I32), vector, other)
+                if self.negations.get(&other) == Some(&(lane, vector)) =>
+            {
+                Op::Absolute(lane, vector)
+            }
+            _ => op,
+        };
         let (mut level, mut block) = (self.scopes.len() - 1, self.current);
         if op.is_pure() {
             if let Some(&value) = self
@@ -100,8 +115,17 @@ impl Builder {
             }
         }
         let value = self.value(level, op.gives_vector());
-        if let Op::Int(constant) = op {
-            self.constants.insert(value, constant);
+        match op {
+            Op::Int(constant) => {
+                self.constants.insert(value, constant);
+            }
+            Op::Constant(bytes) if bytes.iter().all(|&byte| byte == 0) => {
+                self.zeros.insert(value);
+            }
+            Op::Vector(VectorOp::Subtract, lane, zero, vector) if self.zeros.contains(&zero) => {
+                self.negations.insert(value, (lane, vector));
+            }
+            _ => {}
         }
         if op.is_pure() {
             self.scopes[level].shared.insert(op.clone(), value);

@@ -68,6 +68,8 @@ pub enum Op {
     Shift(ShiftOp, Lane, Value, Value),
     /// A mask, the lanes to take where it is set, and those to take where it is clear.
     Blend(Value, Value, Value),
+    /// The wrapping absolute value of each integer lane of up to 32 bits.
+    Absolute(Lane, Value),
     /// The lanes in the opposite order.
     Reverse(Lane, Value),
     /// Converts 32-bit integers to floats.
@@ -172,7 +174,11 @@ impl Op {
         let of = |address: Address| [address.base].into_iter().chain(address.index);
         match *self {
             Self::Arguments | Self::Int(_) | Self::Constant(_) => smallvec![],
-            Self::BitCount(a) | Self::Splat(_, a) | Self::Reverse(_, a) | Self::ToFloats(a) => {
+            Self::BitCount(a)
+            | Self::Splat(_, a)
+            | Self::Absolute(_, a)
+            | Self::Reverse(_, a)
+            | Self::ToFloats(a) => {
                 smallvec![a]
             }
             Self::Scalar(_, a, b)

@@ -108,6 +108,7 @@ impl Kernel {
             Op::Vector(op, lane, ..) => format!("{} {lane} {operands}", word(op)),
             Op::Shift(op, lane, ..) => format!("shift_{} {lane} {operands}", word(op)),
             Op::Blend(..) => format!("blend {operands}"),
+            Op::Absolute(lane, _) => format!("absolute {lane} {operands}"),
             Op::Reverse(lane, _) => format!("reverse {lane} {operands}"),
             Op::Apply(function, ..) => format!("{} {operands}", word(function)),
             Op::ToFloats(_) => format!("to_floats {operands}"),

@@ -135,6 +135,13 @@ const BROADCASTS: [Code; 4] = [
     VEX_Vpbroadcastq_ymm_xmmm64,
 ];
 
+const ABSOLUTES: [Code; 4] = [
+    VEX_Vpabsb_ymm_ymmm256,
+    VEX_Vpabsw_ymm_ymmm256,
+    VEX_Vpabsd_ymm_ymmm256,
+    INVALID,
+];
+
 impl Assembler<'_> {
     pub fn vector_instruction(&mut self, result: Value, op: &Op) -> Assembled {
         let instruction = match *op {
@@ -220,6 +227,9 @@ impl Assembler<'_> {
                 self.register(yes),
                 self.register(mask),
             ),
+            Op::Absolute(lane, vector) => {
+                Instruction::with2(by_size(ABSOLUTES, lane), to, self.register(vector))
+            }
             Op::Reverse(lane, vector) => return self.reverse(to, lane, self.register(vector)),
             Op::Apply(function, ..) => return self.elementary(to, function, &op.operands()),
             Op::ToFloats(ints) => {

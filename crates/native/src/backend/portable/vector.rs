@@ -85,6 +85,10 @@ impl Translator<'_> {
                 let (mask, yes, no) = (self.get(mask), self.get(yes), self.get(no));
                 self.builder.ins().bitselect(mask, yes, no)
             }
+            Op::Absolute(lane, vector) => {
+                let vector = self.lanes(vector, lane);
+                self.builder.ins().iabs(vector)
+            }
             Op::Reverse(lane, vector) => {
                 self.shuffled(vector, |byte| (15 - byte) ^ (lane.bytes() - 1))
             }
