@@ -14,6 +14,8 @@ pub struct Ranks {
     keys: Vec<i64>,
     /// The rank of each position. No two share one.
     ranks: Vec<usize>,
+    /// For each position, how many keys are less than its own, and how many are no greater.
+    ties: Vec<[usize; 2]>,
     /// The keys in order, then every `FANOUT`th of those, and so on.
     sorted: Vec<Vec<i64>>,
     /// The value at each rank whose position is in `range`, then each `FANOUT` of those reduced,
@@ -40,7 +42,7 @@ impl Structure for Ranks {
         let old = std::mem::replace(&mut self.range, range.clone());
         outside(&old, &range).for_each(|position| self.remove(entries, self.ranks[position]));
         outside(&range, &old).for_each(|position| self.insert(entries, position));
-        let (mut start, mut end) = (self.count_below(low), self.count_below(high + 1));
+        let [mut start, mut end] = [low, high + 1].map(|bound| self.count_below(bound, &range));
         let mut result = entries.identity();
         for level in &self.tree {
             if start >= end {
@@ -79,8 +81,13 @@ impl Ranks {
         let mut order: Vec<(i64, usize)> = self.keys.iter().copied().zip(0..).collect();
         order.sort_unstable_by_key(|&(key, _)| key);
         self.ranks = vec![0; order.len()];
-        for (rank, &(_, position)) in order.iter().enumerate() {
-            self.ranks[position] = rank;
+        self.ties = vec![[0; 2]; order.len()];
+        let mut below = 0;
+        for tied in order.chunk_by(|first, second| first.0 == second.0) {
+            for (rank, &(_, position)) in (below..).zip(tied) {
+                (self.ranks[position], self.ties[position]) = (rank, [below, below + tied.len()]);
+            }
+            below += tied.len();
         }
         let first = order.into_iter().map(|(key, _)| key).collect();
         let sample = |level: &Vec<i64>| {
@@ -90,13 +97,24 @@ impl Ranks {
     }
 
     /// The number of keys that are less than `bound`.
-    fn count_below(&self, bound: i64) -> usize {
+    fn count_below(&self, bound: i64, range: &Range<usize>) -> usize {
         let keys = &self.sorted[0];
         if keys.last().is_none_or(|&greatest| greatest < bound) {
             return keys.len();
         }
         if keys[0] >= bound {
             return 0;
+        }
+        // A bound is mostly the key of the state that asks, which lies just outside the range.
+        for position in [range.end, range.start.wrapping_sub(1)] {
+            match self
+                .keys
+                .get(position)
+                .and_then(|&key| bound.checked_sub(key))
+            {
+                Some(excess @ (0 | 1)) => return self.ties[position][excess as usize],
+                _ => continue,
+            }
         }
         // At each level, the last key that is less than the bound.
         let last = self.sorted.iter().rev().fold(0, |parent, level| {
