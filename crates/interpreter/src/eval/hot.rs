@@ -179,6 +179,10 @@ impl HotLoop {
     }
 
     fn report(&self, vm: &mut Interpreter, attempt: &Attempt) {
+        // A recurrence is compiled whole, and has a report of its own.
+        if attempt.rounds == 0 && vm.is_in_recurrence() {
+            return;
+        }
         let (reports, span) = (&mut vm.loops.reports, self.code.span);
         let position = reports.iter().position(|report| report.span == span);
         let position = position.unwrap_or_else(|| {

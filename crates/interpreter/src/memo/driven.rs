@@ -10,10 +10,14 @@ use super::Kind;
 use crate::{Args, Function, Interpreter, Result, Value};
 
 impl Interpreter {
+    /// Whether the body of a recurrence is being interpreted.
+    pub(crate) fn is_in_recurrence(&self) -> bool {
+        !self.recurrences.roots.is_empty() || self.recurrences.replaying
+    }
+
     /// Whether the calls of a function can be answered in any order, and any number of times.
     pub(crate) fn can_drive(&self, function: &Function) -> bool {
-        let is_idle = self.recurrences.roots.is_empty() && !self.recurrences.replaying;
-        is_idle
+        !self.is_in_recurrence()
             && function.recurrence.as_deref().is_some_and(|recurrence| {
                 !recurrence.is_bounded() && !matches!(recurrence.kind, Kind::HandMade(_))
             })

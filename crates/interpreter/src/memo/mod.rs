@@ -7,6 +7,7 @@ mod cache;
 mod describe;
 mod driven;
 mod hand_made;
+mod logged;
 mod numbers;
 mod obstacle;
 mod offer;

@@ -34,13 +34,14 @@ pub(super) struct Offering {
     pub(super) numbers: Numbers,
 }
 
+/// It is moved at each call of compiled code, so it is kept small.
 #[derive(Default)]
 enum Status {
     #[default]
     Open,
     Compiled(Code),
     /// Refused for as long as this is intact.
-    Declined(Snapshot),
+    Declined(Box<Snapshot>),
     /// Refused until its cache is cleared.
     Closed,
 }
@@ -268,7 +269,7 @@ impl Interpreter {
         if started.is_some_and(|since| snapshot.changed.max(self.world.changed()) >= since) {
             let reason = Cause::SideEffects.at(function.written().span);
             self.tally(it).fall_back(reason);
-            it.state.borrow_mut().offering.status = Status::Declined(snapshot);
+            it.state.borrow_mut().offering.status = Status::Declined(snapshot.into());
             return Ok(false);
         }
         // A replay puts old data back for a moment, which ends every watch on it.
@@ -277,7 +278,7 @@ impl Interpreter {
         }
         if let Some(reason) = snapshot.obstacle(function, started.is_some()) {
             self.tally(it).fall_back(reason);
-            it.state.borrow_mut().offering.status = Status::Declined(snapshot);
+            it.state.borrow_mut().offering.status = Status::Declined(snapshot.into());
             return Ok(false);
         }
         self.tally(it).credit -= COMPILATION as i64;
@@ -302,7 +303,7 @@ impl Interpreter {
             Some(Err(reason)) => self.tally(it).fall_back(reason),
             None => {}
         }
-        it.state.borrow_mut().offering.status = Status::Declined(snapshot);
+        it.state.borrow_mut().offering.status = Status::Declined(snapshot.into());
         Ok(false)
     }
 

@@ -6,19 +6,18 @@ use std::cell::{Cell, RefCell};
 use std::mem;
 use std::rc::{Rc, Weak};
 
-use super::cache::flatten;
+use super::logged::Roots;
 use super::snapshot::Snapshot;
-use super::store::{KEYWORDS, Memo, Slot, exact_hash, indistinguishable, is_plain};
+use super::store::is_plain;
 use super::{Kind, Recurrence, State};
 use crate::life::{Creditor, Event, Life, Standing};
 use crate::value::tracked::{self, Moment};
-use crate::{Args, Cause, Error, Function, Interpreter, Keyword, Result, Table, Value};
+use crate::{Args, Cause, Error, Function, Interpreter, Result, Table, Value};
 
 /// The roots that one piece of compiled code has answered.
 pub(super) struct Log {
     pub(super) snapshot: Snapshot,
-    /// Each distinct root, with the number of times that it was called; or each call, if ordered.
-    roots: RefCell<Memo>,
+    roots: RefCell<Roots>,
     /// The caches that it owes entries, and the generation that each was in.
     creditors: Vec<(Weak<Function>, u64)>,
     pub(super) is_ordered: bool,
@@ -94,20 +93,8 @@ impl Log {
     }
 
     pub(super) fn record(&self, args: Args<'_>) {
-        if self.creditors.is_empty() {
-            return;
-        }
-        let (key, mut roots) = (flatten(args), self.roots.borrow_mut());
-        let entry = if self.is_ordered {
-            let unique = crate::value::mix(0, roots.len() as u64);
-            roots.append(unique, &key)
-        } else {
-            let hash = exact_hash(&key, &|_| true).unwrap_or(0);
-            roots.entry(hash, &key, indistinguishable)
-        };
-        match roots.slot(entry) {
-            Slot::Done(Value::Int(count)) => *count += 1,
-            slot => *slot = Slot::Done(Value::Int(1)),
+        if !self.creditors.is_empty() {
+            self.roots.borrow_mut().add(args, self.is_ordered);
         }
     }
 
@@ -127,7 +114,7 @@ impl Recurrence {
 
     pub(super) fn is_owed(&self) -> bool {
         let state = self.state.borrow();
-        (state.life.debts().iter()).any(|debt| debt.log.roots.borrow().len() > 0)
+        (state.life.debts().iter()).any(|debt| !debt.log.roots.borrow().is_empty())
     }
 
     /// Whether the data of a cache may have changed since it got its oldest entry.
@@ -225,7 +212,8 @@ impl Interpreter {
         let was_intact = log.snapshot.is_intact();
         log.snapshot.exchange();
         self.recurrences.replaying = true;
-        let result = self.replay_roots(function, &mut log.roots.take());
+        let call = |args: Args<'_>| self.call_function(function, args);
+        let result = log.roots.take().replay(log.is_ordered, call);
         self.recurrences.replaying = false;
         log.snapshot.exchange();
         set_aside.into_iter().for_each(SetAside::restore);
@@ -234,29 +222,6 @@ impl Interpreter {
             self.recurrences.tallies.of(function).fall_back(reason);
         }
         result
-    }
-
-    fn replay_roots(&mut self, function: &Rc<Function>, roots: &mut Memo) -> Result<()> {
-        for entry in 0..roots.len() as u32 {
-            let times = match roots.slot(entry) {
-                Slot::Done(Value::Int(times)) => *times,
-                _ => 0,
-            };
-            let is_mark = |part: &Value| part.is(&Value::Builtin(&KEYWORDS));
-            let mut parts = roots.key(entry).split(is_mark);
-            let positional = parts.next().unwrap_or_default();
-            let keywords: Vec<Keyword> = (parts.next().unwrap_or_default().chunks(2))
-                .map(|pair| (pair[0].as_str().unwrap_or_default().into(), pair[1].clone()))
-                .collect();
-            let args = Args {
-                positional,
-                keywords: &keywords,
-            };
-            for _ in 0..times {
-                self.call_function(function, args)?;
-            }
-        }
-        Ok(())
     }
 }
 
