@@ -134,6 +134,7 @@ impl Lowerer<'_> {
     fn candidate(&mut self, choice: Choice, item: Term) -> Lower<Scalar> {
         let Term::Number(number) = item else {
             self.facts.generalise(choice.site);
+            self.facts.general_choices.insert(choice.site);
             return Err(self.fault());
         };
         let target = &mut self.locals[choice.target.0];

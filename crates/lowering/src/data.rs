@@ -124,20 +124,22 @@ pub struct Data {
 
 impl Data {
     pub fn add(&mut self, values: impl IntoIterator<Item = Option<Value>>) -> ColumnId {
-        let mut dtypes = Dtypes::default();
+        let (mut dtypes, mut class) = (Dtypes::default(), Class::Empty);
         let mut unwrapped = |value: Value| {
+            // Nearly all of a large input is ints, and only the first tells anything.
+            if matches!(value, Value::Int(_)) && class == Class::Numbers(Type::INT) {
+                dtypes = dtypes | Dtypes::PLAIN;
+                return value;
+            }
             let dtype = value.as_numpy_number().map(|(dtype, _)| dtype);
             let is_plain = number_in(&value).map(|_| Dtypes::PLAIN);
             dtypes = dtypes | dtype.map(Dtypes::only).or(is_plain).unwrap_or_default();
-            dtype.map(|_| value.plain().clone()).unwrap_or(value)
+            let value = dtype.map(|_| value.plain().clone()).unwrap_or(value);
+            class = mix(class, class_of(&value));
+            value
         };
         let values = values.into_iter().map(|value| value.map(&mut unwrapped));
         let values = Rc::new(values.collect::<Vec<_>>());
-        let class = values
-            .iter()
-            .flatten()
-            .map(class_of)
-            .fold(Class::Empty, mix);
         self.columns.push(Column {
             values: values.into(),
             packed: Vec::new(),

@@ -56,6 +56,8 @@ pub struct Facts {
     pub carried: FxHashMap<Site, Vec<(Slot, Definition)>>,
     /// The sites that need their general form: lists that change, and extremes of non-numbers.
     pub general: FxHashSet<Site>,
+    /// Those of them that are choices among other things than numbers, and so change nothing.
+    pub general_choices: FxHashSet<Site>,
     /// For a loop, the variables that outlive it.
     pub outer: Outer,
     /// For a loop, which containers may be the same.

@@ -13,6 +13,7 @@ mod calls;
 mod choice;
 mod codec;
 mod control;
+mod counted;
 mod data;
 mod echo;
 mod expressions;
@@ -157,13 +158,14 @@ impl Interface {
         &mut self,
         values: &[Value],
         sequences: &mut Sequences,
-    ) -> Option<Vec<Number>> {
-        let mut words = Vec::with_capacity(values.len());
+        words: &mut Vec<Number>,
+    ) -> Option<()> {
+        words.clear();
         for (slot, (value, shape)) in values.iter().zip(&self.parameters).enumerate() {
             let value = self.facts.root_argument(slot, value);
-            (self.store.data).encode(&value, shape, sequences, &mut words)?;
+            (self.store.data).encode(&value, shape, sequences, words)?;
         }
-        Some(words)
+        Some(())
     }
 
     /// The value that the first function's result stands for, unless only the very object will do.

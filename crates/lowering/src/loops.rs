@@ -36,6 +36,7 @@ pub use outer::Outer;
 pub use survey::{is_immutable, range_shape};
 
 use crate::control::{Jump, Rounds};
+use crate::counted::count_loops;
 use crate::facts::{Facts, Store};
 use crate::lowerer::{Lower, Lowerer};
 use crate::modulus::reduce_early;
@@ -74,6 +75,8 @@ pub struct Lessons {
     pub is_wide: bool,
     /// The types that recurrences have returned.
     results: Vec<(FunctionId, Type)>,
+    /// The recurrences that have returned something other than a number.
+    unfit: Vec<FunctionId>,
 }
 
 /// Lowers a loop for data of the kinds that it has now.
@@ -148,6 +151,7 @@ pub fn lower_loop(
 /// Rewrites the code of a loop to run faster, and readies it for a back end.
 fn improve(recurrence: &mut Recurrence, reassigned: &FxHashSet<Local>) {
     reduce_early(recurrence);
+    count_loops(recurrence);
     let mut function = recurrence.functions[0].clone();
     let mut body = std::mem::take(&mut function.body);
     let mut rewriter = hoist::Rewriter {

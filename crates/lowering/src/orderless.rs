@@ -1,8 +1,9 @@
 //! Iteration whose result does not depend on its order, which may therefore go over [`bits`](crate::bits).
 //!
-//! That is a sum of ints, or a least or greatest number, over items that are evaluated apart from
-//! each other and all of which are evaluated. Equal candidates must be indistinguishable, so their
-//! types may not mix, and a float may be neither a zero, which has two signs, nor a NaN.
+//! That is a sum of ints, or a least or greatest number or tuple of ints, over items that are
+//! evaluated apart from each other and all of which are evaluated. Equal candidates must be
+//! indistinguishable, so their types may not mix, and a float may be neither a zero, which has two
+//! signs, nor a NaN.
 
 use std::rc::Rc;
 
@@ -107,9 +108,17 @@ impl Lowerer<'_> {
     }
 
     fn require_orderless(&mut self, result: &Term, is_extreme: bool) -> Lower<()> {
+        let is_int = |field: &Term| matches!(field, Term::Number(number) if number.of == Type::INT);
         match result {
             Term::Number(number) if number.of.is_integral() && !is_extreme => Ok(()),
             Term::Number(number) if number.of.is_unambiguous() && is_extreme => Ok(()),
+            _ if is_extreme
+                && result
+                    .fields()
+                    .is_some_and(|fields| fields.iter().all(is_int)) =>
+            {
+                Ok(())
+            }
             _ => Err(self.refuse(Cause::Construct(ORDER_OF_BITS))),
         }
     }
@@ -122,7 +131,7 @@ impl Lowerer<'_> {
             _ => false,
         };
         let mut body = self.frame.syntax.body.iter();
-        self.facts.general.is_empty()
+        self.facts.general.is_subset(&self.facts.general_choices)
             && matches!(self.frame.home, Home::Program(_))
             && body.all(|stmt| count(stmt, assigns) == 0)
     }

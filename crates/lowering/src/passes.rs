@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::{self as interpreter, Memoisation, Value};
 use subproblem_recurrence::{Array, Expr, Function, FunctionId, Local, Recurrence, Type};
+use subproblem_syntax::Span;
 
 use crate::Ending;
 use crate::calls::result_type;
@@ -60,6 +61,9 @@ pub fn lower(
     }
     recurrence.sequences = std::mem::take(&mut store.sequences);
     recurrence.origins = std::mem::take(&mut store.origins);
+    for (function, counter, [start, end]) in crate::counted::count_loops(&mut recurrence) {
+        (facts.loop_spans).insert((function.0, counter), Span { start, end });
+    }
     Ok((recurrence, facts))
 }
 

@@ -529,6 +529,54 @@ def list_sort(items: list, /, *, key: Key = None, reverse: bool = False) -> None
         items[k] = unsorted[places[k]]
 
 
+def builtin_heappush(heap: list, item: Any, /) -> None:
+    assert isinstance(heap, list)
+    heap.append(item)
+    rise(heap, 0, len(heap) - 1, item)
+
+
+def builtin_heappop(heap: list, /) -> Any:
+    assert isinstance(heap, list)
+    last = heap.pop()
+    return builtin_heapreplace(heap, last) if heap else last
+
+
+def builtin_heapreplace(heap: list, item: Any, /) -> Any:
+    assert isinstance(heap, list)
+    least = heap[0]
+    sink(heap, 0, item)
+    return least
+
+
+def builtin_heappushpop(heap: list, item: Any, /) -> Any:
+    assert isinstance(heap, list)
+    return builtin_heapreplace(heap, item) if heap and heap[0] < item else item
+
+
+def builtin_heapify(heap: list, /) -> None:
+    assert isinstance(heap, list)
+    for top in range(len(heap) // 2 - 1, -1, -1):
+        sink(heap, top, heap[top])
+
+
+def rise(heap: list, top: int, hole: int, item: Any) -> None:
+    """Fills a hole, or one above it. Programs see the list, so items move as in the interpreter."""
+    while hole > top and item < heap[(hole - 1) >> 1]:
+        heap[hole] = heap[(hole - 1) >> 1]
+        hole = (hole - 1) >> 1
+    heap[hole] = item
+
+
+def sink(heap: list, top: int, item: Any) -> None:
+    hole, size = top, len(heap)
+    while hole < size >> 1:
+        left = 2 * hole + 1
+        child = left + (left + 1 < size and not heap[left] < heap[left + 1])
+        heap[hole] = heap[child]
+        hole = child
+    rise(heap, top, hole, item)
+
+
 def precedes(a: Any, b: Any, reverse: bool) -> bool:
     return b < a if reverse else a < b
 

@@ -5,14 +5,16 @@
 //! table is predicted to take. Times here are predicted, never measured, so the choice is repeatable.
 
 mod bottom_up;
+mod by_fields;
 
 use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
 use subproblem_planner::rewrite::{Names, Obstacle, Shortcut};
-use subproblem_planner::{Decline, Formula, Tuning};
+use subproblem_planner::{Decline, Fields, Formula, Tuning};
 use subproblem_recurrence::{FunctionId, Number, Origin, Recurrence, Sequences};
 
 use self::bottom_up::BottomUp;
+use self::by_fields::ByFields;
 use crate::memo::{BuildError, Memo, State, Stop};
 
 /// A way of running a recurrence. A later one is higher.
@@ -110,6 +112,8 @@ const WARM_UP: f64 = 5e5;
 struct TopDown {
     memo: Memo,
     allowance: f64,
+    /// How many calls it has answered.
+    answers: u64,
 }
 
 impl TopDown {
@@ -127,7 +131,10 @@ impl TopDown {
             .memo
             .call(arguments, self.allowance.is_finite().then_some(budget))
         {
-            Ok(number) => Some(Outcome::Number(number)),
+            Ok(number) => {
+                self.answers += 1;
+                Some(Outcome::Number(number))
+            }
             Err(Stop::Budget) => None,
             Err(Stop::Fault) => Some(Outcome::Fault),
             Err(Stop::Cycle(states)) => Some(Outcome::Cycle(states)),
@@ -148,13 +155,15 @@ pub struct Runner {
     top_down: TopDown,
     /// `None` if only top-down is allowed.
     bottom_up: Option<Result<BottomUp, Decline>>,
+    /// Takes the place of `bottom_up` if the result is a tuple that a table can hold.
+    by_fields: Option<ByFields>,
     functions: u64,
 }
 
 impl Runner {
     /// Prepares to run a recurrence.
     pub fn new(
-        recurrence: Recurrence,
+        mut recurrence: Recurrence,
         policy: Policy,
         limits: &Limits,
     ) -> Result<Self, BuildError> {
@@ -162,29 +171,36 @@ impl Runner {
         let top_down = TopDown {
             memo: Memo::new(&recurrence, limits)?,
             allowance: if policy.insists { 0.0 } else { WARM_UP },
+            answers: 0,
         };
         let functions = recurrence.functions.len() as u64;
-        let bottom_up = (policy.highest > Strategy::Memo).then(|| {
+        let (bottom_up, by_fields) = if policy.highest == Strategy::Memo {
+            (None, None)
+        } else if let Some(split) = ByFields::new(&mut recurrence, policy, limits) {
+            (split.as_ref().err().cloned().map(Err), split.ok())
+        } else {
             let names = Names::new(&recurrence);
-            Formula::new(&recurrence)
+            let whole = Formula::new(&recurrence)
                 .inspect(|formula| policy.tuning.print("formula", formula))
-                .map(|formula| BottomUp::new(formula, recurrence.arrays, names, policy, limits))
-        });
+                .map(|formula| BottomUp::new(formula, recurrence.arrays, names, policy, limits));
+            (Some(whole), None)
+        };
         Ok(Self {
             top_down,
             bottom_up,
+            by_fields,
             functions,
         })
     }
 
     /// Calls the first function.
     pub fn call(&mut self, arguments: &[Number]) -> Outcome {
-        match &mut self.bottom_up {
-            Some(Ok(bottom_up)) => bottom_up
-                .call(arguments, &mut self.top_down)
-                .unwrap_or_else(Outcome::Halt),
-            _ => self.top_down.finish(arguments),
-        }
+        let outcome = match (&mut self.bottom_up, &mut self.by_fields) {
+            (Some(Ok(bottom_up)), _) => bottom_up.call(arguments, &mut self.top_down),
+            (_, Some(by_fields)) => by_fields.call(arguments, &mut self.top_down),
+            _ => Ok(self.top_down.finish(arguments)),
+        };
+        outcome.unwrap_or_else(Outcome::Halt)
     }
 
     /// Gives the values of the states that one state calls, sooner than [`Self::call`] would.
@@ -217,24 +233,30 @@ impl Runner {
             reason: reason.map(|why| Hindrance::NoTable(why.clone(), self.top_down.memo.work())),
             shortcuts: Vec::new(),
         };
-        match &self.bottom_up {
-            None => top_down(None),
-            Some(Err(decline)) => top_down(Some(decline)),
-            Some(Ok(bottom_up)) => match bottom_up.used {
-                // Functions that call each other share one table equally.
-                Some((strategy, states)) => Report {
-                    strategy,
-                    states: states.div_ceil(self.functions),
-                    reason: (bottom_up.shortcuts.obstacle.clone())
-                        .filter(|_| strategy == Strategy::Table)
-                        .map(Hindrance::NoShortcut),
-                    shortcuts: (bottom_up.shortcuts.taken.iter())
-                        .filter(|taken| taken.origin.is_none_or(|origin| origin.0 == function))
-                        .cloned()
-                        .collect(),
-                },
-                None => top_down(Some(&bottom_up.decline)),
-            },
+        // Functions that call each other share one table equally, and so do fields.
+        let (bottom_up, planes) = match (&self.bottom_up, &self.by_fields) {
+            (Some(Ok(bottom_up)), _) => (bottom_up, self.functions),
+            (_, Some(split)) => (&split.table, split.fields.count() as u64),
+            (Some(Err(decline)), _) => return top_down(Some(decline)),
+            (None, None) => return top_down(None),
+        };
+        let Some((strategy, states)) = bottom_up.used else {
+            return top_down(Some(&bottom_up.decline));
+        };
+        let mut shortcuts = bottom_up.shortcuts.taken.clone();
+        shortcuts.retain(|taken| taken.origin.is_none_or(|origin| origin.0 == function));
+        if self.by_fields.is_some() {
+            for (_, counter) in shortcuts.iter_mut().flat_map(|taken| &mut taken.origin) {
+                *counter = Fields::original(*counter);
+            }
+        }
+        Report {
+            strategy,
+            states: states.div_ceil(planes),
+            reason: (bottom_up.shortcuts.obstacle.clone())
+                .filter(|_| strategy == Strategy::Table)
+                .map(Hindrance::NoShortcut),
+            shortcuts,
         }
     }
 

@@ -17,6 +17,7 @@ pub enum Number {
 
 impl Number {
     /// The narrowest type that holds this number.
+    #[inline]
     pub fn type_of(self) -> Type {
         match self {
             Self::Bool(_) => Type::BOOL,
@@ -27,6 +28,7 @@ impl Number {
     }
 
     /// The value of an int or a bool.
+    #[inline]
     pub fn integer(self) -> Option<i64> {
         match self {
             Self::Bool(value) => Some(value.into()),
@@ -36,6 +38,7 @@ impl Number {
     }
 
     /// Python's `bool(self)`.
+    #[inline]
     pub fn is_truthy(self) -> bool {
         match self {
             Self::Float(value) => value != 0.0,
@@ -44,6 +47,7 @@ impl Number {
     }
 
     /// The machine word that holds the value.
+    #[inline]
     pub fn bits(self) -> i64 {
         match self {
             Self::Bool(value) => value.into(),

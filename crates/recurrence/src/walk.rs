@@ -46,6 +46,16 @@ impl Expr {
 }
 
 impl Statement {
+    /// The expressions directly within this statement.
+    pub fn operands_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Assign(_, value) | Self::Yield(value) | Self::Return(value) => vec![value],
+            Self::If(condition, ..) => vec![condition],
+            Self::For { start, stop, .. } => vec![start, stop],
+            _ => Vec::new(),
+        }
+    }
+
     /// The blocks directly within this statement.
     pub fn blocks_mut(&mut self) -> Vec<&mut Vec<Statement>> {
         match self {

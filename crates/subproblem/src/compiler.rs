@@ -11,7 +11,7 @@ use subproblem_interpreter::{
 use subproblem_limits::{Halt, Limits};
 use subproblem_lowering::{Ending, Interface, lower};
 use subproblem_native::{self as native, Policy, Runner};
-use subproblem_recurrence::{Floats, FunctionId};
+use subproblem_recurrence::{Floats, FunctionId, Number};
 use subproblem_syntax::Span;
 
 use crate::guide::NativeGuide;
@@ -140,6 +140,8 @@ struct Request {
 struct Code {
     runner: Runner,
     interface: Interface,
+    /// The arguments of the latest call. Their memory is used again.
+    numbers: Vec<Number>,
 }
 
 pub(crate) struct Native {
@@ -161,7 +163,11 @@ impl Request {
             };
             let runner =
                 Runner::new(recurrence, policy, &self.limits).map_err(|error| self.blame(error))?;
-            Ok(Code { runner, interface })
+            Ok(Code {
+                runner,
+                interface,
+                numbers: Vec::new(),
+            })
         })
     }
 
@@ -221,21 +227,26 @@ impl Native {
 
 impl Compiled for Native {
     fn call(&mut self, arguments: &[Value]) -> Outcome {
-        let Code { runner, interface } = &mut self.code;
-        let Some(numbers) = interface.arguments(arguments, runner.sequences()) else {
+        let Code {
+            runner,
+            interface,
+            numbers,
+        } = &mut self.code;
+        if (interface.arguments(arguments, runner.sequences(), numbers)).is_none() {
             return self.widen(arguments);
-        };
+        }
         let is_undecorated = self.request.function.memoisation() == Memoisation::Automatic;
         let plenty = self.request.limits.memory() / 8;
-        let value = match runner.call(&numbers) {
+        let value = match runner.call(numbers) {
             native::Outcome::Number(result) => (interface.result(result, runner.sequences()))
                 .or_else(|| {
-                    interface.traced_result((&numbers, result), &mut |state| match runner
-                        .call(state)
-                    {
-                        native::Outcome::Number(value) => Some(value),
-                        _ => None,
-                    })
+                    interface.traced_result(
+                        (numbers, result),
+                        &mut |state| match runner.call(state) {
+                            native::Outcome::Number(value) => Some(value),
+                            _ => None,
+                        },
+                    )
                 }),
             native::Outcome::Big(result) => Some(result.into()),
             // Only dropping the code gives their memory to the interpreter.

@@ -205,9 +205,10 @@ impl Guide for NativeGuide {
         else {
             return Ok(None);
         };
-        let Some(arguments) = interface.arguments(slots, memo.sequences()) else {
+        let mut arguments = Vec::new();
+        if (interface.arguments(slots, memo.sequences(), &mut arguments)).is_none() {
             return Ok(None);
-        };
+        }
         let (mut native, mut has_reported) = (native.borrow_mut(), false);
         let mut value_of = native.runner().callees_of(&arguments);
         let result = memo.call_in_place(&arguments, &mut |function, words, sequences| {

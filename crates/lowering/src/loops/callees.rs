@@ -104,9 +104,11 @@ impl Facts {
 
 impl Lowerer<'_> {
     pub fn call_from_loop(&mut self, function: &Rc<Function>, arguments: Arguments) -> Lower<Term> {
-        if !self
-            .running
-            .is_some_and(|running| running.can_call(function))
+        let is_unfit = (self.facts.outer.lessons.unfit).contains(&function.written().id);
+        if is_unfit
+            || !self
+                .running
+                .is_some_and(|running| running.can_call(function))
         {
             // An `if` around it is no reason to think that it is rare.
             let guards = std::mem::take(&mut self.guards);

@@ -1,6 +1,7 @@
 //! Moves the state of a running loop into a heap, and back.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 use subproblem_interpreter::loops::{Ending, Running};
 use subproblem_interpreter::{Error, Value};
 use subproblem_recurrence::{FunctionId, Heap, Number, Sequences};
@@ -150,14 +151,21 @@ impl LoopInterface {
             function: callee,
             parameters,
         } = &self.callees[function.0 - 1];
-        let arguments = parameters.iter().map(|(count, shape)| {
-            self.data
-                .decode(words.split_off(..*count)?, shape, sequences)
-        });
-        let Some(arguments) = arguments.collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
+        let mut arguments = SmallVec::<[Value; 4]>::new();
+        for (count, shape) in parameters {
+            let own = words.split_off(..*count);
+            match own.and_then(|own| self.data.decode(own, shape, sequences)) {
+                Some(argument) => arguments.push(argument),
+                None => return Ok(None),
+            }
+        }
         let result = running.call(callee, &arguments)?;
+        let is_unfit = result
+            .as_ref()
+            .is_some_and(|value| number_in(value).is_none());
+        lessons
+            .unfit
+            .extend(is_unfit.then_some(callee.written().id));
         let result = result.as_ref().and_then(number_in);
         Ok(result.filter(|result| {
             let fits = result.type_of().within(self.facts.result_of(callee));

@@ -9,8 +9,8 @@ use std::ptr::NonNull;
 use smallvec::SmallVec;
 use subproblem_limits::{Charge, Halt, Limits};
 use subproblem_recurrence::{
-    Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, SequenceTable, Sequences, Type,
-    UnaryOp,
+    Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, ScratchOp, SequenceTable,
+    Sequences, Type, UnaryOp,
 };
 
 use super::cells::Cells;
@@ -24,6 +24,8 @@ use super::{BuildError, State, Stop, parameter_types};
 pub const MAX_OPERANDS: usize = subproblem_planner::strips::MOST_OPERANDS;
 /// The work between two looks at the limits.
 const TANK: u64 = 1 << 12;
+/// The stack that takes as long to touch for the first time as a unit of work does.
+const FRESH_STACK_BYTES: usize = 32;
 /// Sequences that fill one part in this many of the memory limit fault. A character takes two words
 /// here, so the interpreter may well have room for them.
 const SEQUENCE_SHARE: usize = 4;
@@ -187,8 +189,9 @@ impl Machine {
         if frame < self.stack.start {
             return Err(Stop::Halt(Halt::Memory));
         }
-        self.deepest = self.deepest.max(self.stack.end.saturating_sub(frame));
-        self.fuel -= 1;
+        let fresh = (self.stack.end.saturating_sub(frame)).saturating_sub(self.deepest);
+        self.deepest += fresh;
+        self.fuel -= 1 + (fresh / FRESH_STACK_BYTES) as i64;
         if self.fuel < 0 {
             self.refuel()?;
         }
@@ -282,18 +285,26 @@ impl Machine {
             (Builtin::Slice, [handle, start, length]) => {
                 sequences.slice(handle.bits(), index(start)?, index(length)?)?
             }
-            (Builtin::Scratch(id, op), _) => {
-                if self.scratch.len() < self.scratch_top {
-                    self.scratch.resize_with(self.scratch_top, Scratch::default);
-                }
-                let scratch = &mut self.scratch[self.scratch_top.checked_sub(id.0 + 1)?];
-                let before = scratch.bytes();
-                let result = scratch.apply(op, operands, sequences);
-                self.scratch_bytes = self.scratch_bytes + scratch.bytes() - before;
-                return result;
-            }
+            (Builtin::Scratch(id, op), _) => return self.apply_to_scratch(id.0, op, operands),
             _ => return builtin.apply(operands),
         }))
+    }
+
+    #[inline(always)]
+    fn apply_to_scratch(
+        &mut self,
+        id: usize,
+        op: ScratchOp,
+        operands: &[Number],
+    ) -> Option<Number> {
+        if self.scratch.len() < self.scratch_top {
+            self.scratch.resize_with(self.scratch_top, Scratch::default);
+        }
+        let scratch = &mut self.scratch[self.scratch_top.checked_sub(id + 1)?];
+        let before = scratch.bytes();
+        let result = scratch.apply(op, operands, &mut self.sequences);
+        self.scratch_bytes = self.scratch_bytes + scratch.bytes() - before;
+        result
     }
 
     /// The keys of a state of `function`.
@@ -400,6 +411,28 @@ pub extern "C" fn prefetch(_machine: usize, address: *const i8) -> u64 {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly));
     }
     address.addr() as u64
+}
+
+/// A helper that does what [`apply`] would for one operation on a scratch container, in a few
+/// instructions. It takes the container's id and one tagged number, and adds no sequence.
+pub fn scratch_helper(op: ScratchOp) -> Option<*const ()> {
+    macro_rules! helpers {
+        ($($op:ident)*) => {
+            match op {
+                $(ScratchOp::$op => {
+                    extern "C" fn helper(machine: &mut Machine, id: usize, bits: i64, tag: i64) -> u64 {
+                        let operands = [Tagged { bits, tag }.into()];
+                        let result = machine.apply_to_scratch(id, ScratchOp::$op, &operands);
+                        let stored = result.map(|result| machine.operands[0] = result.into());
+                        stored.is_some().into()
+                    }
+                    Some(helper as *const ())
+                })*
+                _ => None,
+            }
+        };
+    }
+    helpers!(Clear Length Get Push Find Key)
 }
 
 /// Applies an operation to the first `count` operands. Gives zero if it faults.

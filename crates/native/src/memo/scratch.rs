@@ -13,11 +13,13 @@ pub struct Scratch {
 
 impl Scratch {
     /// Roughly the memory held.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.items.capacity() * size_of::<Number>() + self.keys.capacity() * 3 * size_of::<i64>()
     }
 
     /// The result of an operation, unless it faults.
+    #[inline(always)]
     pub fn apply(
         &mut self,
         op: ScratchOp,

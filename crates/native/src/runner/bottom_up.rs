@@ -123,9 +123,24 @@ impl BottomUp {
     }
 
     pub fn call(&mut self, arguments: &[Number], top_down: &mut TopDown) -> Result<Outcome, Halt> {
-        let Some(state) = self.state_of(arguments) else {
+        self.call_in_plane(arguments, 0, top_down)
+    }
+
+    /// As [`Self::call`]. The formula's parameters beyond the arguments have the value `plane`.
+    #[inline]
+    pub fn call_in_plane(
+        &mut self,
+        arguments: &[Number],
+        plane: i64,
+        top_down: &mut TopDown,
+    ) -> Result<Outcome, Halt> {
+        let Some(mut state) = self.state_of(arguments) else {
             return Ok(top_down.finish(arguments));
         };
+        state
+            .iter_mut()
+            .skip(arguments.len())
+            .for_each(|index| *index = plane);
         if let Some((answer, proposal)) = &self.deferred
             && proposal.roots == Roots::new(&state)
         {

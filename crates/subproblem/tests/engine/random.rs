@@ -9,6 +9,7 @@
 //! | `FUZZ_LOOP_RECORD` | The same, for the programs of loops. |
 //! | `FUZZ_MEMO_RECORD` | The same, for the programs with hand-made memos. |
 //! | `FUZZ_SET_RECORD` | The same, for the recursions over frozensets. |
+//! | `FUZZ_TUPLE_RECORD` | The same, for the recursions that return tuples. |
 //! | `FUZZ_SHORTCUT_RECORD` | The same, for the programs that may have a shortcut. |
 
 mod algebra;
@@ -25,6 +26,7 @@ mod objects;
 mod outline;
 mod shapes;
 mod shortcuts;
+mod tuples;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -111,16 +113,21 @@ fn compiled_loops_agree_with_the_interpreter() {
 
 #[test]
 fn hand_made_memos_agree_with_the_interpreter() {
-    compare_strategies(memos::generate, "FUZZ_MEMO_RECORD");
+    compare_strategies(memos::generate, "FUZZ_MEMO_RECORD", Strategy::Memo);
 }
 
 #[test]
 fn frozensets_agree_with_the_interpreter() {
-    compare_strategies(frozensets::generate, "FUZZ_SET_RECORD");
+    compare_strategies(frozensets::generate, "FUZZ_SET_RECORD", Strategy::Memo);
 }
 
-/// Runs the programs of a generator under each strategy. A fair share of them must compile.
-fn compare_strategies(generate: fn(u64) -> String, record_variable: &str) {
+#[test]
+fn tuples_and_counting_loops_agree_with_the_interpreter() {
+    compare_strategies(tuples::generate, "FUZZ_TUPLE_RECORD", Strategy::Table);
+}
+
+/// Runs the programs of a generator under each strategy. A fair share of them must get `goal`.
+fn compare_strategies(generate: fn(u64) -> String, record_variable: &str, goal: Strategy) {
     let first = setting("FUZZ_SEED").unwrap_or(0);
     let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
     let mut record = record_file(record_variable);
@@ -130,9 +137,9 @@ fn compare_strategies(generate: fn(u64) -> String, record_variable: &str) {
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
         let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
         write_record(&mut record, seed, &program, &expected);
-        for (name, options) in contenders(seed, 0) {
+        for (name, options) in contenders(seed, u64::from(goal == Strategy::Table)) {
             let actual = answer(&program, options);
-            compiled += u64::from(name == "memo" && actual.strategy == Some(Strategy::Memo));
+            compiled += u64::from(name == goal.to_string() && actual.strategy == Some(goal));
             if actual.text != expected.text || !expected.is_pythons {
                 eprintln!(
                     "{}",
@@ -144,7 +151,7 @@ fn compare_strategies(generate: fn(u64) -> String, record_variable: &str) {
         }
     }
     assert!(failures.is_empty(), "these seeds failed: {failures:?}");
-    assert!(compiled >= count / 5, "only {compiled} programs compiled");
+    assert!(compiled >= count / 5, "only {compiled} programs got {goal}");
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -212,6 +212,16 @@ impl Emitter<'_, '_> {
                 let length = self.builder.ins().isub(width, zeros);
                 self.plain(Type::INT, length)
             }
+            (Builtin::Scratch(id, op), [] | [_])
+                if let Some(helper) = machine::scratch_helper(op) =>
+            {
+                let (id, zero) = (self.address(id.0), self.constant(0));
+                let [bits, tag] =
+                    (operands.first()).map_or([zero; 2], |operand| [operand.bits, operand.tag]);
+                let succeeded = self.call_helper(helper, &[id, bits, tag]);
+                self.proceed_if(succeeded, self.fail);
+                self.operand(0, builtin.result())
+            }
             _ => self.delegate(Operation::Builtin(builtin), operands, builtin.result()),
         }
     }

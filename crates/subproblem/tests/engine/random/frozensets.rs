@@ -54,7 +54,11 @@ pub fn generate(seed: u64) -> String {
         format!("best = {extreme}(best, {value})\nbest += 1"),
     ]);
     let update = update.replace('\n', "\n        ");
-    let body = match dice.between(0, 3) {
+    let body = match dice.between(0, 4) {
+        4 => format!(
+            "top, member = {extreme}(({value}, {}) for x in {items})\n    return top + member",
+            dice.pick(&["x", "x % 2", "x > 8"])
+        ),
         0 => format!("return {extreme}(({value} for x in {items} if {filter}), default={start})"),
         1 => format!("return sum([{value} for x in {items} if {filter}])"),
         _ => format!(

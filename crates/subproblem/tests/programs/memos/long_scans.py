@@ -4,7 +4,7 @@
 100
 """
 
-# auto: run = memo
+# auto: run = table
 
 from functools import cache
 
