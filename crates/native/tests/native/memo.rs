@@ -157,7 +157,9 @@ fn operations_agree_with_their_definitions() {
                 let must_work = of == Type::ANY && small.contains(&a) && small.contains(&b);
                 match definition(a, b) {
                     Some(expected) if must_work || result.is_some() => {
-                        assert_eq!(result, Some(expected), "{value:?} on {a:?}, {b:?}");
+                        // As text, a NaN equals itself. Arm's has a word, where x86's faults.
+                        let [result, expected] = [result, Some(expected)].map(|n| format!("{n:?}"));
+                        assert_eq!(result, expected, "{value:?} on {a:?}, {b:?}");
                     }
                     None if must_work => assert_eq!(result, None, "{value:?} on {a:?}, {b:?}"),
                     _ => {}

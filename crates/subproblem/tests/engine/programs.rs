@@ -118,7 +118,10 @@ fn check_examples(program: &Program, options: &Options) -> Checked {
         let is_bool = |text: &str| matches!(text, "True\n" | "False\n");
         example.passed && is_bool(&example.expected) == is_bool(&example.actual)
     };
-    for example in tests.examples.iter().filter(|example| !is_right(example)) {
+    for (at, example) in tests.examples.iter().enumerate() {
+        if is_right(example) || is_right_for_this_library(program, at, example)? {
+            continue;
+        }
         let error = example.error.as_ref().map_or(String::new(), Error::render);
         faults.push(format!(
             "line {}: {}expected: {}  actual: {}{error}",
@@ -126,6 +129,20 @@ fn check_examples(program: &Program, options: &Options) -> Checked {
         ));
     }
     Ok((faults, tests.functions))
+}
+
+/// An example marked `# glibc` has another answer with another C library, as it does in CPython.
+fn is_right_for_this_library(
+    program: &Program,
+    at: usize,
+    example: &Example,
+) -> Result<bool, Error> {
+    let has_glibc = cfg!(all(target_os = "linux", target_env = "gnu"));
+    if has_glibc || !example.source.contains("# glibc") || example.error.is_some() {
+        return Ok(false);
+    }
+    let interpreted = program.test(&crate::roomy_options().strategy(Strategy::Interpret))?;
+    Ok(interpreted.examples[at].actual == example.actual)
 }
 
 /// Checks the comments `# strategy: NAME = STRATEGY` and `# auto: NAME = STRATEGY`.

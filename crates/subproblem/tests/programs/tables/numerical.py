@@ -2,7 +2,7 @@
 
 A sum of differences from the plain product shows every bit of every square.
 
->>> square_gaps(89, 89)
+>>> square_gaps(89, 89)  # glibc
 6.223352055911846e-07
 >>> warped(70, 60)
 252.4530433970333
