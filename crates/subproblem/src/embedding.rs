@@ -18,6 +18,7 @@ use crate::session::Session;
 use crate::{Call, Error, Options, Report, worker};
 pub use subproblem_explain::CellKind;
 pub use subproblem_lowering::{LONGEST_DOT, LONGEST_NORM};
+pub use subproblem_recurrence::Elementary;
 
 /// How long either side looks for the other's message before it sleeps. Waking a thread takes
 /// about as long, which would be most of the time of a driver that makes many small calls.

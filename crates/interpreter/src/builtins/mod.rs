@@ -29,7 +29,7 @@ pub(crate) use container::set::update as update_set;
 pub(crate) use modules::enumeration::{class_method, make_members};
 pub use modules::import;
 pub(crate) use modules::numpy;
-pub use modules::numpy::MODULE as NUMPY;
+pub use modules::numpy::{METHODS as NUMPY_METHODS, MODULE as NUMPY, TOLERANCES};
 pub(crate) use modules::record::{is_record, make_fields, record_class};
 pub use names::{attribute, lookup, method, names, qualified_name, unknown_name};
 pub(crate) use names::{is_refused, lists};

@@ -31,7 +31,17 @@ fn as_float64(number: Scalar) -> Scalar {
 
 impl Lowerer<'_> {
     /// A function of NumPy's, or the method of an array that has its name.
-    pub fn call_numpy(&mut self, name: &str, arguments: Arguments) -> Lower<Term> {
+    pub fn call_numpy(&mut self, name: &str, mut arguments: Arguments) -> Lower<Term> {
+        if name == "isclose" && arguments.positional.len() >= 2 {
+            for (own, default) in builtins::TOLERANCES
+                .into_iter()
+                .skip(arguments.positional.len() - 2)
+            {
+                let given = arguments.take(own);
+                (arguments.positional)
+                    .push(given.unwrap_or(Scalar::from(Number::Float(default)).into()));
+            }
+        }
         let terms = self.positional(arguments, name)?;
         let terms: Vec<Term> = terms.into_iter().map(|term| self.settle(term)).collect();
         Ok(Term::Number(match (name, &terms[..]) {
@@ -45,6 +55,31 @@ impl Lowerer<'_> {
                     return Err(self.refuse(Cause::Call(name.into())));
                 }
                 total.binary(BinaryOp::Divide, self.length(items.clone())?)
+            }
+            ("argmin" | "argmax", [items]) => {
+                let sequence = self.array_like(items)?;
+                self.holds_floats(&sequence)?;
+                let is_least = Scalar::from(name == "argmin").into();
+                return self.call_prelude("position_of_best", vec![items.clone(), is_least]);
+            }
+            ("var" | "std", [items]) => {
+                let centre = self.call_numpy("mean", vec![items.clone()].into())?;
+                let centre = self.settle(centre);
+                let variance = self.call_prelude("variance", vec![items.clone(), centre])?;
+                let variance = self.settle(variance);
+                return if name == "std" {
+                    self.ufunc("sqrt", &[variance])
+                } else {
+                    Ok(variance)
+                };
+            }
+            ("isfinite" | "isinf" | "isnan", [_]) | ("isclose", [_, _, _, _]) => {
+                terms.iter().try_for_each(|term| self.refuse_array(term))?;
+                let holds = self.call_prelude(&format!("numpy_{name}"), terms)?;
+                let holds = self
+                    .number(holds, "a NumPy function")?
+                    .unary(UnaryOp::ToBool);
+                Mark::Data(Dtypes::only(Dtype::Bool)).on(holds)
             }
             ("dot", [left, right]) => {
                 let (left, right) = (
@@ -69,7 +104,9 @@ impl Lowerer<'_> {
     /// A method of an array.
     pub fn array_method(&mut self, array: Term, name: &str, arguments: Arguments) -> Lower<Term> {
         match name {
-            "min" | "max" | "sum" | "mean" => self.call_numpy(name, arguments.with_first(array)),
+            _ if builtins::NUMPY_METHODS.contains(&name) => {
+                self.call_numpy(name, arguments.with_first(array))
+            }
             _ => Err(self.refuse(Cause::Call(name.into()))),
         }
     }
@@ -228,7 +265,8 @@ impl Lowerer<'_> {
             .iter()
             .map(|term| self.number(term.clone(), "a NumPy function"));
         let numbers: Vec<Scalar> = numbers.collect::<Lower<_>>()?;
-        let function = Elementary::in_math(name).or((name == "hypot").then_some(Elementary::Hypot));
+        let function = Elementary::in_math(&name.replace("arc", "a"))
+            .or((name == "hypot").then_some(Elementary::Hypot));
         let pair = || Term::tuple(operands.to_vec());
         Ok(Term::Number(match (name, &numbers[..]) {
             ("absolute", [x]) => Mark::Strong.on(x.clone()).unary(UnaryOp::Abs),
@@ -244,6 +282,19 @@ impl Lowerer<'_> {
             }
             ("power", [base, exponent]) => {
                 self.power(Mark::Wide.on(base.clone()), exponent.clone())
+            }
+            ("sign" | "round" | "rint" | "floor" | "ceil", [x]) => {
+                let whole = match (name, self.are_floats([x.of].into_iter())?) {
+                    ("round", false) => return Ok(Mark::Wide.on(x.clone()).into()),
+                    // What these give for an int has changed between releases.
+                    ("floor" | "ceil", false) => return Err(self.refuse(Cause::Call(name.into()))),
+                    ("sign", false) => return self.call_prelude("numpy_sign", operands.to_vec()),
+                    ("sign", true) => "numpy_float_sign",
+                    ("floor", true) => "numpy_floor",
+                    ("ceil", true) => "numpy_ceil",
+                    _ => "numpy_rint",
+                };
+                return self.call_prelude(whole, operands.to_vec());
             }
             ("logaddexp", [_, _]) => {
                 return self.call_prelude("numpy_logaddexp", operands.to_vec());

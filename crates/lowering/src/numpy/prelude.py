@@ -1,7 +1,7 @@
 """NumPy's functions that lowering inlines. This file continues `../prelude.py`, and is never run."""
 
 from collections.abc import Sequence
-from math import atan2, exp, log1p
+from math import atan2, ceil, exp, floor, inf, log1p
 from typing import Any
 
 
@@ -54,3 +54,65 @@ def sum_in_pairs(items: Sequence) -> float:
     for i in range(count - count % 8, count):
         total += items[i]
     return 0.0 + total
+
+
+def whole_float(x: float, whole: int) -> float:
+    """A zero has the sign of what was rounded to it."""
+    return wide(float(whole) if whole else x * 0.0)
+
+
+def numpy_floor(number: float, /) -> float:
+    x = float(wide(number))
+    return whole_float(x, floor(x))
+
+
+def numpy_ceil(number: float, /) -> float:
+    x = float(wide(number))
+    return whole_float(x, ceil(x))
+
+
+def numpy_rint(number: float, /) -> float:
+    x = float(wide(number))
+    return whole_float(x, round(x))
+
+
+def numpy_sign(number: Any, /) -> Any:
+    x = wide(number)
+    return wide(1 if x > 0 else -1 if x < 0 else 0)
+
+
+def numpy_float_sign(number: float, /) -> float:
+    assert not numpy_isnan(number)
+    return wide(float(numpy_sign(number)))
+
+
+def numpy_isfinite(number: Any, /) -> bool:
+    return abs(float(number)) < inf
+
+
+def numpy_isinf(number: Any, /) -> bool:
+    return abs(float(number)) == inf
+
+
+def numpy_isnan(number: Any, /) -> bool:
+    return not abs(float(number)) <= inf
+
+
+def numpy_isclose(left: Any, right: Any, rtol: float, atol: float, /) -> bool:
+    a, b = float(wide(left)), float(wide(right))
+    return a == b or abs(b) < inf and abs(a - b) <= float(wide(atol)) + float(wide(rtol)) * abs(b)
+
+
+def position_of_best(items: Sequence, is_least: bool) -> Any:
+    position, best = 0, wide(items[0])
+    for i in range(len(items)):
+        item = wide(items[i])
+        assert not numpy_isnan(item)
+        if item < best if is_least else item > best:
+            position, best = i, item
+    return wide(position)
+
+
+def variance(items: Sequence, centre: float) -> float:
+    squares = [(item - centre) * (item - centre) for item in items]
+    return sum_in_pairs(squares) / len(items)

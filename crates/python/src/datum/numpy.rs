@@ -3,12 +3,19 @@
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PySlice, PyType};
-use subproblem::embedding::{LONGEST_DOT, LONGEST_NORM};
+use pyo3::types::{PyBytes, PyDict, PySlice, PyTuple, PyType};
+use subproblem::embedding::{Elementary, LONGEST_DOT, LONGEST_NORM};
 use subproblem_interpreter::builtins::NUMPY;
 
 /// NumPy calls the C library for these, except that it has routines of its own for AVX-512.
 const DISPATCHED: [&str; 6] = ["exp", "expm1", "log", "log2", "log10", "log1p"];
+
+/// Which of these NumPy leaves to the C library depends on its release and on the processor.
+const TRIED: [&str; 10] = [
+    "sin", "cos", "tan", "arcsin", "arccos", "arctan", "arctan2", "sinh", "cosh", "tanh",
+];
+/// The operands that such a function is tried on. Two routines differ for one in a few hundred at least.
+const OPERANDS: i32 = 20_000;
 
 /// The rows of each length that a BLAS is tried on. Another order of operations, or a fused one,
 /// changes the last bit for about one row in four.
@@ -75,6 +82,12 @@ fn is_exact(numpy: &Bound<'_, PyModule>, name: &str) -> PyResult<bool> {
         let core = py.import("numpy._core._multiarray_umath")?;
         let features = core.getattr("__cpu_features__")?.cast_into::<PyDict>()?;
         (features.get_item("AVX512F")?).map_or(Ok(true), |has| Ok(!has.is_truthy()?))
+    } else if let Some(at) = TRIED.iter().position(|&own| own == name) {
+        static VERDICTS: [PyOnceLock<bool>; TRIED.len()] =
+            [const { PyOnceLock::new() }; TRIED.len()];
+        VERDICTS[at]
+            .get_or_try_init(py, || calls_the_library(numpy, name))
+            .copied()
     } else if ["dot", "norm"].contains(&name) {
         IS_PLAIN_BLAS
             .get_or_try_init(py, || adds_in_order(numpy))
@@ -106,4 +119,31 @@ fn adds_in_order(numpy: &Bound<'_, PyModule>) -> PyResult<bool> {
         }
     }
     Ok(true)
+}
+
+/// Whether a function gives `math`'s bits on operands of many sizes, and so is the same routine.
+fn calls_the_library(numpy: &Bound<'_, PyModule>, name: &str) -> PyResult<bool> {
+    let Some(own) = Elementary::in_math(&name.replace("arc", "a")) else {
+        return Ok(false);
+    };
+    let scales = if name.ends_with("csin") || name.ends_with("ccos") {
+        1
+    } else {
+        8
+    };
+    let operand = |seed: i32| f64::from(seed).sin() * f64::from(1 << (seed % scales));
+    let rows: Vec<Vec<f64>> = (0..own.arity() as i32)
+        .map(|row| {
+            (0..OPERANDS)
+                .map(|seed| operand(row * OPERANDS + seed))
+                .collect()
+        })
+        .collect();
+    let found = numpy.call_method1(name, PyTuple::new(numpy.py(), &rows)?)?;
+    let found: Vec<f64> = found.call_method0("tolist")?.extract()?;
+    let expected = |at: usize| own.apply(rows.iter().map(|row| row[at]));
+    Ok(found
+        .iter()
+        .enumerate()
+        .all(|(at, &value)| Some(value) == expected(at)))
 }

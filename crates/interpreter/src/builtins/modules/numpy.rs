@@ -21,6 +21,29 @@ pub static MODULE: Module = Module {
         "log1p"(1..=1) => |vm, args| real(vm, args, |x| x[0].ln_1p()),
         "fabs"(1..=1) => |vm, args| real(vm, args, |x| x[0].abs()),
         "float64"(1..=1) => |vm, args| real(vm, args, |x| x[0]),
+        "sin"(1..=1) => |vm, args| real(vm, args, |x| x[0].sin()),
+        "cos"(1..=1) => |vm, args| real(vm, args, |x| x[0].cos()),
+        "tan"(1..=1) => |vm, args| real(vm, args, |x| x[0].tan()),
+        "arcsin"(1..=1) => |vm, args| real(vm, args, |x| x[0].asin()),
+        "arccos"(1..=1) => |vm, args| real(vm, args, |x| x[0].acos()),
+        "arctan"(1..=1) => |vm, args| real(vm, args, |x| x[0].atan()),
+        "sinh"(1..=1) => |vm, args| real(vm, args, |x| x[0].sinh()),
+        "cosh"(1..=1) => |vm, args| real(vm, args, |x| x[0].cosh()),
+        "tanh"(1..=1) => |vm, args| real(vm, args, |x| x[0].tanh()),
+        "floor"(1..=1) => |vm, args| real(vm, args, |x| x[0].floor()),
+        "ceil"(1..=1) => |vm, args| real(vm, args, |x| x[0].ceil()),
+        "rint"(1..=1) => |vm, args| real(vm, args, |x| x[0].round_ties_even()),
+        "round"(1..=1) => |vm, args| broadcast(vm, &args, &round),
+        "sign"(1..=1) => |vm, args| broadcast(vm, &args, &sign),
+        "isfinite"(1..=1) => |_, args| Ok(number::to_float(&args[0])?.is_finite().into()),
+        "isinf"(1..=1) => |_, args| Ok(number::to_float(&args[0])?.is_infinite().into()),
+        "isnan"(1..=1) => |_, args| Ok(number::to_float(&args[0])?.is_nan().into()),
+        "isclose"(2..=4, "rtol", "atol") => is_close,
+        "argmin"(1..=1) => |vm, args| position(vm, "min", &args[0]),
+        "argmax"(1..=1) => |vm, args| position(vm, "max", &args[0]),
+        "var"(1..=1) => |vm, args| variance(vm, args).and_then(|variance| float64(vm, variance)),
+        "std"(1..=1) => |vm, args| variance(vm, args).and_then(|variance| float64(vm, variance.sqrt())),
+        "arctan2"(2..=2) => |vm, args| real(vm, args, |x| x[0].atan2(x[1])),
         "hypot"(2..=2) => |vm, args| real(vm, args, |x| x[0].hypot(x[1])),
         "logaddexp"(2..=2) => |vm, args| real(vm, args, |x| log_add_exp(x[0], x[1])),
         "absolute"(1..=1) => |vm, args| broadcast(vm, &args, &|vm, x| like(vm, "abs", x)),
@@ -39,6 +62,14 @@ pub static MODULE: Module = Module {
     constants: &[],
 };
 
+/// The functions that are also methods of an array.
+pub const METHODS: [&str; 8] = [
+    "min", "max", "sum", "mean", "argmin", "argmax", "var", "std",
+];
+
+/// The tolerances of `isclose`, with their defaults.
+pub const TOLERANCES: [(&str, f64); 2] = [("rtol", 1e-5), ("atol", 1e-8)];
+
 /// NumPy adds this many floats, or more, in as many lanes.
 const LANES: usize = 8;
 /// It first cuts a longer row in halves.
@@ -48,9 +79,7 @@ type Ufunc<'a> = &'a dyn Fn(&mut Interpreter, &[Value]) -> Result<Value>;
 
 /// The method of an array that has this name.
 pub(crate) fn method(name: &str) -> Option<Value> {
-    MODULE
-        .member(name)
-        .filter(|_| ["min", "max", "sum", "mean"].contains(&name))
+    MODULE.member(name).filter(|_| METHODS.contains(&name))
 }
 
 /// `left op right`, where one is an array or bears NumPy's type.
@@ -227,4 +256,52 @@ fn norm(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
             .fold(0.0, |total, item| total + item * item)
             .sqrt(),
     )
+}
+
+fn round(vm: &mut Interpreter, operands: &[Value]) -> Result<Value> {
+    match *operands[0].plain() {
+        Value::Float(float) => float64(vm, float.round_ties_even()),
+        _ => Ok(operands[0].clone()),
+    }
+}
+
+fn sign(vm: &mut Interpreter, operands: &[Value]) -> Result<Value> {
+    let float = number::to_float(&operands[0])?;
+    let sign = i64::from(float > 0.0) - i64::from(float < 0.0);
+    match is_float(&operands[0]) {
+        true => float64(vm, sign as f64),
+        false => Ok(sign.into()),
+    }
+}
+
+fn is_close(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let (a, b) = (number::to_float(&args[0])?, number::to_float(&args[1])?);
+    let [relative, absolute] = [0, 1].map(|at| {
+        let (name, default) = TOLERANCES[at];
+        args.either(2 + at, name)
+            .map_or(Ok(default), number::to_float)
+    });
+    Ok((a == b || b.is_finite() && (a - b).abs() <= absolute? + relative? * b.abs()).into())
+}
+
+/// Where the least or the greatest item first comes.
+fn position(vm: &mut Interpreter, name: &str, row: &Value) -> Result<Value> {
+    let items = vm.collect(row)?;
+    let best = like(vm, name, &[Value::tuple(items.clone())])?;
+    Ok(items
+        .iter()
+        .position(|item| item.is(&best))
+        .unwrap_or(0)
+        .into())
+}
+
+fn variance(vm: &mut Interpreter, args: Args<'_>) -> Result<f64> {
+    let (centre, items) = (
+        number::to_float(&mean(vm, args)?)?,
+        floats(&vm.collect(&args[0])?)?,
+    );
+    let squares = items
+        .iter()
+        .map(|item| Value::Float((item - centre) * (item - centre)));
+    Ok(number::to_float(&sum(vm, &Value::list(squares.collect()))?)? / items.len() as f64)
 }
