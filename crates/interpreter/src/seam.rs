@@ -46,8 +46,31 @@ pub trait Compiled {
     /// A mutable argument is frozen only if it was reachable from the offer.
     fn call(&mut self, arguments: &[Value]) -> Outcome;
 
+    /// The least or the greatest result of a box of calls, unless they must be made one by one.
+    fn sweep(&mut self, _: &Sweep) -> Result<Option<Value>, Halt> {
+        Ok(None)
+    }
+
     /// The work done in all calls so far, for each memoised function, the offered one first.
     fn progress(&self) -> Vec<Progress>;
+}
+
+/// The `min` or the `max` of a function over a box of ints.
+pub struct Sweep {
+    /// The arguments of the first call and of the last, which differ only in the loop variables.
+    pub corners: [Vec<Value>; 2],
+    /// The positions of the loop variables among those, outermost first.
+    pub loops: Vec<usize>,
+    /// Whether it is the `max`.
+    pub is_max: bool,
+}
+
+impl Sweep {
+    /// The number of values of the loop variable at a position.
+    pub(crate) fn side(&self, slot: usize) -> i64 {
+        let [first, last] = [0, 1].map(|end| self.corners[end][slot].as_int().unwrap_or(0));
+        last.saturating_sub(first).saturating_add(1)
+    }
 }
 
 /// The end of one compiled call.

@@ -148,6 +148,14 @@ impl Interface {
         self.facts.result_types.may_wrap
     }
 
+    /// Whether the first function's results are Python's numbers, and a call changes nothing.
+    pub fn gives_plain_numbers(&self) -> bool {
+        let changes_nothing = !self.facts.default_dicts.may_grow();
+        matches!(self.result, Shape::Number(_))
+            && !self.facts.dialect().has_numpy
+            && changes_nothing
+    }
+
     /// Whether lowering reached the node of the program at `span`, and so found no side effect in it.
     pub fn has_reached(&self, span: Span) -> bool {
         self.facts.reached.contains(&span)

@@ -11,7 +11,7 @@ use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
 use subproblem_planner::rewrite::{Names, Obstacle, Shortcut};
 use subproblem_planner::{Decline, Fields, Formula, Tuning};
-use subproblem_recurrence::{FunctionId, Number, Origin, Recurrence, Sequences};
+use subproblem_recurrence::{Extremum, FunctionId, Number, Origin, Recurrence, Sequences};
 
 use self::bottom_up::BottomUp;
 use self::by_fields::ByFields;
@@ -201,6 +201,18 @@ impl Runner {
             _ => Ok(self.top_down.finish(arguments)),
         };
         outcome.unwrap_or_else(Outcome::Halt)
+    }
+
+    /// The least or the greatest result of the first function over a box, if a table can give it.
+    pub fn sweep(
+        &mut self,
+        corners: [&[Number]; 2],
+        extremum: Extremum,
+    ) -> Result<Option<Number>, Halt> {
+        match &mut self.bottom_up {
+            Some(Ok(bottom_up)) => bottom_up.sweep(corners, extremum),
+            _ => Ok(None),
+        }
     }
 
     /// Gives the values of the states that one state calls, sooner than [`Self::call`] would.

@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use subproblem_limits::{Halt, Limits};
 use subproblem_planner::kernel::{Argument, Kernel};
-use subproblem_planner::{Cell, Plan, Program, Tiling, Tuning};
-use subproblem_recurrence::Array;
+use subproblem_planner::{Cell, Plan, Program, Roots, Tiling, Tuning};
+use subproblem_recurrence::{Array, Extremum};
 
 pub use self::buffer::Buffer;
 use self::checkpoints::Checkpoints;
@@ -100,23 +100,7 @@ impl Table {
         tuning: Tuning,
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        tuning.print("plan", &plan);
-        let code = runnable(program.kernel, tuning)?;
-        let mut views = Vec::new();
-        for view in &program.views {
-            let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes(), tuning.guard)?;
-            view.fill(arrays, buffer.bytes_mut());
-            views.push(buffer);
-        }
-        let filler = Filler {
-            code,
-            plan,
-            views,
-            uses_mirror: program.uses_mirror,
-            most_cells: program.most_cells,
-            tuning,
-            limits: limits.clone(),
-        };
+        let filler = Filler::new((plan, program), arrays, tuning, limits)?;
         let layout = &filler.plan.layout;
         let rolling = if tuning.small_tiles && layout.extents.len() == 1 {
             layout
@@ -190,7 +174,51 @@ impl Table {
     }
 }
 
+/// Fills a table without keeping it, and gives `visit` the best cell of each row within a box.
+pub fn scan(
+    planned: (Plan, Program),
+    arrays: &[Array],
+    wanted: (&Roots, Extremum),
+    (tuning, limits): (Tuning, &Limits),
+    visit: &mut impl FnMut(Cell),
+) -> Result<(), Failure> {
+    let mut filler = Filler::new(planned, arrays, tuning, limits)?;
+    let layout = filler.plan.layout.clone();
+    let mut storage = filler.storage(layout.rolling_layers())?;
+    for layer in 0..layout.extents[0] {
+        filler.fill(&mut storage, layer + 1, Some(0..layout.columns()))?;
+        let bytes = &storage.cells.bytes()[filler.layer_bytes(&storage, layer)];
+        filler.plan.scan((layer, bytes), wanted, visit);
+    }
+    Ok(())
+}
+
 impl Filler {
+    fn new(
+        (plan, program): (Plan, Program),
+        arrays: &[Array],
+        tuning: Tuning,
+        limits: &Limits,
+    ) -> Result<Self, Failure> {
+        tuning.print("plan", &plan);
+        let code = runnable(program.kernel, tuning)?;
+        let mut views = Vec::new();
+        for view in &program.views {
+            let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes(), tuning.guard)?;
+            view.fill(arrays, buffer.bytes_mut());
+            views.push(buffer);
+        }
+        Ok(Self {
+            code,
+            plan,
+            views,
+            uses_mirror: program.uses_mirror,
+            most_cells: program.most_cells,
+            tuning,
+            limits: limits.clone(),
+        })
+    }
+
     /// Room for `layers` layers: all of them, or else a power of two unless there is one dimension.
     fn storage(&self, layers: i64) -> Result<Storage, Failure> {
         let layout = &self.plan.layout;

@@ -13,6 +13,7 @@ mod differences;
 mod emit;
 mod encoding;
 mod exact;
+mod extreme;
 mod fields;
 mod formula;
 mod interval;

@@ -380,7 +380,12 @@ impl Plan {
         if self.layout.packed {
             return Cell::Int((bytes[0] >> (place % 8) & 1).into());
         }
-        let bits = lane.decode_bits(bytes);
+        self.cell_of(lane.decode_bits(bytes))
+    }
+
+    /// The cell whose lane holds these bits.
+    pub(crate) fn cell_of(&self, bits: i64) -> Cell {
+        let lane = self.encoding.lane;
         let float = match lane {
             Lane::F32 | Lane::F64 => lane.decode_float(bits),
             _ if bits == lane.infinity(true) && self.encoding.cell.plus_infinity => f64::INFINITY,
@@ -426,6 +431,19 @@ impl std::fmt::Display for Plan {
 }
 
 impl Formula {
+    /// The number in a cell, if that is the same whichever state the cell is of.
+    pub fn sole_value(&self, cell: Cell) -> Option<Number> {
+        let is_ints = self.result.within(Type::INT | Type::INFINITY);
+        match cell {
+            Cell::Int(value) if is_ints => Some(Number::Int(value)),
+            Cell::Float(value) if value.is_infinite() || self.result.within(Type::FLOAT) => {
+                Some(Number::Float(value))
+            }
+            Cell::Float(value) if is_ints => Some(Number::Int(value as i64)),
+            _ => None,
+        }
+    }
+
     /// The Python value of a state, from its cell. `None` if the cell doesn't show its type.
     pub fn typed(&self, arrays: &[Array], state: &[i64], cell: Cell) -> Option<Number> {
         let (whole, float) = match cell {

@@ -4,14 +4,16 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use subproblem_explain::guide::Guide;
-use subproblem_interpreter::seam::{Compiled, Compiler, Eagerness, Offer, Outcome, Progress};
+use subproblem_interpreter::seam::{
+    Compiled, Compiler, Eagerness, Offer, Outcome, Progress, Sweep,
+};
 use subproblem_interpreter::{
     Function, Interpreter, Memoisation, Reason, Shortcut, Strategy, Value, deep,
 };
 use subproblem_limits::{Halt, Limits};
 use subproblem_lowering::{Ending, Interface, lower};
 use subproblem_native::{self as native, Policy, Runner};
-use subproblem_recurrence::{Floats, FunctionId, Number};
+use subproblem_recurrence::{Extremum, Floats, FunctionId, Number};
 use subproblem_syntax::Span;
 
 use crate::guide::NativeGuide;
@@ -56,6 +58,31 @@ struct Enrolled(Rc<RefCell<Native>>);
 impl Compiled for Enrolled {
     fn call(&mut self, arguments: &[Value]) -> Outcome {
         self.0.borrow_mut().call(arguments)
+    }
+
+    fn sweep(&mut self, sweep: &Sweep) -> Result<Option<Value>, Halt> {
+        let Code {
+            runner, interface, ..
+        } = &mut self.0.borrow_mut().code;
+        let mut words = |corner: &[Value]| {
+            let mut words = Vec::new();
+            interface
+                .arguments(corner, runner.sequences(), &mut words)
+                .map(|()| words)
+        };
+        let (Some(first), Some(last)) = (words(&sweep.corners[0]), words(&sweep.corners[1])) else {
+            return Ok(None);
+        };
+        if !interface.gives_plain_numbers() {
+            return Ok(None);
+        }
+        let extremum = if sweep.is_max {
+            Extremum::Max
+        } else {
+            Extremum::Min
+        };
+        let best = runner.sweep([&first, &last], extremum)?;
+        Ok(best.and_then(|best| interface.result(best, runner.sequences())))
     }
 
     fn progress(&self) -> Vec<Progress> {

@@ -223,12 +223,22 @@ impl Translator<'_> {
         let loops = self.loops(&reduction.items, Consumer::Reduce(reducer), span);
         let element = self.in_loop(|this| this.operand(&reduction.items.element));
         let initial = reduction.initial.as_ref().map(|it| self.operand(it));
+        let sweep = self.sweep(reduction);
         Operand::new(move |vm, frame| {
             let mut items = loops.start(vm, frame)?;
             let initial = initial.as_ref().map(|it| it.get(vm, frame)).transpose()?;
             let mut result = first_result(reducer, initial.as_ref()).at(span)?;
             loops.each(vm, frame, &mut items, &mut result, |vm, frame, result| {
+                // The first call is made as usual, and leaves compiled code if there can be any.
+                let sweep = sweep.as_ref().filter(|_| result.is_none());
+                let sweep = sweep.and_then(|sweep| sweep.prepare(vm, frame));
                 let item = element.get(vm, frame)?;
+                if let Some((function, sweep)) = sweep
+                    && let Some(best) = vm.sweep(&function, &sweep)?
+                {
+                    *result = Some(best);
+                    return Ok(Break(()));
+                }
                 fold(vm, reducer, result, item)
             })?;
             result.or(initial).ok_or_else(|| empty(reducer).at(span))

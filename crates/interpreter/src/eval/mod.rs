@@ -19,6 +19,7 @@ mod operators;
 mod spelled_out;
 mod statement;
 mod stepwise;
+mod sweep;
 mod target;
 mod variable;
 

@@ -101,6 +101,31 @@ impl Roots {
         }
     }
 
+    /// Adds the calls of a sweep after its first, as a progression for each run of its inner loop.
+    pub(super) fn add_sweep(&mut self, sweep: &crate::seam::Sweep) {
+        let Some((&inner, outer)) = sweep.loops.split_last() else {
+            return;
+        };
+        for mut row in 0..outer.iter().map(|&slot| sweep.side(slot)).product() {
+            let (mut first, skipped) = (sweep.corners[0].clone(), i64::from(row == 0));
+            let mut advance =
+                |slot: usize, by| first[slot] = Value::Int(first[slot].as_int().unwrap_or(0) + by);
+            advance(inner, skipped);
+            for &slot in outer.iter().rev() {
+                advance(slot, row % sweep.side(slot));
+                row /= sweep.side(slot);
+            }
+            self.close(false);
+            self.open = Progression {
+                steps: (0..first.len())
+                    .map(|slot| i64::from(slot == inner))
+                    .collect(),
+                first,
+                length: sweep.side(inner) - skipped,
+            };
+        }
+    }
+
     fn close(&mut self, is_ordered: bool) {
         let Self { closed, open } = self;
         let mut count = |key: &[Value]| {

@@ -10,7 +10,7 @@ use super::snapshot::Snapshot;
 use super::store::{exact_hash, is_plain};
 use super::{Kind, Recurrence};
 use crate::life::Event;
-use crate::seam::{Compiled, Eagerness, Offer, Outcome};
+use crate::seam::{Compiled, Eagerness, Offer, Outcome, Sweep};
 use crate::value::tracked::Moment;
 use crate::{Args, Cause, ErrorKind, Function, Interpreter, Reason, Result, Value};
 
@@ -19,6 +19,9 @@ const COMPILATION: u64 = 4096;
 
 /// The rounds of loops that do, for a recurrence that scans much and calls little.
 const ROUNDS_IN_COMPILATION: u64 = 1 << 17;
+
+/// A sweep of this many calls repays compiling.
+const CALLS_IN_LARGE_SWEEP: f64 = 32768.0;
 
 /// After this many faults, later calls are taken to be like them.
 const MOST_FAULTS: u32 = 3;
@@ -160,6 +163,55 @@ impl Interpreter {
         let answer = self.call_compiled(call, &mut blocked);
         unblock(&blocked);
         answer
+    }
+
+    /// Whether a sweep is worth trying. If so, the function is offered at its next call.
+    pub(crate) fn expect_sweep(&mut self, function: &Function, sweep: &Sweep) -> bool {
+        let calls: f64 = sweep
+            .loops
+            .iter()
+            .map(|&slot| sweep.side(slot) as f64)
+            .product();
+        let is_worthwhile = (self.recurrences.compiler.as_ref()).is_some_and(|(_, eagerness)| {
+            calls >= CALLS_IN_LARGE_SWEEP || *eagerness == Eagerness::AtOnce
+        });
+        let is_plain =
+            self.observer.is_none() && function.takes_as_given(Args::new(&sweep.corners[0]));
+        let recurrence = function
+            .recurrence
+            .as_deref()
+            .filter(|_| is_worthwhile && is_plain);
+        recurrence
+            .inspect(|it| it.state.borrow_mut().offering.work |= COMPILATION)
+            .is_some()
+    }
+
+    /// The result of a sweep whose first call has been made, from the code that the function has.
+    pub(crate) fn sweep(
+        &mut self,
+        function: &Rc<Function>,
+        sweep: &Sweep,
+    ) -> Result<Option<Value>> {
+        let Some(it) = function.recurrence.as_deref() else {
+            return Ok(None);
+        };
+        self.review(function, it, &sweep.corners[0]);
+        // The compiled code may ask the function about itself, so no borrow is held meanwhile.
+        let is_fit = !it.state.borrow().offering.numbers.are_mixed();
+        let mut status = std::mem::take(&mut it.state.borrow_mut().offering.status);
+        let mut result = Ok(None);
+        if let Status::Compiled(code) = &mut status
+            && is_fit
+            && code.has_answered
+            && !code.log.is_ordered
+        {
+            result = code.compiled.sweep(sweep);
+            if matches!(result, Ok(Some(_))) {
+                code.log.record_sweep(sweep);
+            }
+        }
+        it.state.borrow_mut().offering.status = status;
+        Ok(result?)
     }
 
     /// Offers each running root, outermost first, and unwinds to the first that is answered.

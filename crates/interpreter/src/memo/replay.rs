@@ -98,6 +98,13 @@ impl Log {
         }
     }
 
+    /// Records the calls of a sweep after its first.
+    pub(super) fn record_sweep(&self, sweep: &crate::seam::Sweep) {
+        if !self.creditors.is_empty() {
+            self.roots.borrow_mut().add_sweep(sweep);
+        }
+    }
+
     /// The caches that have not been cleared since it was opened.
     fn unpaid_creditors(&self) -> impl Iterator<Item = Rc<Function>> {
         self.creditors.iter().filter_map(|(creditor, generation)| {

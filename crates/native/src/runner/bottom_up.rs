@@ -1,6 +1,7 @@
 //! Decides, call by call, when to build a table or to jump, and keeps what was built.
 
 mod shortcuts;
+mod sweep;
 
 use std::time::Duration;
 
