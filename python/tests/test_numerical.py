@@ -328,3 +328,22 @@ def test_a_benchmark(name, tmp_path):
     solve = load(fields / name, "subproblem", {"strict": True}, tmp_path)
     expected = json.loads((fields / "expected.json").read_text())[name]["small"]
     assert solve(**arguments) == pytest.approx(expected, rel=1e-13)
+
+
+@agrees
+def test_functions_that_share_a_table(cache):
+    prices = INTS[0].tolist()
+
+    @cache
+    def free(day, left):
+        if day == 0 or left == 0:
+            return 0 if day == 0 else -math.inf
+        return max(free(day - 1, left), holding(day - 1, left - 1) + prices[day])
+
+    @cache
+    def holding(day, left):
+        if day == 0:
+            return -math.inf
+        return max(holding(day - 1, left), free(day - 1, left) - prices[day])
+
+    return free(39, 9), [holding(day, left) for day in (39, 38, 5, 0) for left in (9, 8, 1, 12)]

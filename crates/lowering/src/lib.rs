@@ -156,6 +156,16 @@ impl Interface {
             && changes_nothing
     }
 
+    /// A later function that takes only ints, and whose results are plain numbers of the first's type.
+    pub fn partner(&self, function: &Rc<Function>) -> Option<FunctionId> {
+        let mut functions = self.facts.functions.iter();
+        let function = functions.position(|own| Rc::ptr_eq(own, function))?;
+        let is_int = |shape: &Shape| *shape == Shape::Number(subproblem_recurrence::Type::INT);
+        let is_alike = self.facts.shape(Meeting::Result { function }) == self.result
+            && self.facts.parameters(function).iter().all(is_int);
+        (function > 0 && is_alike && self.gives_plain_numbers()).then_some(FunctionId(function))
+    }
+
     /// Whether lowering reached the node of the program at `span`, and so found no side effect in it.
     pub fn has_reached(&self, span: Span) -> bool {
         self.facts.reached.contains(&span)

@@ -203,6 +203,12 @@ impl Runner {
         outcome.unwrap_or_else(Outcome::Halt)
     }
 
+    /// The result of a later function that has the first's type, if the table that they share has it.
+    pub fn partner_value(&mut self, function: FunctionId, arguments: &[Number]) -> Option<Number> {
+        let bottom_up = self.bottom_up.as_mut()?.as_mut().ok()?;
+        bottom_up.partner_value(function.0, arguments)
+    }
+
     /// The least or the greatest result of the first function over a box, if a table can give it.
     pub fn sweep(
         &mut self,

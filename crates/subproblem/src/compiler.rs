@@ -219,6 +219,20 @@ impl Native {
         &self.code.interface
     }
 
+    /// The result of a function that this one calls, if their table has it already.
+    pub fn partner_value(&mut self, function: &Rc<Function>, slots: &[Value]) -> Option<Value> {
+        let Code {
+            runner, interface, ..
+        } = &mut self.code;
+        let partner = interface.partner(function)?;
+        let ints = slots.iter().map(|slot| match *slot {
+            Value::Int(int) => Some(Number::Int(int)),
+            _ => None,
+        });
+        let value = runner.partner_value(partner, &ints.collect::<Option<Vec<_>>>()?)?;
+        interface.result(value, runner.sequences())
+    }
+
     pub fn runner(&mut self) -> &mut Runner {
         &mut self.code.runner
     }

@@ -216,6 +216,20 @@ impl BottomUp {
             .typed(&self.arrays, &state, table.get(&state).ok()?)
     }
 
+    /// The value of a state of one of several functions with the first's type, if the table has it.
+    pub fn partner_value(&mut self, function: usize, arguments: &[Number]) -> Option<Number> {
+        let mut state = self.state_of(arguments)?;
+        *state.last_mut()? = function as i64;
+        match &mut self.table {
+            Some((outline, Cells::Words(table))) if outline.contains(&state) => {
+                let value = self.formula.sole_value(table.get(&state).ok()?);
+                // A cell may have lost the sign of a zero.
+                value.filter(|&value| value != Number::Float(0.0))
+            }
+            _ => None,
+        }
+    }
+
     fn has_shortcut_table(&self) -> bool {
         matches!(self.table, Some((_, Cells::Shortcut(..))))
     }

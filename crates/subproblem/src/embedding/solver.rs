@@ -90,6 +90,15 @@ impl Solver {
         program: Option<&[Rc<Function>]>,
     ) -> Verdict<Value> {
         let span = function.written().span;
+        let has_code = |code: &Native| Rc::ptr_eq(code.function(), function);
+        if program.is_none()
+            && !self.compiled.iter().any(has_code)
+            && let Ok(slots) = bind(vm, function, args)
+            && let Some(value) =
+                (self.compiled.iter_mut()).find_map(|code| code.partner_value(function, &slots))
+        {
+            return Ok(Ok(value));
+        }
         let (code, slots) = match self.code_for(vm, function, args) {
             Ok(found) => found,
             Err(rejection) => return Ok(Err(rejection)),
