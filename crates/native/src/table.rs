@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use subproblem_limits::{Halt, Limits};
 use subproblem_planner::kernel::{Argument, Kernel};
-use subproblem_planner::{Cell, Plan, Program, Roots, Tiling, Tuning};
+use subproblem_planner::{Cell, Plan, Program, Roots, Tiling, Tuning, View};
 use subproblem_recurrence::{Array, Extremum};
 
 pub use self::buffer::Buffer;
@@ -72,11 +72,15 @@ struct Storage {
     held: Range<i64>,
 }
 
+/// Copies of the data, which a later table of the same recurrence can use again.
+#[derive(Default)]
+pub struct Views(Vec<(View, Buffer)>);
+
 /// A kernel with its data.
 struct Filler {
     plan: Plan,
     code: Runnable,
-    views: Vec<Buffer>,
+    views: Views,
     uses_mirror: bool,
     most_cells: usize,
     tuning: Tuning,
@@ -95,12 +99,12 @@ impl Table {
     /// Fills a table so that it can give every layer from `first_needed` on.
     pub fn new(
         (plan, program): (Plan, Program),
-        arrays: &[Array],
+        (arrays, spare): (&[Array], Views),
         first_needed: i64,
         tuning: Tuning,
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        let filler = Filler::new((plan, program), arrays, tuning, limits)?;
+        let filler = Filler::new((plan, program), (arrays, spare), tuning, limits)?;
         let layout = &filler.plan.layout;
         let rolling = if tuning.small_tiles && layout.extents.len() == 1 {
             layout
@@ -124,6 +128,10 @@ impl Table {
             table.keep_every_layer()?;
         }
         Ok(table)
+    }
+
+    pub fn into_views(self) -> Views {
+        self.filler.views
     }
 
     pub fn plan(&self) -> &Plan {
@@ -182,7 +190,7 @@ pub fn scan(
     (tuning, limits): (Tuning, &Limits),
     visit: &mut impl FnMut(Cell),
 ) -> Result<(), Failure> {
-    let mut filler = Filler::new(planned, arrays, tuning, limits)?;
+    let mut filler = Filler::new(planned, (arrays, Views::default()), tuning, limits)?;
     let layout = filler.plan.layout.clone();
     let mut storage = filler.storage(layout.rolling_layers())?;
     for layer in 0..layout.extents[0] {
@@ -196,22 +204,27 @@ pub fn scan(
 impl Filler {
     fn new(
         (plan, program): (Plan, Program),
-        arrays: &[Array],
+        (arrays, Views(mut spare)): (&[Array], Views),
         tuning: Tuning,
         limits: &Limits,
     ) -> Result<Self, Failure> {
         tuning.print("plan", &plan);
         let code = runnable(program.kernel, tuning)?;
         let mut views = Vec::new();
-        for view in &program.views {
+        spare.retain(|(view, _)| program.views.contains(view));
+        for view in program.views {
+            if let Some(at) = spare.iter().position(|(known, _)| *known == view) {
+                views.push(spare.swap_remove(at));
+                continue;
+            }
             let mut buffer = Buffer::new(view.length(arrays) * view.lane.bytes(), tuning.guard)?;
             view.fill(arrays, buffer.bytes_mut());
-            views.push(buffer);
+            views.push((view, buffer));
         }
         Ok(Self {
             code,
             plan,
-            views,
+            views: Views(views),
             uses_mirror: program.uses_mirror,
             most_cells: program.most_cells,
             tuning,
@@ -296,10 +309,11 @@ impl Filler {
         columns: Option<Range<i64>>,
     ) -> Result<bool, Failure> {
         let mut arguments = vec![0; Argument::Views as usize];
-        arguments.resize(arguments.len() + self.views.len(), 0);
+        arguments.resize(arguments.len() + self.views.0.len(), 0);
         let mirror = (storage.mirror.as_mut()).map(|mirror| (Argument::Mirror as usize, mirror));
         let buffers = [(Argument::Cells as usize, &mut storage.cells)].into_iter();
-        let views = (Argument::Views as usize..).zip(&mut self.views);
+        let views =
+            (Argument::Views as usize..).zip(self.views.0.iter_mut().map(|(_, buffer)| buffer));
         let mut extents = Vec::new();
         for (slot, buffer) in buffers.chain(mirror).chain(views) {
             arguments[slot] = buffer.address();

@@ -18,7 +18,7 @@ use self::shortcuts::Shortcuts;
 use super::{Outcome, Policy, Strategy, TopDown};
 use crate::backend;
 use crate::shortcut::ShortcutTable;
-use crate::table::{Failure, Table, differences};
+use crate::table::{Failure, Table, Views, differences};
 
 /// Planning and compiling a table takes about this long, in nanoseconds.
 const PREPARATION: f64 = 1e6;
@@ -489,7 +489,10 @@ impl BottomUp {
         self.shortcuts.taken.clear();
         let forecast = Duration::from_nanos(proposal.nanoseconds as u64);
         self.limits.predict(forecast);
-        self.table = None;
+        let mut views = match self.table.take() {
+            Some((_, Cells::Words(table))) => table.into_views(),
+            _ => Views::default(),
+        };
         self.decline = Decline::TooLarge(proposal.cells);
         // The last resorts are scalar, and must not be far slower than what was probed for.
         let slowest = 200.0 * (proposal.nanoseconds + PREPARATION);
@@ -502,7 +505,7 @@ impl BottomUp {
             self.spent += plan.nanoseconds + PREPARATION;
             match Table::new(
                 (plan, program),
-                &self.arrays,
+                (&self.arrays, std::mem::take(&mut views)),
                 first_needed,
                 self.policy.tuning,
                 &self.limits,

@@ -231,9 +231,13 @@ impl Lane {
 
     /// The bits of the element that some bytes start with, sign-extended.
     pub fn decode_bits(self, bytes: &[u8]) -> i64 {
-        let mut word = [0; 8];
-        word[8 - self.bytes()..].copy_from_slice(&bytes[..self.bytes()]);
-        i64::from_le_bytes(word) >> (64 - 8 * self.bytes())
+        let word = bytes.first_chunk().copied().unwrap_or_else(|| {
+            let mut word = [0; 8];
+            word[..self.bytes()].copy_from_slice(&bytes[..self.bytes()]);
+            word
+        });
+        let spare = 64 - 8 * self.bytes();
+        i64::from_le_bytes(word) << spare >> spare
     }
 
     /// The float that an element's bits stand for.
