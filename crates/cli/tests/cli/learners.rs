@@ -459,6 +459,13 @@ fn explains_a_memo_in_a_try_or_built_up_in_place() {
 }
 
 #[test]
+fn does_not_hold_the_memo_that_it_watches() {
+    let source = "def solve(n):\n    memo = {}\n    def f(i):\n        if i not in memo:\n            memo[i] = 1 if i < 2 else (f(i - 1) + f(i - 2)) % 997\n        return memo[i]\n    return f(n)\n";
+    let report = explain(source, &["solve(9)", "--json", "--strategy", "memo"]).json();
+    assert_eq!(report["functions"][0]["strategy"], "memo", "{report}");
+}
+
+#[test]
 fn explains_a_choice_by_length() {
     let source = "def f(n):\n    if n <= 0: return []\n    best = None\n    for c in (2, 3):\n        way = f(n - c) + [c]\n        \
                   if best is None or len(way) < len(best):\n            best = way\n    return best\n";

@@ -340,7 +340,14 @@ impl<'a> Walker<'a> {
         match &target.kind {
             TargetKind::Name(variable) => {
                 self.frame.set(variable, value.value.clone());
-                self.tag(variable.place, value);
+                // A hand-made memo is compiled only if nothing else holds it, as a tag would.
+                let is_memo = self.vm.is_memo_name(&variable.name)
+                    && value.term.is_none()
+                    && matches!(value.value, Value::List(_) | Value::Dict(_));
+                self.tag(
+                    variable.place,
+                    if is_memo { Tagged::default() } else { value },
+                );
             }
             TargetKind::Subscript(object, index) => {
                 let (object, index) = (self.expr(object)?.value, self.expr(index)?.value);
