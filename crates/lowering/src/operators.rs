@@ -8,7 +8,11 @@ use crate::data::Class;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
+use crate::shape::Shape;
 use crate::term::{Container, Kind, Source, Term};
+
+/// A constant string up to this long is compared by its handle.
+const LONGEST_WORD: usize = 64;
 
 impl Lowerer<'_> {
     /// The term, which faults if it is `None`.
@@ -234,6 +238,20 @@ impl Lowerer<'_> {
     }
 
     fn equal_sequences(&mut self, left: Term, right: Term) -> Lower<Scalar> {
+        // A state that is one of a few words is then only an int, which a table can hold.
+        if let (Term::Sequence(text), word @ Term::Known(value))
+        | (word @ Term::Known(value), Term::Sequence(text)) = (&left, &right)
+            && let Source::Handle(handle, item) = &text.source
+            && text.is_whole
+            && text.kind == Kind::Str
+            && *item == Shape::Char
+            && value.length().is_some_and(|length| length <= LONGEST_WORD)
+        {
+            let shape = crate::shape::handle(Kind::Str, Shape::Char);
+            return Ok(handle
+                .clone()
+                .equals(self.disassemble(word.clone(), &shape)?.remove(0)));
+        }
         if let (Term::Sequence(first), Term::Sequence(second)) = (&left, &right)
             && let (Source::Handle(a, shape), Source::Handle(b, other)) =
                 (&first.source, &second.source)

@@ -178,7 +178,7 @@ impl Lowerer<'_> {
     }
 
     /// The int that stands for a key in a map.
-    fn key_word(&mut self, scratch: Scratch, key: Term) -> Lower<Scalar> {
+    fn key_word(&mut self, scratch: Scratch, key: Term, op: ScratchOp) -> Lower<Scalar> {
         if scratch.container == Container::Deque {
             return Err(self.refuse(Cause::Construct("a search of a deque, or a store in one")));
         } else if let Term::Sequence(key) = &key
@@ -191,7 +191,13 @@ impl Lowerer<'_> {
         if shape.is_ambiguous() || !shape.is_exact() {
             return Err(self.refuse(Cause::Operands("a key")));
         }
-        let word = match <[Scalar; 1]>::try_from(self.disassemble(key, &shape)?) {
+        let words = match (&key, &shape) {
+            (Term::Sequence(_), Shape::Handle(Kind::Str, item)) => {
+                vec![self.intern(key, item, op)?]
+            }
+            _ => self.disassemble(key, &shape)?,
+        };
+        let word = match <[Scalar; 1]>::try_from(words) {
             Ok([word]) => word.unary(UnaryOp::ToInt),
             Err(words) => Packing::of(&shape.words()).pack(words),
         };
@@ -200,7 +206,7 @@ impl Lowerer<'_> {
 
     /// The position of a key in a map, or -1.
     pub fn find_key(&mut self, scratch: Scratch, key: Term) -> Lower<Scalar> {
-        let key = self.key_word(scratch, key)?;
+        let key = self.key_word(scratch, key, ScratchOp::Locate)?;
         Ok(self.operate(scratch.id, ScratchOp::Find, [key]))
     }
 
@@ -243,7 +249,7 @@ impl Lowerer<'_> {
 
     /// The position of a key. If it is new it gets the item `value`, as it does anyway if `replaces`.
     fn entry(&mut self, map: Scratch, key: Term, value: Term, replaces: bool) -> Lower<Scalar> {
-        let key = self.key_word(map, key)?;
+        let key = self.key_word(map, key, ScratchOp::Intern)?;
         if self.is_in_loop() {
             return self.object_entry(map, key, value, replaces);
         }

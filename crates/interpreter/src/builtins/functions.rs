@@ -237,6 +237,13 @@ fn sum(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
             "sum() can't sum strings [use ''.join(seq) instead]",
         ));
     }
+    if let (&Value::Int(start), Value::List(items)) = (start, &args[0]) {
+        let add = |total: i64, item: &Value| total.checked_add(item.as_int()?);
+        if let Some(total) = items.borrow().iter().try_fold(start, add) {
+            vm.poll()?;
+            return Ok(Value::Int(total));
+        }
+    }
     if vm.dialect.summation != crate::Summation::Plain {
         let items = vm.collect(&args[0])?;
         return vm.compensated_sum(start, items);

@@ -6,6 +6,7 @@
 
 mod data;
 mod lemmas;
+mod searches;
 
 pub use data::Data;
 
@@ -328,6 +329,19 @@ impl Surveyor<'_> {
     }
 
     fn repeat(&mut self, repeat: &Loop) {
+        let initially =
+            |position: usize| (position, self.distances(repeat.carries[position].initial));
+        let mut searches: Vec<_> = self.searches(repeat).into_iter().map(initially).collect();
+        self.rounds(repeat, &mut searches);
+        for (position, distances) in searches {
+            if let Some(distances) = distances {
+                self.introduce_found(repeat.carries[position].last, distances);
+            }
+        }
+    }
+
+    /// Walks the body of a loop, and widens the distances of the carries at some positions.
+    fn rounds(&mut self, repeat: &Loop, searches: &mut [(usize, Option<searches::Distances>)]) {
         let count = self.survey.forms[repeat.count].clone();
         let rounds = count
             .as_ref()
@@ -347,7 +361,15 @@ impl Surveyor<'_> {
             for (carry, &next) in repeat.carries.iter().zip(&repeat.body.results) {
                 this.running_total(repeat, carry, next);
             }
-            this.block(&repeat.body)
+            let ends = this.block(&repeat.body);
+            for (position, distances) in searches.iter_mut().filter(|_| ends) {
+                let carry = (repeat, repeat.carries[*position].current);
+                let next = repeat.body.results[*position];
+                *distances = distances
+                    .take()
+                    .and_then(|before| this.widen_to_round(before, carry, next));
+            }
+            ends
         });
         self.loops -= 1;
     }

@@ -52,6 +52,24 @@ pub fn generate(seed: u64) -> String {
             dice.pick(&["top, j", "top, j, i - j > 2"]),
         ),
     };
+    // The loop may instead be a search, whose end is the next state.
+    let (step, after) = match dice.chance(25) {
+        true => (
+            dice.pick(&[
+                "pass",
+                "if a[j] > 3:\n    found = j",
+                "if a[j] > 3:\n    found = j + k\n    break",
+            ])
+            .to_owned(),
+            format!(
+                "j = {}\nif i < j < n:\n    {}",
+                dice.pick(&["j", "found"]),
+                step.replace('\n', "\n    ")
+            ),
+        ),
+        false => (step, "pass".to_owned()),
+    };
+    let leap = dice.pick(&["", "", "", "f(found, k - 1)", "f(max(j, i + 1), k)"]);
     let base = match result {
         "best" => format!("{zero}, {blank}"),
         "top, odd" => format!("{zero}, True"),
@@ -69,7 +87,10 @@ def f(i, k):
     if i >= n - 1 or k <= 0:
         return {base}
     {start}
+    found = n
     {}
+    {}
+    {leap}
     return {result}
 def solve():
     return f(0, 3), [f(i, 2) for i in range(0, n, 7)]
@@ -77,6 +98,7 @@ def solve():
         dice.list(n, || dice.pick(scores)),
         dice.integers(n, 0, 6),
         repetition(dice, &step).replace('\n', "\n    "),
+        after.replace('\n', "\n    "),
     )
 }
 
