@@ -16,8 +16,8 @@ import { BROWSERS, start } from "./browser.js";
 const repository = join(import.meta.dirname, "../..");
 const binary = process.env.SUBPROBLEM ?? join(repository, "target/debug/subproblem");
 const SUITE = ["crates/subproblem/tests/programs", "crates/subproblem/recurrences", "examples"];
-/** It adds up the last bits in which the system's `pow` is not correctly rounded. */
-const SYSTEM_DEPENDENT = "square_gaps(89, 89)\n";
+/** Marks an example whose last bits are those of one C library. */
+const SYSTEM_DEPENDENT = "# glibc";
 const folder = mkdtempSync(join(tmpdir(), "subproblem-playground-"));
 after(() => rmSync(folder, { recursive: true }));
 
@@ -117,7 +117,7 @@ for (const name of BROWSERS) {
         if (failed > 0 || result.length !== passed) faults.push({ path, passed, failed, error });
         faults.push(
           ...result
-            .filter((example) => !example.passed && example.source !== SYSTEM_DEPENDENT)
+            .filter((example) => !example.passed && !example.source.includes(SYSTEM_DEPENDENT))
             .map((example) => ({ path, ...example })),
         );
         count += result.length;
