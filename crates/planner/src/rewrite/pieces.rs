@@ -47,6 +47,11 @@ pub struct Keys {
 }
 
 impl Piece {
+    /// The same piece, over another range.
+    fn within(self, range: [Term; 2]) -> Self {
+        Self { range, ..self }
+    }
+
     pub fn whole(range: [Term; 2], round: Round) -> Self {
         Self {
             range,
@@ -251,37 +256,13 @@ impl Rewriter<'_> {
         let (end, start) = (self.algebra.min(to, first), self.algebra.max(from, first));
         if operator == Operator::Less {
             let (before, after) = if holds_first { (yes, no) } else { (no, yes) };
-            self.cut(
-                frame,
-                Piece {
-                    range: [from, end],
-                    ..before
-                },
-                code,
-            )?;
-            return self.cut(
-                frame,
-                Piece {
-                    range: [start, to],
-                    ..after
-                },
-                code,
-            );
+            self.cut(frame, before.within([from, end]), code)?;
+            return self.cut(frame, after.within([start, to]), code);
         }
         let past_zero = self.algebra.plus(rising, -1);
         let second = self.boundary(frame, &no, past_zero, code);
-        self.cut(
-            frame,
-            Piece {
-                range: [from, end],
-                ..no.clone()
-            },
-            code,
-        )?;
-        let equal = Piece {
-            range: [start, self.algebra.min(to, second)],
-            ..yes
-        };
+        self.cut(frame, no.clone().within([from, end]), code)?;
+        let equal = yes.within([start, self.algebra.min(to, second)]);
         let is_one_round = self.algebra.subtract(second, first) == ONE;
         if is_one_round && equal.is_contiguous() && equal.round.stop == ZERO {
             self.run_first_round(frame, &equal, code);
@@ -289,14 +270,7 @@ impl Rewriter<'_> {
             self.cut(frame, equal, code)?;
         }
         let start = self.algebra.max(from, second);
-        self.cut(
-            frame,
-            Piece {
-                range: [start, to],
-                ..no
-            },
-            code,
-        )
+        self.cut(frame, no.within([start, to]), code)
     }
 
     fn cut_by_key(
