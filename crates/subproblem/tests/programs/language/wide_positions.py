@@ -19,10 +19,10 @@
 (['a', 'b', 'c'], [('a', 2), ('b', 1)])
 """
 
-from collections import Counter
+from collections import Counter  # noqa: F401
 from functools import cache
-from heapq import nsmallest
-from itertools import islice, repeat
+from heapq import nsmallest  # noqa: F401
+from itertools import islice, repeat  # noqa: F401
 
 
 @cache
