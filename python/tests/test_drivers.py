@@ -50,6 +50,18 @@ def calls_a_helper(energy, seam):
     return max(seam(HEIGHT - 1, spoil(j)) for j in range(WIDTH))
 
 
+def feeds_all(energy, seam):
+    found = []
+
+    def note(value):
+        found.append(value)
+        energy[-1] = len(found)
+        return True
+
+    all(note(seam(HEIGHT - 1, j)) for j in range(WIDTH))
+    return found
+
+
 def goes_through_a_generator(energy, seam):
     def columns():
         for j in range(WIDTH):
@@ -119,6 +131,7 @@ def has_an_object(energy, seam):
         updates_a_view,
         calls_a_method,
         calls_a_helper,
+        feeds_all,
         goes_through_a_generator,
         consumes_a_generator,
         resumes_a_generator,

@@ -144,9 +144,15 @@ impl<'py> Caller<'py> {
         }
         // What a loop goes through, or a call is given, was named earlier in the same source.
         let offsets = first..=last;
+        // Since 3.14, the loop that `all` or `any` becomes has only that name for its source.
+        let running = (self.comprehension.as_ref())
+            .map(|frame| frame.getattr("f_code"))
+            .transpose()?;
         let spans = all
             .iter()
-            .filter(|it| offsets.contains(&it.offset))
+            .filter(|it| {
+                offsets.contains(&it.offset) || running.iter().any(|code| it.argument.is(code))
+            })
             .filter_map(|it| it.span);
         let span = spans.reduce(|all, own| [all[0].min(own[0]), all[1].max(own[1])]);
         let is_within = |it: &Instruction| {
@@ -187,7 +193,7 @@ impl<'py> Caller<'py> {
             let is_allowed = if argument.is_instance_of::<PyCode>() {
                 pending.extend(instructions(&argument)?);
                 true
-            } else if has("ATTR") || has("METHOD") {
+            } else if name.ends_with("_ATTR") || name.ends_with("_METHOD") {
                 has("LOAD")
                     && argument
                         .extract()
