@@ -42,9 +42,6 @@ function advice({ kind, message, hint, place }, { source, call }) {
   if (kind === "Syntax" && place?.isInCall && !isAbout(call, source)) {
     return "A call is one expression: a function's name, and its arguments in brackets.";
   }
-  if (message.startsWith("the module `subproblem`")) {
-    return "That is for Python itself. Here, write `from functools import cache`.";
-  }
   if (hint) return asSentence(hint);
   if (kind === "TimeLimit")
     return "Check that every loop and recursion ends, or try a smaller call.";

@@ -71,6 +71,7 @@ fn an_attribute_that_only_cpython_has_is_not_taken_for_absent() {
 #[test]
 fn a_refusal_says_what_to_do_instead() {
     run("import re\nre.findall", &[]).fails(2, &["from subproblem import cache"]);
+    run("from subproblem import cache", &[]).fails(2, &["from functools import cache"]);
     run("import numpy", &[]).fails(2, &["from subproblem import cache"]);
     run("with open('in.txt') as f: pass", &[]).fails(2, &["p.py:1:6", "sys.stdin"]);
 }

@@ -117,8 +117,12 @@ pub(super) fn all() -> impl Iterator<Item = &'static Module> {
 pub fn import(name: &str) -> Result<&'static Module> {
     let mut modules = all().chain([&numpy::MODULE]);
     modules.find(|module| module.name == name).ok_or_else(|| {
-        Error::only_in_cpython(format!("the module `{name}`"))
-            .suggesting(name, all().map(|module| module.name))
+        let refusal = Error::only_in_cpython(format!("the module `{name}`"));
+        match name {
+            "subproblem" => refusal
+                .advising("that is for Python itself; here, write `from functools import cache`"),
+            _ => refusal.suggesting(name, all().map(|module| module.name)),
+        }
     })
 }
 
