@@ -50,8 +50,9 @@ class Debt:
         self._calls_per_state = calls_per_state
         self._spent = self._next_weighing = 0.0
         self._has_tried_paying = False
+        self._cost_of_asking = ASKING + plan.snapshot.guard.cost / ITEMS_PER_CALL
         # Without a bound, no state is asked for twice.
-        is_dearer = self.is_ordered or self._cost_of_asking() > calls_per_state
+        is_dearer = self.is_ordered or self._cost_of_asking > calls_per_state
         self._may_be_wasteful = is_dearer and plan.settings.waits
 
     def open(self, cached: Cached[Any], key: Any, value: Any) -> None:
@@ -70,7 +71,7 @@ class Debt:
         if self._is_paid or not (self.is_ordered or self.plan.snapshot.knows(subjects)):
             return None
         guard, creditors = self.plan.snapshot.guard, len(self._creditors())
-        is_intact = creditors == len(self._generations) and guard.holds(self.plan.members)
+        is_intact = creditors == len(self._generations) and guard.holds()
         return is_intact, self.is_ordered, creditors > 1
 
     def serve(self, cached: Cached[Any], key: Any) -> tuple[Any] | None:
@@ -78,7 +79,7 @@ class Debt:
         with self._lock:
             # Calls that were running when the engine took over make only a few more.
             if self._may_be_wasteful and not cached._is_running():
-                self._spent += self._cost_of_asking()
+                self._spent += self._cost_of_asking
                 if self._spent > self._next_weighing:
                     self._pay_if_cheaper()
             value = self._answers[cached].get(key, NO_VALUE)
@@ -139,9 +140,6 @@ class Debt:
                 member._strike(self)
             self._is_paid = True
             self.plan.close_engine()
-
-    def _cost_of_asking(self) -> float:
-        return ASKING + self.plan.snapshot.guard.cost / ITEMS_PER_CALL
 
     def _creditors(self) -> list[Cached[Any]]:
         return [it for it, born in self._generations.items() if it._generation() == born]

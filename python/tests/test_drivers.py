@@ -1,7 +1,6 @@
-"""A loop of calls on a large array, which is not read again if the loop can't have changed it."""
+"""A loop of calls on a large array, which may change between any two of them."""
 
 import functools
-import math
 
 import numpy as np
 import pytest
@@ -144,7 +143,7 @@ def test_a_change_between_calls_is_seen(driver):
     assert driver(*scene(subproblem.cache(strategy="table"))) == driver(*scene(functools.cache))
 
 
-def test_a_harmless_loop_keeps_the_engine():
+def test_a_loop_in_a_cached_function_keeps_the_engine():
     energy = np.random.default_rng(2).random((600, 900), np.float32)
     height, width = energy.shape
     row = energy[0]
@@ -158,13 +157,9 @@ def test_a_harmless_loop_keeps_the_engine():
             return energy[0, j]
         return energy[i, j] + min(seam(i - 1, k) for k in (j - 1, j, j + 1) if 0 <= k < width)
 
-    least = min(seam(height - 1, j) for j in range(width))
-    assert least == row.min()
-    assert seam.report().strategy == "table"
-    seam.cache_clear()
-    ends, best = np.zeros(width, np.float32), math.inf
-    for j in range(width):
-        ends[j] = seam(height - 1, j)
-        best = min(best, ends[j])
-    assert (ends.tolist(), best) == (row.tolist(), row.min())
+    @subproblem.cache
+    def least():
+        return min(seam(height - 1, j) for j in range(width))
+
+    assert least() == row.min()
     assert seam.report().strategy == "table"

@@ -1,13 +1,10 @@
 //! Tells whether data is still as it was. Each call from outside pays for this, so it is native.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, ffi, intern};
 
 use crate::datum::has_bytes;
-use crate::driver::{Caller, Run, Trusted};
 
 /// Each watch keeps what it saw alive, so an equal address means the same object.
 enum Watch {
@@ -27,15 +24,10 @@ enum Watch {
 #[derive(Default)]
 pub struct Guard {
     watches: Vec<Watch>,
-    /// What a check costs, in items of a list, and the part of that which is for arrays.
+    /// What a check costs, in items of a list.
+    #[pyo3(get)]
     cost: usize,
-    cost_of_arrays: usize,
-    /// Where the last check was asked for, if its arrays were worth skipping.
-    run: Mutex<Option<Run>>,
 }
-
-/// Reading a caller's code takes about as long as a few hundred checks of this cost.
-const WORTH_SKIPPING: usize = 1 << 12;
 
 /// What a watch costs, and what an item costs that only an iterator gives, in items of a list.
 const WATCH_COST: usize = 8;
@@ -45,11 +37,6 @@ const ITERATED_COST: usize = 8;
 const BYTES_PER_ITEM: usize = 16;
 
 impl Guard {
-    /// No Python runs while this is held.
-    fn run(&self) -> MutexGuard<'_, Option<Run>> {
-        self.run.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn add(&mut self, watch: Watch, items: usize) {
         self.cost += WATCH_COST + items;
         self.watches.push(watch);
@@ -103,43 +90,17 @@ impl Guard {
         let items = bytes.len()? / BYTES_PER_ITEM;
         let form = (array.getattr("shape")?, array.getattr("dtype")?, bytes);
         let copy = array.get_type().call1(form)?;
-        self.cost_of_arrays += items;
         self.add(Watch::Array(array.unbind(), copy.clone().unbind()), items);
         Ok(copy)
     }
 
-    /// What the next check is likely to cost, in items of a list.
-    #[getter]
-    fn cost(&self) -> usize {
-        let skips = self.run().as_ref().is_some_and(|run| run.is_harmless);
-        self.cost - if skips { self.cost_of_arrays } else { 0 }
-    }
-
-    /// Whether everything is as it was when it was first watched. Arrays are not read again for a
-    /// [driver](crate::driver) that calls only `pure` functions.
-    #[pyo3(signature = (pure = None))]
-    fn holds(&self, py: Python<'_>, pure: Option<Bound<'_, PyDict>>) -> PyResult<bool> {
-        let pure = pure.filter(|_| self.cost_of_arrays >= WORTH_SKIPPING);
-        let caller = pure.as_ref().and_then(|_| Caller::find(py).ok());
-        let last = self.run().take();
-        let mut run = last.filter(|run| caller.as_ref().is_some_and(|it| run.includes(it)));
-        let skips = run.as_ref().is_some_and(|run| run.is_harmless);
-        let mut arrays = Vec::new();
+    /// Whether everything is as it was when it was first watched.
+    fn holds(&self, py: Python<'_>) -> PyResult<bool> {
         for watch in &self.watches {
-            match watch {
-                Watch::Array(..) if skips => continue,
-                Watch::Array(array, _) => arrays.push(array.bind(py).clone()),
-                _ => {}
-            }
             if !watch.holds(py)? {
                 return Ok(false);
             }
         }
-        if let (None, Some(caller), Some(functions)) = (&run, caller, &pure) {
-            run = Some(caller.run(&Trusted { functions, arrays })?);
-        }
-        let replaced = std::mem::replace(&mut *self.run(), run);
-        drop(replaced);
         Ok(true)
     }
 
@@ -156,12 +117,11 @@ impl Guard {
             visit.call(owner)?;
             seen.iter().try_for_each(|item| visit.call(item))?;
         }
-        self.run().iter().try_for_each(|run| run.traverse(&visit))
+        Ok(())
     }
 
     fn __clear__(&mut self) {
         self.watches.clear();
-        self.run = Mutex::default();
     }
 }
 

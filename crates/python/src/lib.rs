@@ -9,7 +9,6 @@ mod command;
 mod copy;
 mod datum;
 mod depth;
-mod driver;
 mod engine;
 mod explanation;
 mod guard;
