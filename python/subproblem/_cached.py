@@ -189,8 +189,7 @@ class Cached(Base[T]):
     def _pin(self, key: Any) -> tuple[Any, ...]:
         if self._pins is None:
             self._pins = Pins()
-        debts = self._debts()
-        return self._pins.pin_all(parts(key), debts[-1].plan.members if debts else None)
+        return self._pins.pin_all(parts(key))
 
     def _consult(self, key: Any) -> tuple[T] | None:
         history = self._past()

@@ -40,12 +40,12 @@ class Pins:
         # A guard keeps its list alive, so an address is not reused while it is here.
         self._recent: dict[int, tuple[Guard, Pinned]] = {}
 
-    def pin_all(self, key: tuple[Any, ...], pure: Any = None) -> tuple[Any, ...]:
-        return tuple([self._pin(part, pure) if is_pinnable(part) else part for part in key])
+    def pin_all(self, key: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple([self._pin(part) if is_pinnable(part) else part for part in key])
 
-    def _pin(self, value: Any, pure: Any) -> Pinned:
+    def _pin(self, value: Any) -> Pinned:
         known = self._recent.get(id(value))
-        if known and known[0].holds(pure):
+        if known and known[0].holds():
             return known[1]
         if len(self._recent) >= MOST_PINS:
             self._recent.clear()
