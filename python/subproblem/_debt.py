@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 ASKING = 40
 ITEMS_PER_CALL = 100
 
+# Checks of this many items may send a loop to Python even if a strategy was named.
+COSTLY_CHECK = 50_000
+
 # A debt is paid once serving it has cost this part of what paying is expected to.
 PATIENCE = 0.08
 
@@ -53,7 +56,8 @@ class Debt:
         self._cost_of_asking = ASKING + plan.snapshot.guard.cost / ITEMS_PER_CALL
         # Without a bound, no state is asked for twice.
         is_dearer = self.is_ordered or self._cost_of_asking > calls_per_state
-        self._may_be_wasteful = is_dearer and plan.settings.waits
+        is_costly = plan.snapshot.guard.cost > COSTLY_CHECK and not plan.settings.strict
+        self._may_be_wasteful = is_dearer and (plan.settings.waits or is_costly)
 
     def open(self, cached: Cached[Any], key: Any, value: Any) -> None:
         """Enter the first answer, and become a debt of every member."""
