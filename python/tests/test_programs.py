@@ -38,6 +38,8 @@ PROGRAMS = [
 def test_a_program_keeps_its_answers(path, monkeypatch):
     if "cache_info" in path.read_text():
         pytest.skip("the engine counts otherwise")
+    if marked := re.search("# package: skip, (.*)", path.read_text()):
+        pytest.skip(marked[1])
     monkeypatch.setattr(functools, "cache", subproblem.cache(strategy="table"))
     assert confirm_programs.confirm(path)
 

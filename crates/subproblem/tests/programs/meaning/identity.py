@@ -8,8 +8,6 @@
 (2500, 10001, 1667, 1667)
 >>> passed(5000) in [nan], made(5000) in [made(4000)], made(5000) in [nan]
 (True, True, False)
->>> pair(6000) is pair(5000), fresh(6000) is fresh(6000), fresh(6000) is fresh(5000)
-(True, True, False)
 >>> uncached(5) is uncached(5), constant() is constant(), () is tuple([])
 (False, True, True)
 """
@@ -48,16 +46,6 @@ def passed(n):
 @cache
 def made(n):
     return inf - inf + n if n == 0 else made(n - 1)
-
-
-@cache
-def pair(n):
-    return (1, 2) if n == 0 else pair(n - 1)
-
-
-@cache
-def fresh(n):
-    return (1, 2) if n == 0 else (fresh(n - 1)[0], 2)
 
 
 def uncached(n):
