@@ -102,6 +102,16 @@ export class Visit {
     await this.page.keyboard.type(text);
   }
 
+  /** Firefox's driver reports a reload as aborted if it meets another load, such as a frame's. */
+  async reload(retries = 3) {
+    try {
+      await this.page.reload();
+    } catch (error) {
+      if (retries === 0 || !error.message.includes("NS_BINDING_ABORTED")) throw error;
+      await this.reload(retries - 1);
+    }
+  }
+
   source() {
     const lines = (all) => all.map((line) => line.textContent).join("\n");
     return this.page.$$eval("#editor .cm-line", lines);

@@ -102,7 +102,7 @@ for (const name of BROWSERS) {
       await visit.sees("#answer", /= 5$/);
       assert.equal(await page.evaluate(() => localStorage.length), 0);
       await visit.call("fib(7)");
-      await page.reload();
+      await visit.reload();
       await visit.sees("#answer", /^fib\(7\) = 13$/);
 
       await page.click("#open-examples");
@@ -232,7 +232,7 @@ for (const name of BROWSERS) {
       await page.focus("#theme");
       await page.keyboard.press("Enter");
       await frame.waitForSelector("html.dark");
-      await page.reload();
+      await visit.reload();
       await (await visit.pictures()).waitForSelector("html.dark");
     });
 
