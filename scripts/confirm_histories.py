@@ -165,7 +165,9 @@ def in_package(seed: int) -> tuple[str, str]:
 
     source = History(seed, reads_counts=False, may_be_large=False).source()
     budget = (0, 2, 5, 12)[seed % 4]
-    settings = _cached.Settings(False, "table" if budget == 0 else "auto", 1, 1 << 30, "exact", False)
+    settings = _cached.Settings(
+        False, "table" if budget == 0 else "auto", 1, 1 << 30, "exact", False
+    )
 
     def decorate(function: Any, bound: int | None = None) -> Any:
         cached = _cached._wrap(function, settings, bound)
