@@ -48,6 +48,8 @@ under_qemu() {
     configure linker aarch64-linux-gnu-gcc
     configure runner qemu-aarch64
     export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_CPU=neoverse-n1
+    # qemu keeps a record of every address that has been mapped, and reuses none until they run out.
+    export QEMU_RESERVED_VA=128G
 
     # qemu does not emulate the programs that a test starts.
     mkdir -p "$folder"
