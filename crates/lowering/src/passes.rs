@@ -12,8 +12,9 @@ use crate::calls::result_type;
 use crate::echo::echoes_argument_types;
 use crate::facts::{Facts, Meeting, Store};
 use crate::keys::{meet_earlier_calls, note_own_calls, picks_unlike_keys};
-use crate::lowerer::Lowerer;
+use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::{Cause, Refusal};
+use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::term::Kind;
 
@@ -116,7 +117,7 @@ fn lower_function(
     let shapes = facts.parameters(index);
     let mut lowerer = Lowerer::new(facts, store, index);
     let syntax = lowerer.frame.syntax.clone();
-    let mut parameters = Vec::new();
+    let mut parameters: Vec<Vec<Scalar>> = Vec::new();
     for (shape, name) in shapes.iter().zip(&syntax.locals) {
         let words = shape.words().into_iter().map(|of| {
             let local = lowerer.local(name, of);
@@ -128,7 +129,10 @@ fn lower_function(
     // Every path ends in a statement that leaves, and any refusal has been noted.
     let _ = lowerer.at(syntax.span, |this| {
         let arguments = shapes.iter().zip(parameters);
-        let arguments = arguments.map(|(shape, words)| this.assemble(shape, words));
+        let arguments = arguments.map(|(shape, words)| {
+            require_views_inside(this, shape, &words)?;
+            this.assemble(shape, words)
+        });
         let arguments = arguments.collect::<Result<_, _>>()?;
         this.enter_frame(arguments)?;
         this.body()
@@ -141,6 +145,26 @@ fn lower_function(
         body: lowerer.code,
     };
     (function, lowerer.refusal)
+}
+
+/// Faults unless each slice in an argument lies within its data. No call passes any other, but a
+/// table also fills states that are never reached, and a load must be in bounds in those too.
+fn require_views_inside(lowerer: &mut Lowerer<'_>, shape: &Shape, words: &[Scalar]) -> Lower<()> {
+    if let (Shape::View(_, column), [start, length]) = (shape, words) {
+        let size = Scalar::from(lowerer.store.data.values(*column).len() as i64);
+        lowerer.fault_if(start.clone().below(0))?;
+        return lowerer.fault_if(size.below(start.clone() + length));
+    }
+    // The words of the parts come last, after any of the shape's own.
+    let mut end = words.len();
+    shape.parts().iter().rev().try_for_each(|part| match shape {
+        Shape::Fields(..) | Shape::Optional(_) => {
+            let own = &words[end - part.words().len()..end];
+            end -= own.len();
+            require_views_inside(lowerer, part, own)
+        }
+        _ => Ok(()),
+    })
 }
 
 /// Refuses what the IR would get wrong about Python's caches.
