@@ -9,8 +9,8 @@ mod by_fields;
 
 use dashu_int::IBig;
 use subproblem_limits::{Halt, Limits};
-use subproblem_planner::rewrite::{Names, Obstacle, Shortcut};
-use subproblem_planner::{Decline, Fields, Formula, Tuning};
+use subproblem_planner::rewrite::{Obstacle, Shortcut};
+use subproblem_planner::{Decline, Fields, Tuning};
 use subproblem_recurrence::{Extremum, FunctionId, Number, Origin, Recurrence, Sequences};
 
 use self::bottom_up::BottomUp;
@@ -179,11 +179,7 @@ impl Runner {
         } else if let Some(split) = ByFields::new(&mut recurrence, policy, limits) {
             (split.as_ref().err().cloned().map(Err), split.ok())
         } else {
-            let names = Names::new(&recurrence);
-            let whole = Formula::new(&recurrence)
-                .inspect(|formula| policy.tuning.print("formula", formula))
-                .map(|formula| BottomUp::new(formula, recurrence.arrays, names, policy, limits));
-            (Some(whole), None)
+            (Some(BottomUp::new(&mut recurrence, policy, limits)), None)
         };
         Ok(Self {
             top_down,

@@ -12,7 +12,7 @@ use subproblem_planner::rewrite::{Names, Rewrite, Wanted};
 use subproblem_planner::{
     Cell, Decline, Differences, ExactTable, Formula, Jumps, Means, Outline, Plans, Roots,
 };
-use subproblem_recurrence::{Array, Number};
+use subproblem_recurrence::{Array, Number, Recurrence};
 
 use self::shortcuts::Shortcuts;
 use super::{Outcome, Policy, Strategy, TopDown};
@@ -96,15 +96,17 @@ pub struct BottomUp {
 }
 
 impl BottomUp {
+    /// Takes the recurrence's arrays, unless no table can hold it.
     pub fn new(
-        formula: Formula,
-        arrays: Vec<Array>,
-        names: Names,
+        recurrence: &mut Recurrence,
         policy: Policy,
         limits: &Limits,
-    ) -> Self {
+    ) -> Result<Self, Decline> {
+        let (formula, names) = (Formula::new(recurrence)?, Names::new(recurrence));
+        policy.tuning.print("formula", &formula);
+        let arrays = std::mem::take(&mut recurrence.arrays);
         let (limits, decline) = (limits.clone(), Decline::TooSmall);
-        Self {
+        Ok(Self {
             formula,
             arrays,
             policy,
@@ -120,7 +122,7 @@ impl BottomUp {
             used: None,
             decline,
             shortcuts: Shortcuts::new(names),
-        }
+        })
     }
 
     pub fn call(&mut self, arguments: &[Number], top_down: &mut TopDown) -> Result<Outcome, Halt> {

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 use subproblem_limits::{Halt, Limits};
-use subproblem_planner::rewrite::Names;
-use subproblem_planner::{Decline, Fields, Formula};
+use subproblem_planner::{Decline, Fields};
 use subproblem_recurrence::{Number, Recurrence};
 
 use super::bottom_up::BottomUp;
@@ -29,13 +28,7 @@ impl ByFields {
             keeps_to_words: true,
             ..policy
         };
-        Some(Formula::new(recurrence).map(|formula| {
-            policy.tuning.print("formula", &formula);
-            let names = Names::new(recurrence);
-            let arrays = std::mem::take(&mut recurrence.arrays);
-            let table = BottomUp::new(formula, arrays, names, policy, limits);
-            Self { table, fields }
-        }))
+        Some(BottomUp::new(recurrence, policy, limits).map(|table| Self { table, fields }))
     }
 
     pub fn call(&mut self, arguments: &[Number], top_down: &mut TopDown) -> Result<Outcome, Halt> {
