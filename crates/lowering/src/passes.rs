@@ -150,21 +150,21 @@ fn lower_function(
 /// Faults unless each slice in an argument lies within its data. No call passes any other, but a
 /// table also fills states that are never reached, and a load must be in bounds in those too.
 fn require_views_inside(lowerer: &mut Lowerer<'_>, shape: &Shape, words: &[Scalar]) -> Lower<()> {
-    if let (Shape::View(_, column), [start, length]) = (shape, words) {
-        let size = Scalar::from(lowerer.store.data.values(*column).len() as i64);
-        lowerer.fault_if(start.clone().below(0))?;
-        return lowerer.fault_if(size.below(start.clone() + length));
-    }
-    // The words of the parts come last, after any of the shape's own.
-    let mut end = words.len();
-    shape.parts().iter().rev().try_for_each(|part| match shape {
-        Shape::Fields(..) | Shape::Optional(_) => {
-            let own = &words[end - part.words().len()..end];
-            end -= own.len();
-            require_views_inside(lowerer, part, own)
+    match (shape, words) {
+        (Shape::View(_, column), [start, length]) => {
+            let size = Scalar::from(lowerer.store.data.values(*column).len() as i64);
+            lowerer.fault_if(start.clone().below(0))?;
+            lowerer.fault_if(size.below(start.clone() + length))
         }
+        (Shape::Optional(present), [_is_none, rest @ ..]) => {
+            require_views_inside(lowerer, present, rest)
+        }
+        (Shape::Fields(_, fields), mut rest) => fields.iter().try_for_each(|field| {
+            let own = rest.split_off(..field.words().len()).unwrap_or_default();
+            require_views_inside(lowerer, field, own)
+        }),
         _ => Ok(()),
-    })
+    }
 }
 
 /// Refuses what the IR would get wrong about Python's caches.
