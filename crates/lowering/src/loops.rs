@@ -244,16 +244,16 @@ impl Lowerer<'_> {
     ) -> Lower<()> {
         let [start, pause] = [ROUND, PAUSE].map(|position| {
             let word = mail(ScratchOp::Get, [(position as i64).into()]);
-            self.keep("", word.narrow(Type::INT))
+            self.keep("", word.narrow(Type::INT).max(0))
         });
-        let stop = self.keep("", count.min(pause).max(&start));
+        let stop = self.keep("", count.min(pause));
         let note = |this: &mut Self, round| {
             this.keep("", mail(ScratchOp::Set, [(ROUND as i64).into(), round]));
         };
         let counter = self.local("", Type::INT);
         let rounds = Rounds::Counted {
             counter,
-            start,
+            start: start.clone(),
             stop: stop.clone(),
             step: 1,
         };
@@ -261,7 +261,7 @@ impl Lowerer<'_> {
             note(this, this.get(counter));
             round(this, this.get(counter))
         })?;
-        note(self, stop);
+        note(self, stop.max(start));
         self.set(ending, PAUSED);
         Ok(())
     }

@@ -7,6 +7,7 @@ mod code;
 mod emit;
 mod machine;
 mod procedure;
+mod ranges;
 mod region;
 mod scout;
 mod scratch;

@@ -197,6 +197,11 @@ impl Miner<'_> {
         else {
             return None;
         };
+        if let (Expr::Constant(start), Expr::Constant(stop)) = (start, stop)
+            && start.bits().abs_diff(stop.bits()) <= FEWEST_ROUNDS as u64
+        {
+            return None;
+        }
         let is_live = |local: Local| self.reads.get(&local) > inside.get(&local);
         let effects = Effects::of(body);
         let graph = Graph::new(
@@ -211,7 +216,8 @@ impl Miner<'_> {
         let outcomes = graph.outcomes();
 
         let mut code = Vec::new();
-        let [next, stop] = [start, stop].map(|end| self.keep(&mut code, end.clone()));
+        let [first, stop] = [start, stop].map(|end| self.keep(&mut code, end.clone()));
+        let next = self.keep(&mut code, Expr::Local(first));
         let [low, high] = if step > 0 { [next, stop] } else { [stop, next] }.map(Expr::Local);
         let rounds = binary(BinaryOp::Subtract, high, low);
         let exceeds = |bound| {
@@ -251,10 +257,15 @@ impl Miner<'_> {
             vectors,
             Vec::new(),
         ));
+        // These change no value, but show a back end the range of the counter.
+        let [later, earlier] = match step > 0 {
+            true => [BinaryOp::Max, BinaryOp::Min],
+            false => [BinaryOp::Min, BinaryOp::Max],
+        };
         let scalar = Statement::For {
             counter,
-            start: Expr::Local(next),
-            stop: Expr::Local(pause),
+            start: binary(later, Expr::Local(next), Expr::Local(first)),
+            stop: binary(earlier, Expr::Local(pause), Expr::Local(stop)),
             step,
             body: body.clone(),
         };

@@ -7,19 +7,21 @@
 //! Garbage is found by marking. Any int that may be a handle is taken for one, which can only keep
 //! too much.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-use crate::{AliasClass, Builtin, Format, Number, ScratchOp};
+use crate::{AliasClass, Builtin, Format, Keys, Number, ScratchOp};
 
 /// What an object is counted as, besides its cells and keys.
 const OBJECT_BYTES: usize = size_of::<Object>() + size_of::<Header>();
-/// What a key is counted as: itself, its hash and its place in the index.
+/// What a key is counted as: itself, and its share of the index.
 const KEY_BYTES: usize = 3 * size_of::<i64>();
 /// The least allocation between two collections. It is small, so that rows are reused while cached.
 const NURSERY: usize = 1 << 18;
 /// A dead object keeps a buffer of up to this size for the next one.
 const KEPT_BUFFER: usize = 1 << 15;
+const CACHE_LINE: usize = 64;
+/// An allocator puts rows of one size a round distance apart, so the cells of a column would share a
+/// few cache sets. Rows therefore start up to this many lines in, and up to one part in that many.
+const MOST_STAGGER: usize = 32;
+const STAGGER_SHARE: usize = 8;
 
 /// Where generated code finds the cells of an object.
 #[derive(Clone, Copy, Default)]
@@ -37,9 +39,9 @@ pub struct Header {
 struct Object {
     class: AliasClass,
     buffer: Vec<u8>,
-    /// The bytes before the first cell, which items that were removed from the front have left.
+    /// The bytes before the first cell: its stagger, and items that were removed from the front.
     front: usize,
-    keys: IndexSet<i64, FxBuildHasher>,
+    keys: Keys,
     is_free: bool,
 }
 
@@ -119,7 +121,7 @@ impl Heap {
                 class,
                 buffer: Vec::new(),
                 front: 0,
-                keys: IndexSet::default(),
+                keys: Keys::default(),
                 is_free: false,
             });
             self.headers.push(Header::default());
@@ -183,20 +185,29 @@ impl Heap {
 
     /// The keys of a map, in the order of its items.
     pub fn keys(&self, handle: usize) -> impl Iterator<Item = i64> {
-        self.objects[handle].keys.iter().copied()
+        self.objects[handle].keys.as_slice().iter().copied()
     }
 
     /// The position of a key in a map.
     #[inline]
     pub fn find(&self, handle: usize, key: i64) -> Option<usize> {
-        self.objects.get(handle)?.keys.get_index_of(&key)
+        self.objects.get(handle)?.keys.find(key)
+    }
+
+    /// The key at a position in a map.
+    #[inline]
+    pub fn key(&self, handle: usize, position: usize) -> Option<i64> {
+        let keys = self.objects.get(handle)?.keys.as_slice();
+        keys.get(position).copied()
     }
 
     /// The position of a key in a map, which is added if it is new. Its item is left to the caller.
     #[inline]
     pub fn enter(&mut self, handle: usize, key: i64) -> Option<usize> {
-        let (position, is_new) = self.objects.get_mut(handle)?.keys.insert_full(key);
-        if is_new {
+        let keys = &mut self.objects.get_mut(handle)?.keys;
+        let count = keys.as_slice().len();
+        let position = keys.enter(key)?;
+        if position == count {
             self.bytes += KEY_BYTES;
             self.allowance -= KEY_BYTES as i64;
         }
@@ -210,12 +221,14 @@ impl Heap {
         let needed = length.checked_add(more)?;
         if needed > (object.buffer.len() - object.front) / size {
             let capacity = u32::try_from(needed.max(2 * length).max(4)).ok()? as usize;
-            let old_bytes = object.buffer.len();
-            self.charge(capacity.checked_mul(size)?)?;
-            let mut buffer = vec![0; capacity * size];
-            buffer[..length * size].copy_from_slice(self.cells(handle));
+            let (old_bytes, bytes) = (object.buffer.len(), capacity.checked_mul(size)?);
+            let staggers = (bytes / (STAGGER_SHARE * CACHE_LINE)).clamp(1, MOST_STAGGER);
+            let front = handle % staggers * CACHE_LINE;
+            self.charge(front + bytes)?;
+            let mut buffer = vec![0; front + bytes];
+            buffer[front..][..length * size].copy_from_slice(self.cells(handle));
             self.bytes -= old_bytes;
-            (self.objects[handle].buffer, self.objects[handle].front) = (buffer, 0);
+            (self.objects[handle].buffer, self.objects[handle].front) = (buffer, front);
             self.publish(handle, length);
         }
         Some(())
@@ -234,12 +247,8 @@ impl Heap {
                 self.repeat(handle, count, item?)?;
             }
             Builtin::Copy(_) => self.copy(handle, index(1)?, index(2)?, index(3)?)?,
-            Builtin::Object(_, ScratchOp::Key) => {
-                let key = self.objects[handle].keys.get_index(index(1)?);
-                return key.copied().map(Number::Int);
-            }
             Builtin::Object(_, ScratchOp::Remove) => self.remove(handle, index(1)?)?,
-            Builtin::Object(_, ScratchOp::Clear) if self.objects[handle].keys.is_empty() => {
+            Builtin::Object(_, ScratchOp::Clear) if self.keys(handle).next().is_none() => {
                 self.publish(handle, 0);
             }
             Builtin::Object(_, op @ (ScratchOp::Sort | ScratchOp::Reverse)) => {
@@ -280,7 +289,7 @@ impl Heap {
                 if object.buffer.len() > KEPT_BUFFER {
                     object.buffer = Vec::new();
                 }
-                (object.keys, object.front, object.is_free) = (IndexSet::default(), 0, true);
+                (object.keys, object.front, object.is_free) = (Keys::default(), 0, true);
                 self.bytes += object.bytes();
                 self.headers[handle] = Header::default();
                 self.free.push(handle);
@@ -368,7 +377,7 @@ impl Heap {
     fn remove(&mut self, handle: usize, position: usize) -> Option<()> {
         let length = self.length(handle);
         let object = &mut self.objects[handle];
-        if position >= length || !object.keys.is_empty() {
+        if position >= length || !object.keys.as_slice().is_empty() {
             return None;
         }
         let size = object.class.format.bytes();
@@ -384,6 +393,6 @@ impl Heap {
 
 impl Object {
     fn bytes(&self) -> usize {
-        self.buffer.len() + self.keys.len() * KEY_BYTES
+        self.buffer.len() + self.keys.as_slice().len() * KEY_BYTES
     }
 }

@@ -11,13 +11,14 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Opcode, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
 use subproblem_recurrence::{Expr, Extremum, Function, FunctionId, Recurrence, Type};
 
 use super::machine::{self, Addresses, MAX_OPERANDS, Machine, Operation};
+use super::ranges::{Range, Ranges};
 use super::word::{self, Tagged};
 use crate::host::signature;
 
@@ -36,9 +37,11 @@ struct Typed {
     of: Type,
     bits: Value,
     tag: Value,
+    /// What it may be, if it is an int.
+    range: Range,
 }
 
-/// A variable that holds a [`Typed`].
+/// A variable that holds a [`Typed`]. One that can only be a float stays in a register for floats.
 #[derive(Clone, Copy)]
 struct Place {
     of: Type,
@@ -67,6 +70,7 @@ pub struct Emitter<'a, 'r> {
     module: &'a mut JITModule,
     shared: &'a mut Shared<'r>,
     function: &'r Function,
+    ranges: Ranges<'r>,
     locals: Vec<Place>,
     loops: Vec<Exits>,
     choices: Vec<Choice>,
@@ -109,8 +113,10 @@ impl<'a, 'r> Emitter<'a, 'r> {
         builder.set_cold_block(fail);
         builder.switch_to_block(start);
         let words = builder.block_params(start).to_vec();
+        let source = &shared.recurrence.functions[function.map_or(0, |id| id.0)];
         let mut emitter = Self {
-            function: &shared.recurrence.functions[function.map_or(0, |id| id.0)],
+            function: source,
+            ranges: Ranges::new(shared.recurrence, source),
             builder,
             module,
             shared,
@@ -148,10 +154,15 @@ impl<'a, 'r> Emitter<'a, 'r> {
         self.builder.ins().store(flags, value, base, offset as i32);
     }
 
+    /// The address of an item in an array of items of `size` bytes.
+    fn element(&mut self, start: Value, index: Value, size: usize) -> Value {
+        let offset = self.builder.ins().imul_imm_s(index, size as i64);
+        self.builder.ins().iadd(start, offset)
+    }
+
     /// The word at `index` in an array of words.
     fn load_indexed(&mut self, base: Value, index: Value) -> Value {
-        let offset = self.builder.ins().ishl_imm_u(index, 3);
-        let address = self.builder.ins().iadd(base, offset);
+        let address = self.element(base, index, size_of::<i64>());
         self.load(address, 0)
     }
 
@@ -166,14 +177,25 @@ impl<'a, 'r> Emitter<'a, 'r> {
     /// A number whose type is not mixed.
     fn plain(&mut self, of: Type, bits: Value) -> Typed {
         let tag = self.constant(fixed_tag(of).unwrap_or(word::INT));
-        Typed { of, bits, tag }
+        let range = Range::WORD;
+        Typed {
+            of,
+            bits,
+            tag,
+            range,
+        }
     }
 
     /// A number whose tag is read only if its type is mixed.
     fn tagged(&mut self, of: Type, bits: Value, tag: Value) -> Typed {
         match fixed_tag(of) {
             Some(_) => self.plain(of, bits),
-            None => Typed { of, bits, tag },
+            None => Typed {
+                of,
+                bits,
+                tag,
+                range: Range::WORD,
+            },
         }
     }
 
@@ -191,10 +213,23 @@ impl<'a, 'r> Emitter<'a, 'r> {
         self.test(IntCC::Equal, number.tag, word::FLOAT)
     }
 
+    /// The float that has these bits. Cranelift would move one to an integer register and back.
+    fn float_of_bits(&mut self, bits: Value) -> Value {
+        let flow = &self.builder.func.dfg;
+        match flow.value_def(bits).inst() {
+            Some(cast) if flow.insts[cast].opcode() == Opcode::Bitcast => flow.inst_args(cast)[0],
+            _ => self.builder.ins().bitcast(F64, MemFlagsData::new(), bits),
+        }
+    }
+
+    fn load_float(&mut self, of: Type, address: Value) -> Typed {
+        let float = (self.builder.ins()).load(F64, MemFlagsData::trusted(), address, 0);
+        self.float(of, float)
+    }
+
     /// The nearest float.
     fn as_float(&mut self, number: Typed) -> Value {
-        let flags = MemFlagsData::new();
-        let itself = self.builder.ins().bitcast(F64, flags, number.bits);
+        let itself = self.float_of_bits(number.bits);
         let converted = self.builder.ins().fcvt_from_sint(F64, number.bits);
         if number.of.is_integral() {
             converted
@@ -213,20 +248,27 @@ impl<'a, 'r> Emitter<'a, 'r> {
     }
 
     fn place(&mut self, of: Type) -> Place {
-        let bits = self.builder.declare_var(I64);
+        let bits = (self.builder).declare_var(if of == Type::FLOAT { F64 } else { I64 });
         let tag = is_mixed(of).then(|| self.builder.declare_var(I64));
         Place { of, bits, tag }
     }
 
     fn read(&mut self, place: Place) -> Typed {
         let bits = self.builder.use_var(place.bits);
+        if place.of == Type::FLOAT {
+            return self.float(place.of, bits);
+        }
         let tag = place.tag.map_or(bits, |tag| self.builder.use_var(tag));
         self.tagged(place.of, bits, tag)
     }
 
     fn write(&mut self, place: Place, number: Typed) {
         let number = self.narrow(number, place.of);
-        self.builder.def_var(place.bits, number.bits);
+        let bits = match place.of {
+            Type::FLOAT => self.float_of_bits(number.bits),
+            _ => number.bits,
+        };
+        self.builder.def_var(place.bits, bits);
         if let Some(tag) = place.tag {
             self.builder.def_var(tag, number.tag);
         }

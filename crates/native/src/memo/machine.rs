@@ -371,6 +371,13 @@ pub extern "C" fn find(machine: &mut Machine, handle: usize, key: i64) -> i64 {
     (machine.heap.find(handle, key)).map_or(-1, |position| position as i64)
 }
 
+/// Makes the first operand the key at a position in an object. Gives zero if there is none.
+pub extern "C" fn key(machine: &mut Machine, handle: usize, position: usize) -> u64 {
+    let key = machine.heap.key(handle, position);
+    let stored = key.map(|key| machine.operands[0] = Number::Int(key).into());
+    stored.is_some().into()
+}
+
 /// The position of a key in an object, which is added if it is new.
 pub extern "C" fn enter(machine: &mut Machine, handle: usize, key: i64) -> i64 {
     (machine.heap.enter(handle, key)).map_or(-1, |position| position as i64)

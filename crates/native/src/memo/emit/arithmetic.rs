@@ -2,11 +2,12 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, Opcode, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use subproblem_recurrence::{BinaryOp, Comparison, Expr, Extremum, Type, UnaryOp};
 
 use super::{Emitter, Typed};
 use crate::memo::machine::Operation;
+use crate::memo::ranges::Range;
 
 /// Ints up to this size are floats exactly.
 const EXACT: i64 = 1 << 53;
@@ -22,6 +23,10 @@ enum Polynomial {
 
 fn is_ring_operation(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply)
+}
+
+fn always_fits(op: BinaryOp, [left, right]: [Typed; 2]) -> bool {
+    Range::of_operation(op, left.range, right.range).is_some_and(|all| all.within(Range::WORD))
 }
 
 fn has_product(expr: &Expr) -> bool {
@@ -52,7 +57,7 @@ impl Emitter<'_, '_> {
                 of,
                 [operand, operand],
                 |this| {
-                    let bits = this.unary_on_int(op, operand.bits);
+                    let bits = this.unary_on_int(op, operand);
                     this.plain(Type::INT, bits)
                 },
                 |this| {
@@ -67,8 +72,9 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn unary_on_int(&mut self, op: UnaryOp, value: Value) -> Value {
-        if matches!(op, UnaryOp::Negate | UnaryOp::Abs) {
+    fn unary_on_int(&mut self, op: UnaryOp, operand: Typed) -> Value {
+        let (value, negatable) = (operand.bits, Range::new(-i64::MAX, i64::MAX));
+        if matches!(op, UnaryOp::Negate | UnaryOp::Abs) && !operand.range.within(negatable) {
             let overflows = self.test(IntCC::Equal, value, i64::MIN);
             self.fault_if(overflows);
         }
@@ -115,7 +121,7 @@ impl Emitter<'_, '_> {
                 of,
                 [left, right],
                 |this| {
-                    let bits = this.binary_on_ints(op, left.bits, right.bits);
+                    let bits = this.binary_on_ints(op, [left, right]);
                     // Where a bool can result, it does so only from two bools.
                     let tag = this.builder.ins().bor(left.tag, right.tag);
                     this.tagged(of & (Type::BOOL | Type::INT), bits, tag)
@@ -128,16 +134,23 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn binary_on_ints(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+    fn binary_on_ints(&mut self, op: BinaryOp, operands: [Typed; 2]) -> Value {
+        let [left, right] = operands.map(|operand| operand.bits);
         match op {
             BinaryOp::BitAnd => self.builder.ins().band(left, right),
             BinaryOp::BitOr => self.builder.ins().bor(left, right),
             BinaryOp::BitXor => self.builder.ins().bxor(left, right),
-            BinaryOp::FloorDivide => self.floor_divide(left, right),
+            BinaryOp::FloorDivide => self.floor_divide(operands),
             BinaryOp::Remainder => {
-                let quotient = self.floor_divide(left, right);
+                let quotient = self.floor_divide(operands);
                 let whole = self.builder.ins().imul(quotient, right);
                 self.builder.ins().isub(left, whole)
+            }
+            BinaryOp::ShiftLeft if always_fits(op, operands) => {
+                self.builder.ins().ishl(left, right)
+            }
+            BinaryOp::ShiftRight if operands[1].range.within(Range::SHIFT) => {
+                self.builder.ins().sshr(left, right)
             }
             BinaryOp::ShiftLeft => {
                 let is_long = self.test(IntCC::UnsignedGreaterThan, right, 63);
@@ -155,11 +168,19 @@ impl Emitter<'_, '_> {
                 let distance = self.builder.ins().smin(right, longest);
                 self.builder.ins().sshr(left, distance)
             }
-            _ => self.ring_on_ints(op, left, right, self.fail),
+            _ => self.ring_on_ints(op, operands, self.fail),
         }
     }
 
-    fn ring_on_ints(&mut self, op: BinaryOp, left: Value, right: Value, overflow: Block) -> Value {
+    fn ring_on_ints(&mut self, op: BinaryOp, operands: [Typed; 2], overflow: Block) -> Value {
+        let [left, right] = operands.map(|operand| operand.bits);
+        if always_fits(op, operands) {
+            return match op {
+                BinaryOp::Add => self.builder.ins().iadd(left, right),
+                BinaryOp::Subtract => self.builder.ins().isub(left, right),
+                _ => self.builder.ins().imul(left, right),
+            };
+        }
         let (result, overflows) = match op {
             BinaryOp::Add => self.builder.ins().sadd_overflow(left, right),
             BinaryOp::Subtract => self.builder.ins().ssub_overflow(left, right),
@@ -183,20 +204,21 @@ impl Emitter<'_, '_> {
         self.float(of, result)
     }
 
-    pub(super) fn known_value(&self, value: Value) -> Option<i64> {
-        let flow = &self.builder.func.dfg;
-        match flow.insts[flow.value_def(value).inst()?] {
-            InstructionData::UnaryImm {
-                opcode: Opcode::Iconst,
-                imm,
-            } => Some(imm.bits()),
-            _ => None,
-        }
-    }
-
-    fn floor_divide(&mut self, dividend: Value, divisor: Value) -> Value {
-        if self.known_value(divisor).is_some_and(|divisor| divisor > 0) {
-            // For negative x, x // d is ~(~x // d). Cranelift turns the division into a product.
+    fn floor_divide(&mut self, operands: [Typed; 2]) -> Value {
+        let [dividend, divisor] = operands.map(|operand| operand.bits);
+        let [dividends, divisors] = operands.map(|operand| operand.range);
+        if divisors.within(Range::POSITIVE) {
+            let divisor = match divisors.low == divisors.high {
+                true => self.constant(divisors.low as i64),
+                false => {
+                    self.proceed_if(divisor, self.fail);
+                    divisor
+                }
+            };
+            if dividends.within(Range::NATURAL) {
+                return self.builder.ins().udiv(dividend, divisor);
+            }
+            // For negative x, x // d is ~(~x // d). Cranelift divides by a constant with a product.
             let sign = self.builder.ins().sshr_imm_u(dividend, 63);
             let natural = self.builder.ins().bxor(dividend, sign);
             let quotient = self.builder.ins().udiv(natural, divisor);
@@ -285,6 +307,17 @@ impl Emitter<'_, '_> {
             Extremum::Min => Comparison::Less,
             Extremum::Max => Comparison::Greater,
         };
+        if (first.of, second.of) == (Type::FLOAT, Type::FLOAT) {
+            // Cranelift has one instruction for a selection of this form.
+            let (first, second) = (self.as_float(first), self.as_float(second));
+            let (less, greater) = match extremum {
+                Extremum::Min => (second, first),
+                Extremum::Max => (first, second),
+            };
+            let is_better = self.builder.ins().fcmp(FloatCC::LessThan, less, greater);
+            let best = self.builder.ins().select(is_better, second, first);
+            return self.float(Type::FLOAT, best);
+        }
         let is_better = self.compare(comparison, second, first);
         self.select(is_better, second, first)
     }
@@ -299,8 +332,8 @@ impl Emitter<'_, '_> {
         let modulus = self.expr(modulus);
         let result = self.place(Type::INT);
         let [overflow, done] = [(); 2].map(|()| self.builder.create_block());
-        let whole = self.evaluate(&polynomial, &mut |this, op, [left, right]| {
-            let bits = this.ring_on_ints(op, left.bits, right.bits, overflow);
+        let whole = self.evaluate(&polynomial, &mut |this, op, operands| {
+            let bits = this.ring_on_ints(op, operands, overflow);
             this.plain(Type::INT, bits)
         });
         let remainder = self.binary(BinaryOp::Remainder, whole, modulus);
@@ -317,7 +350,11 @@ impl Emitter<'_, '_> {
 
     /// Whether the dividend is probably a sum of a few residues, and so under three times the modulus.
     pub(super) fn is_modular_sum(&self, dividend: &Expr, modulus: &Expr) -> bool {
-        matches!(dividend, Expr::Binary(BinaryOp::Add, ..))
+        // So it is in `cell += other; cell %= m`, where a cell of 32 bits holds the sum.
+        let is_short = (self.ranges.of(dividend))
+            .within(Range::new(i32::MIN.into(), i32::MAX.into()))
+            && matches!(modulus, Expr::Constant(modulus) if modulus.bits() > (i32::MAX / 3).into());
+        (is_short || matches!(dividend, Expr::Binary(BinaryOp::Add, ..)))
             && matches!(modulus, Expr::Constant(modulus) if (LARGE_MODULUS..i64::MAX / 4).contains(&modulus.bits()))
             && (self.type_of(dividend) | self.type_of(modulus)) == Type::INT
     }

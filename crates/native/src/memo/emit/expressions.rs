@@ -7,6 +7,7 @@ use subproblem_recurrence::{BinaryOp, Builtin, Expr, Number, ScratchOp, Type, Un
 
 use super::{Emitter, Typed};
 use crate::memo::machine::{self, Operation};
+use crate::memo::ranges::Range;
 
 impl Emitter<'_, '_> {
     pub(super) fn type_of(&self, expr: &Expr) -> Type {
@@ -14,6 +15,13 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Typed {
+        Typed {
+            range: self.ranges.of(expr),
+            ..self.value_of(expr)
+        }
+    }
+
+    fn value_of(&mut self, expr: &Expr) -> Typed {
         match expr {
             Expr::Constant(number) => {
                 let bits = self.constant(number.bits());
@@ -66,12 +74,13 @@ impl Emitter<'_, '_> {
                 self.either(of, truth, |this| this.expr(yes), |this| this.expr(no))
             }
             Expr::Position(subscript, length) => {
+                let range = self.ranges.of(subscript);
                 let subscript = match **length {
                     Expr::Constant(Number::Int(..=0xFFFF_FFFF)) => self.subscript(subscript),
                     _ => self.integer(subscript),
                 };
                 let length = self.integer(length);
-                let position = self.position(subscript, length);
+                let position = self.position(subscript, range, length);
                 self.plain(Type::INT, position)
             }
             Expr::Load(array, offset) => {
@@ -85,8 +94,12 @@ impl Emitter<'_, '_> {
                     self.fault_if(is_outside);
                 }
                 let base = self.address(self.shared.addresses.arrays[array.0]);
-                let bits = self.load_indexed(base, offset);
-                self.plain(self.type_of(expr), bits)
+                let address = self.element(base, offset, size_of::<i64>());
+                if self.type_of(expr) == Type::FLOAT {
+                    return self.load_float(Type::FLOAT, address);
+                }
+                let bits = self.load(address, 0);
+                self.plain(Type::INT, bits)
             }
             Expr::Call(callee, arguments) => {
                 let arguments = self.each(arguments);
@@ -167,23 +180,32 @@ impl Emitter<'_, '_> {
     }
 
     /// A subscript in bounds takes one comparison. A negative one is rarer, and wraps out of line.
-    pub(super) fn position(&mut self, subscript: Value, length: Value) -> Value {
+    pub(super) fn position(&mut self, subscript: Value, range: Range, length: Value) -> Value {
         let is_inside = |this: &mut Self, position| {
             (this.builder.ins()).icmp(IntCC::UnsignedLessThan, position, length)
         };
-        let [wrap, done] = [(); 2].map(|()| self.builder.create_block());
+        if range.within(Range::NATURAL) {
+            let is_plain = is_inside(self, subscript);
+            self.proceed_if(is_plain, self.fail);
+            return subscript;
+        }
+        let [wrap, rejoin, done] = [(); 3].map(|()| self.builder.create_block());
         let position = self.builder.append_block_param(done, I64);
-        if self.known_value(subscript).is_some_and(|known| known < 0) {
+        if range.high < 0 {
             self.builder.ins().jump(wrap, &[]);
         } else {
             let is_plain = is_inside(self, subscript);
             (self.builder.ins()).brif(is_plain, done, &[subscript.into()], wrap, &[]);
+            // Cranelift would put a block of its own for the way back among the hot ones.
             self.builder.set_cold_block(wrap);
+            self.builder.set_cold_block(rejoin);
         }
         self.builder.switch_to_block(wrap);
         let wrapped = self.builder.ins().iadd(subscript, length);
         let has_wrapped = is_inside(self, wrapped);
-        (self.builder.ins()).brif(has_wrapped, done, &[wrapped.into()], self.fail, &[]);
+        (self.builder.ins()).brif(has_wrapped, rejoin, &[], self.fail, &[]);
+        self.builder.switch_to_block(rejoin);
+        self.builder.ins().jump(done, &[wrapped.into()]);
         self.builder.switch_to_block(done);
         position
     }

@@ -11,6 +11,7 @@ use subproblem_recurrence::{ScratchOp, SequenceTable, Statement, Type};
 
 use super::{Emitter, Typed};
 use crate::memo::machine::{self, Machine, Operation};
+use crate::memo::ranges;
 use crate::memo::word::{self, Tagged};
 
 const HEAP: usize = offset_of!(Machine, heap);
@@ -32,12 +33,6 @@ impl Emitter<'_, '_> {
     fn require_below(&mut self, value: Value, bound: Value) {
         let is_below = (self.builder.ins()).icmp(IntCC::UnsignedLessThan, value, bound);
         self.proceed_if(is_below, self.fail);
-    }
-
-    /// The address of an item in an array of items of `size` bytes.
-    fn element(&mut self, start: Value, index: Value, size: usize) -> Value {
-        let offset = self.builder.ins().imul_imm_s(index, size as i64);
-        self.builder.ins().iadd(start, offset)
     }
 
     fn header(&mut self, handle: Value) -> Value {
@@ -118,6 +113,12 @@ impl Emitter<'_, '_> {
                 let arguments = [self.integer(handle), self.integer(key)];
                 self.call_helper(machine::enter as *const (), &arguments)
             }
+            (ScratchOp::Key, [handle, position]) => {
+                let arguments = [self.integer(handle), self.integer(position)];
+                let is_found = self.call_helper(machine::key as *const (), &arguments);
+                self.proceed_if(is_found, self.fail);
+                return self.operand(0, Type::INT);
+            }
             _ => {
                 let (builtin, operands) = (Builtin::Object(class, op), self.each(operands));
                 return self.delegate(Operation::Builtin(builtin), &operands, Type::INT);
@@ -163,8 +164,8 @@ impl Emitter<'_, '_> {
     }
 
     fn cell(&mut self, class: AliasClass, handle: &Expr, subscript: &Expr) -> Value {
-        let (subscript, view) = (self.subscript(subscript), self.view(class, handle));
-        let position = self.position(subscript, view.length);
+        let (value, view) = (self.subscript(subscript), self.view(class, handle));
+        let position = self.position(value, self.ranges.of(subscript), view.length);
         self.element(view.start, position, class.format.bytes())
     }
 
@@ -197,6 +198,7 @@ impl Emitter<'_, '_> {
         let bits = match class.format {
             Format::Byte => self.builder.ins().uload8(I64, flags, cell, 0),
             Format::Int32 => self.builder.ins().sload32(flags, cell, 0),
+            Format::Float => return self.load_float(class.holds, cell),
             _ => self.load(cell, 0),
         };
         match class.format {
@@ -210,7 +212,7 @@ impl Emitter<'_, '_> {
 
     /// The number of type `of` that has these bits in a cell that is not tagged.
     fn in_cell(&mut self, bits: Value, of: Type, format: Format) -> Typed {
-        if format == Format::Float || !of.overlaps(Type::INFINITY) {
+        if !of.overlaps(Type::INFINITY) {
             return self.plain(of, bits);
         }
         let is_finite = self.fits(bits, format, 1);
@@ -238,7 +240,10 @@ impl Emitter<'_, '_> {
         let (item, flags) = (self.narrow(item, class.holds), MemFlagsData::trusted());
         match class.format {
             Format::Byte => drop(self.builder.ins().istore8(flags, item.bits, cell, 0)),
-            Format::Float => self.store(item.bits, cell, 0),
+            Format::Float => {
+                let float = self.float_of_bits(item.bits);
+                self.store(float, cell, 0);
+            }
             Format::Tagged => {
                 self.store(item.bits, cell, offset_of!(Tagged, bits));
                 self.store(item.tag, cell, offset_of!(Tagged, tag));
@@ -259,7 +264,9 @@ impl Emitter<'_, '_> {
         let (format, has_infinities) = (class.format, class.holds.overlaps(Type::INFINITY));
         let [misfit, done] = [(); 2].map(|()| self.builder.create_block());
         let finite = |this: &mut Self| {
+            let inner = ranges::Range::new(-format.greatest(), format.greatest() - 1);
             let fits = match (format, has_infinities) {
+                _ if item.range.within(inner) => return this.plain(Type::INT, item.bits),
                 (_, true) => this.fits(item.bits, format, 1),
                 (Format::Int32, _) => {
                     let half = this.builder.ins().ireduce(I32, item.bits);

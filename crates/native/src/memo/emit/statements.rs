@@ -205,9 +205,8 @@ impl Emitter<'_, '_> {
         let best = self.place(target.of);
         let found = self.builder.declare_var(I8);
         let (zero, no) = (self.constant(0), self.flag(false));
-        for variable in [best.bits].into_iter().chain(best.tag) {
-            self.builder.def_var(variable, zero);
-        }
+        let unread = self.tagged(best.of, zero, zero);
+        self.write(best, unread);
         self.builder.def_var(found, no);
         self.choices.push(Choice {
             extremum,
@@ -235,7 +234,10 @@ impl Emitter<'_, '_> {
         let best = self.read(choice.best);
         let found = self.builder.use_var(choice.found);
         let better = self.extremum(choice.extremum, best, candidate);
-        let winner = self.select(found, better, candidate);
+        let winner = match choice.best.of {
+            Type::FLOAT => self.either(Type::FLOAT, found, |_| better, |_| candidate),
+            _ => self.select(found, better, candidate),
+        };
         self.write(choice.best, winner);
         let yes = self.flag(true);
         self.builder.def_var(choice.found, yes);

@@ -126,7 +126,10 @@ impl Emitter<'_, '_> {
             let excluded = self.builder.ins().band(is_float, is_finite);
             self.fault_if(excluded);
         }
-        self.tagged(number.of & of, number.bits, number.tag)
+        Typed {
+            range: number.range,
+            ..self.tagged(number.of & of, number.bits, number.tag)
+        }
     }
 
     /// Whether a number is a `bool`, an `int` or a `float`, as `class` says.

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use subproblem_recurrence::Keys;
 
-use super::{Entries, Structure, growth};
+use super::{Entries, POISON, Structure, growth};
 
 #[derive(Default)]
 pub struct KeyTable {
     range: Range<usize>,
-    by_key: FxHashMap<i64, i64>,
+    keys: Keys,
+    /// The reduction for each key, by its position.
+    reductions: Vec<i64>,
 }
 
 impl Structure for KeyTable {
     fn clear(&mut self) {
-        self.range = 0..0;
-        self.by_key.clear();
+        *self = Self::default();
     }
 
     fn reduce(
@@ -29,13 +30,16 @@ impl Structure for KeyTable {
             return self.reduce(entries, range, arguments);
         };
         for position in added {
-            let held = self
-                .by_key
-                .entry(entries.extra(position))
-                .or_insert(entries.identity());
-            *held = entries.combine(*held, entries.value(position));
+            let Some(slot) = self.keys.enter(entries.extra(position)) else {
+                return POISON;
+            };
+            let value = entries.value(position);
+            match self.reductions.get_mut(slot) {
+                Some(held) => *held = entries.combine(*held, value),
+                None => self.reductions.push(value),
+            }
         }
         self.range = range;
-        self.by_key.get(&key).copied().unwrap_or(entries.identity())
+        (self.keys.find(key)).map_or(entries.identity(), |slot| self.reductions[slot])
     }
 }
