@@ -1,5 +1,6 @@
 //! Reading text files, and arguments from `--input` and `NAME=VALUE`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
@@ -71,16 +72,19 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
 
 /// Reads a file's text. It is UTF-8, unless a byte-order mark says UTF-16.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
-    let (name, bytes) = (name_of(path), read_file(path)?);
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode(&read_file(path)?, path).map(Cow::into_owned)
+}
+
+fn decode<'b>(bytes: &'b [u8], path: &Path) -> Result<Cow<'b, str>, InputError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let before = text
             .chars()
             .take_while(|&c| c != char::REPLACEMENT_CHARACTER);
-        let line = 1 + before.filter(|&c| c == '\n').count();
+        let (name, line) = (name_of(path), 1 + before.filter(|&c| c == '\n').count());
         return Err(InputError::Encoding { name, line });
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// Makes reading give up once it has taken this long.
@@ -189,7 +193,8 @@ pub fn arguments<V: DeserializeOwned>(
 }
 
 fn read_object<V: DeserializeOwned>(path: &Path) -> Result<BTreeMap<String, V>, InputError> {
-    let text = read_text(path)?;
+    let bytes = read_file(path)?;
+    let text = decode(&bytes, path)?;
     serde_json::from_str(&text).map_err(|source| {
         // `V` may put off reading its text, and then finds a later fault first.
         let plain = serde_json::from_str::<BTreeMap<String, serde_json::Value>>(&text);

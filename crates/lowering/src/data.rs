@@ -8,6 +8,7 @@ mod names;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{DictKind, PackedRow, Value};
@@ -91,6 +92,8 @@ struct Column {
     values: OnceCell<Rc<Vec<Option<Value>>>>,
     /// The rows whose items it holds, if they are packed. Its values are then made only if asked for.
     packed: Vec<PackedRow>,
+    /// Likewise its values as an array, if they are all plain ints.
+    ints: Option<Arc<Vec<i64>>>,
     class: Class,
     /// The types of its numbers, which are kept as plain ones.
     dtypes: Dtypes,
@@ -143,6 +146,7 @@ impl Data {
         self.columns.push(Column {
             values: values.into(),
             packed: Vec::new(),
+            ints: None,
             class,
             dtypes,
         });
@@ -158,15 +162,39 @@ impl Data {
             class: samples.map(|item| class_of(&item)).fold(Class::Empty, mix),
             values: OnceCell::new(),
             packed,
+            ints: None,
             dtypes: Dtypes::default(),
         });
         ColumnId(self.columns.len() - 1)
     }
 
+    fn add_ints(&mut self, ints: Vec<i64>) -> ColumnId {
+        self.columns.push(Column {
+            class: Class::Numbers(Type::INT),
+            values: OnceCell::new(),
+            packed: Vec::new(),
+            ints: Some(ints.into()),
+            dtypes: Dtypes::PLAIN,
+        });
+        ColumnId(self.columns.len() - 1)
+    }
+
     pub fn values(&self, column: ColumnId) -> Rc<Vec<Option<Value>>> {
-        let Column { values, packed, .. } = &self.columns[column.0];
-        let unpack = || Rc::new(packed.iter().flat_map(PackedRow::items).map(Some).collect());
-        Rc::clone(values.get_or_init(unpack))
+        let column = &self.columns[column.0];
+        let unpack = || {
+            let ints = column
+                .ints
+                .iter()
+                .flat_map(|ints| ints.iter().map(|&int| int.into()));
+            let packed = column.packed.iter().flat_map(PackedRow::items);
+            Rc::new(packed.chain(ints).map(Some).collect())
+        };
+        Rc::clone(column.values.get_or_init(unpack))
+    }
+
+    /// A column's values, if they are kept as words.
+    pub fn ints(&self, column: ColumnId) -> Option<Arc<Vec<i64>>> {
+        self.columns[column.0].ints.clone()
     }
 
     /// The rows whose items are a column's values, if they are packed.
@@ -260,7 +288,8 @@ impl Data {
         }
         let containers = self.values(column);
         let lengths = || containers.iter().flatten().filter_map(Value::length);
-        if lengths().sum::<usize>() > MAX_ITEMS {
+        let count: usize = lengths().sum();
+        if count > MAX_ITEMS {
             return Err(Cause::TooLarge);
         }
         let width = lengths().next().unwrap_or(0);
@@ -281,11 +310,13 @@ impl Data {
             .map(|row| row.as_packed_row().cloned());
         let items = if let Some(packed) = packed.collect() {
             self.add_packed(packed)
+        } else if let Some(ints) = ints_in_lists(containers.iter().flatten(), count) {
+            self.add_ints(ints)
         } else {
             // A long list is copied only once, since collecting a vector's own items reuses its memory.
             let mut rows_of_items = containers.iter().flatten().map(items_of);
             let mut items = rows_of_items.next().unwrap_or_default();
-            items.reserve_exact(lengths().sum::<usize>().saturating_sub(items.len()));
+            items.reserve_exact(count.saturating_sub(items.len()));
             rows_of_items.for_each(|row| items.extend(row));
             self.add(items.into_iter().map(Some))
         };
@@ -399,6 +430,21 @@ fn mix(left: Class, right: Class) -> Class {
         (Class::Chars, STRINGS) | (STRINGS, Class::Chars) => STRINGS,
         _ => Class::Mixed,
     }
+}
+
+/// The `count` items of some lists, end to end, if there are any and all are ints.
+fn ints_in_lists<'v>(lists: impl Iterator<Item = &'v Value>, count: usize) -> Option<Vec<i64>> {
+    let mut ints = Vec::with_capacity(count);
+    for list in lists {
+        let Value::List(items) = list else {
+            return None;
+        };
+        for item in items.borrow().iter() {
+            let &Value::Int(int) = item else { return None };
+            ints.push(int);
+        }
+    }
+    (count > 0).then_some(ints)
 }
 
 /// What iterating over a container gives.

@@ -26,7 +26,7 @@ impl Lowerer<'_> {
     }
 
     fn read_plain(&mut self, column: ColumnId, position: Scalar) -> Lower<Term> {
-        if !self.store.data.packed(column).is_empty() {
+        if !self.store.data.packed(column).is_empty() || self.store.data.ints(column).is_some() {
             return self.read_number(column, position).map(Term::Number);
         }
         let values = self.store.data.values(column);
@@ -118,6 +118,7 @@ impl Lowerer<'_> {
         let store = &mut *self.store;
         let id = *store.array_of.entry(column).or_insert_with(|| {
             store.arrays.push(match store.data.packed(column) {
+                _ if let Some(ints) = store.data.ints(column) => Array::Ints(ints),
                 [] => array(&store.data.values(column)),
                 rows => unpacked(rows, store.data.class(column)),
             });

@@ -32,12 +32,53 @@ pub(crate) enum Argument {
 impl<'de> Deserialize<'de> for JsonArgument {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Box::<RawValue>::deserialize(deserializer)?;
-        (serde_json::from_str(text.get()).map(Argument::Ints))
-            .or_else(|_| serde_json::from_str(text.get()).map(Argument::Rows))
-            .or_else(|_| serde_json::from_str(text.get()).map(Argument::Any))
-            .map(Self)
-            .map_err(D::Error::custom)
+        let argument = match lists_of_ints(text.get()) {
+            Some(argument) => argument,
+            None => Argument::Any(serde_json::from_str(text.get()).map_err(D::Error::custom)?),
+        };
+        Ok(Self(argument))
     }
+}
+
+/// The ints of a text that is known to be JSON, if it is a list of them or a list of such lists.
+fn lists_of_ints(json: &str) -> Option<Argument> {
+    let items = json.strip_prefix('[')?.strip_suffix(']')?.trim_ascii();
+    if !items.starts_with('[') {
+        return ints(items.as_bytes()).map(Argument::Ints);
+    }
+    let rows = items.strip_suffix(']')?.split(']').map(|row| {
+        let row = row.trim_ascii_start().trim_start_matches(',');
+        ints(row.trim_ascii_start().strip_prefix('[')?.as_bytes())
+    });
+    rows.collect::<Option<_>>().map(Argument::Rows)
+}
+
+/// The items between a list's brackets, if each has only a sign and a few digits.
+fn ints(items: &[u8]) -> Option<Vec<i64>> {
+    let commas = items.iter().filter(|&&byte| byte == b',').count();
+    let (mut ints, mut at) = (Vec::with_capacity(commas + 1), 0);
+    while let Some(&byte) = items.get(at) {
+        let is_negative = match byte {
+            b'-' => true,
+            b'0'..=b'9' => false,
+            b',' | b' ' | b'\t' | b'\r' | b'\n' => {
+                at += 1;
+                continue;
+            }
+            _ => return None,
+        };
+        at += usize::from(is_negative);
+        let (first, mut magnitude) = (at, 0_i64);
+        while let Some(digit @ b'0'..=b'9') = items.get(at) {
+            magnitude = magnitude
+                .wrapping_mul(10)
+                .wrapping_add((digit - b'0').into());
+            at += 1;
+        }
+        (at - first <= i64::MAX.ilog10() as usize).then_some(())?;
+        ints.push(if is_negative { -magnitude } else { magnitude });
+    }
+    Some(ints)
 }
 
 #[cfg(test)]
@@ -55,6 +96,14 @@ mod tests {
             "[1, true]",
             "[[1], 2]",
             "[9223372036854775808]",
+            "[999999999999999999, -999999999999999999]",
+            "[9999999999999999999]",
+            "[1e2]",
+            "[ [ 1 ,\n2 ] ,\t[ ] ]",
+            "[1, [2]]",
+            "[[[1]]]",
+            "[[1], 2, [3]]",
+            r#"[[1], "[2]"]"#,
             "7",
         ];
         for text in texts {
