@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod emit;
+mod loops;
 mod terms;
 
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -19,6 +20,11 @@ use self::emit::Emitter;
 use crate::BuildError;
 use crate::host::{self, Executable};
 use crate::table::Buffer;
+
+/// Each buffer starts this many bytes further into its page than the last, up to a page. A load
+/// waits for an earlier store whose address has the same low 12 bits.
+const STAGGER: usize = 9 * 64;
+const PAGE: usize = 4096;
 
 /// How a routine ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,14 +80,14 @@ impl ShortcutTable {
         arrays: &[Array],
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        let maps = routine
-            .buffers
-            .iter()
-            .map(|buffer| Buffer::new(buffer.length * size_of::<i64>(), None).ok());
+        let margin = |number: usize| (number - CELLS.0) * STAGGER % PAGE;
+        let maps = routine.buffers.iter().enumerate().map(|(number, buffer)| {
+            Buffer::new(margin(number) + buffer.length * size_of::<i64>(), None).ok()
+        });
         let mut maps: Vec<Buffer> = maps.collect::<Option<_>>().ok_or(Failure::Unavailable)?;
-        let buffers: Vec<Words> = (maps.iter_mut().zip(&routine.buffers))
-            .map(|(map, buffer)| Words {
-                start: std::ptr::with_exposed_provenance(map.address() as usize),
+        let buffers: Vec<Words> = (maps.iter_mut().zip(&routine.buffers).enumerate())
+            .map(|(number, (map, buffer))| Words {
+                start: std::ptr::with_exposed_provenance(map.address() as usize + margin(number)),
                 length: buffer.length,
             })
             .collect();

@@ -12,7 +12,7 @@ use cranelift_frontend::FunctionBuilder;
 use cranelift_jit::JITModule;
 use cranelift_module::Module;
 use subproblem_planner::rewrite::{
-    AtomId, Bounds, CELLS, POISON, Question, Routine, Statement, Sweep, Term, Variable,
+    AtomId, Bounds, CELLS, POISON, Question, Routine, Statement, Term, Variable,
 };
 
 use super::{Addresses, Status, Words};
@@ -54,8 +54,12 @@ pub struct Emitter<'a> {
     pub fault: Block,
     /// The address of the cells, from which those of nearby arrays are short displacements.
     base: Value,
+    /// The word that was last stored in a cell.
+    pub latest: cranelift_frontend::Variable,
+    /// Whether the code being emitted is the copy of a row for its interior.
+    pub is_interior: bool,
     /// Whether the code being emitted seldom runs.
-    is_cold: bool,
+    pub is_cold: bool,
     stopped: Block,
     refuted: Block,
     question: StackSlot,
@@ -83,6 +87,8 @@ impl<'a> Emitter<'a> {
             (variable, bounds)
         });
         let variables = variables.collect();
+        let (latest, poison) = (builder.declare_var(I64), builder.ins().iconst(I64, POISON));
+        builder.def_var(latest, poison);
         let alignment = align_of::<Question>().ilog2() as u8;
         let slot = StackSlotData::new(
             StackSlotKind::ExplicitSlot,
@@ -101,6 +107,8 @@ impl<'a> Emitter<'a> {
             available: Vec::new(),
             fault: stopped,
             base,
+            latest,
+            is_interior: false,
             is_cold: false,
             stopped,
             refuted,
@@ -212,7 +220,7 @@ impl<'a> Emitter<'a> {
         result
     }
 
-    fn forget(&mut self, marks: u128) {
+    pub fn forget(&mut self, marks: u128) {
         let stale = self
             .available
             .iter_mut()
@@ -220,16 +228,21 @@ impl<'a> Emitter<'a> {
         stale.for_each(|(.., value)| *value = None);
     }
 
-    fn set(&mut self, variable: Variable, value: Bounded) {
+    pub fn set(&mut self, variable: Variable, value: Bounded) {
         let (slot, bounds) = self.variables[variable.0];
         let value = self.narrow(value, bounds);
         self.builder.def_var(slot, value.value);
         self.forget(variable.mark());
-        self.available
-            .push((Evaluated::Variable(variable), variable.mark(), Some(value)));
+        self.note(variable, value);
     }
 
-    fn block(&mut self, block: &[Statement]) {
+    /// Notes what a variable holds from here on.
+    pub fn note(&mut self, variable: Variable, value: Bounded) {
+        let known = (Evaluated::Variable(variable), variable.mark(), Some(value));
+        self.available.push(known);
+    }
+
+    pub fn block(&mut self, block: &[Statement]) {
         block.iter().for_each(|statement| self.statement(statement));
     }
 
@@ -268,6 +281,9 @@ impl<'a> Emitter<'a> {
                 self.builder
                     .ins()
                     .store(MemFlagsData::trusted(), value, address, displacement);
+                if *buffer == CELLS {
+                    self.builder.def_var(self.latest, value);
+                }
             }
             Statement::Poison(offset) => {
                 let (address, displacement) =
@@ -276,6 +292,7 @@ impl<'a> Emitter<'a> {
                 self.builder
                     .ins()
                     .store(MemFlagsData::trusted(), poison, address, displacement);
+                self.builder.def_var(self.latest, poison);
             }
             Statement::If(condition, yes, no) => match self.term(*condition).bounds {
                 Bounds { low, high } if low == high => self.block(if low != 0 { yes } else { no }),
@@ -350,51 +367,5 @@ impl<'a> Emitter<'a> {
                 bounds: Bounds::new(i64::MIN, i64::MAX),
             },
         );
-    }
-
-    fn sweep(&mut self, sweep: &Sweep) {
-        let [from, to] = [sweep.from, sweep.to].map(|end| self.term(end));
-        let [round, end] = [(); 2].map(|()| self.new_block());
-        let is_empty =
-            self.builder
-                .ins()
-                .icmp(IntCC::SignedGreaterThanOrEqual, from.value, to.value);
-        self.leave_if(is_empty, end);
-        let bounds = self.variables[sweep.variable.0].1;
-        let from = self.narrow(from, Bounds::new(bounds.low, i64::MAX));
-        let to = self.narrow(to, Bounds::new(i64::MIN, bounds.high.saturating_add(1)));
-        let bounds = bounds.meet(Bounds::new(from.bounds.low, to.bounds.high - 1));
-        let (first, last, step) = if sweep.descends {
-            (to, from, -1)
-        } else {
-            (from, to, 1)
-        };
-        self.builder.ins().jump(round, &[first.value.into()]);
-
-        self.builder.switch_to_block(round);
-        let before = self.builder.append_block_param(round, I64);
-        let step = self.int(step);
-        let after = self.builder.ins().iadd(before, step);
-        self.forget(Statement::marks(&sweep.body));
-        self.scope(|this| {
-            this.set(
-                sweep.variable,
-                Bounded {
-                    value: if sweep.descends { after } else { before },
-                    bounds,
-                },
-            );
-            this.block(&sweep.body);
-            if this.routine.terms.as_int(sweep.until) != Some(0) {
-                let next = this.new_block();
-                this.branch(sweep.until, end, next);
-                this.builder.switch_to_block(next);
-            }
-        });
-        let is_last = self.builder.ins().icmp(IntCC::Equal, after, last.value);
-        self.builder
-            .ins()
-            .brif(is_last, end, &[], round, &[after.into()]);
-        self.builder.switch_to_block(end);
     }
 }

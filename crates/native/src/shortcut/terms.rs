@@ -35,7 +35,7 @@ impl Emitter<'_> {
         available.find_map(|&(other, _, value)| value.filter(|_| other == what))
     }
 
-    fn variable(&mut self, variable: Variable) -> Bounded {
+    pub fn variable(&mut self, variable: Variable) -> Bounded {
         self.known(Evaluated::Variable(variable))
             .unwrap_or_else(|| {
                 let (slot, bounds) = self.variables[variable.0];
@@ -63,12 +63,7 @@ impl Emitter<'_> {
                 high - i64::from(high == constant),
             ),
         };
-        let mark = variable.mark();
-        self.available.push((
-            Evaluated::Variable(variable),
-            mark,
-            Some(known.within(bounds)),
-        ));
+        self.note(variable, known.within(bounds));
     }
 
     fn constant(&mut self, value: i64) -> Bounded {
@@ -123,7 +118,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn atom(&mut self, id: AtomId) -> Bounded {
+    pub fn atom(&mut self, id: AtomId) -> Bounded {
         let terms = &self.routine.terms;
         let (kind, operands) = (terms.atom(id).kind, &terms.atom(id).operands);
         if let Kind::Variable(variable) = kind {
@@ -142,7 +137,13 @@ impl Emitter<'_> {
                 Kind::Load(array) => this.load(this.addresses.arrays[array], operands[0]),
                 Kind::Read(buffer) => this.load(this.addresses.buffers[buffer.0], operands[0]),
                 Kind::Call => {
-                    let cell = this.load(this.addresses.buffers[CELLS.0], operands[0]);
+                    let cell = match this.routine.neighbour == Some(id) {
+                        true => Bounded {
+                            value: this.builder.use_var(this.latest),
+                            bounds: ANY_WORD,
+                        },
+                        false => this.load(this.addresses.buffers[CELLS.0], operands[0]),
+                    };
                     let is_poison = this.compare(IntCC::Equal, cell.value, POISON);
                     this.leave_if(is_poison, this.fault);
                     cell
@@ -226,6 +227,9 @@ impl Emitter<'_> {
         let value = match operator {
             Operator::Less if a.bounds.high < b.bounds.low => return self.constant(1),
             Operator::Less if a.bounds.low >= b.bounds.high => return self.constant(0),
+            Operator::Equal if a.bounds.high < b.bounds.low || b.bounds.high < a.bounds.low => {
+                return self.constant(0);
+            }
             Operator::Min => self.builder.ins().smin(x, y),
             Operator::Max => self.builder.ins().smax(x, y),
             Operator::Less | Operator::Equal => {

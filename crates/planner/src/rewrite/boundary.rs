@@ -5,7 +5,7 @@ use super::bounds::Bounds;
 use super::frame::Frame;
 use super::lesson::Technique;
 use super::pieces::Piece;
-use super::routine::{Statement, Sweep};
+use super::routine::{Habit, Statement, Sweep};
 use super::term::{Operator, Term};
 use super::translate::Rewriter;
 
@@ -115,6 +115,7 @@ impl Rewriter<'_> {
             descends: false,
             body: probe,
             until,
+            habit: Habit::None,
         };
         let search = vec![
             Statement::Set(set_guess, first_guess),

@@ -8,7 +8,7 @@ use super::algebra::ZERO;
 use super::entries::Holding;
 use super::lesson::Technique;
 use super::normal::Reducer;
-use super::routine::Statement;
+use super::routine::{Habit, Statement};
 use super::term::{BufferId, Kind, Operator, Term, Variable};
 use super::translate::Rewriter;
 
@@ -208,6 +208,7 @@ impl Rewriter<'_> {
             side == 0,
             body,
         )
+        .with_habit(Habit::OneRound)
     }
 
     /// Stores the key of every position. One that faults is left, since its entry can't be stored.

@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use super::algebra::{Algebra, ONE, ZERO};
 use super::bounds::Bounds;
-use super::routine::Statement;
-use super::term::{Kind, Operator, Term, Variable};
+use super::routine::{Habit, Statement};
+use super::term::{AtomId, Kind, Operator, Term, Variable};
 use crate::linear::Linear;
 use crate::order::Order;
+
+/// The values at each end of a level that are taken to be base cases, or to be next to them.
+const BORDER: i64 = 2;
 
 /// One loop of the nest.
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +89,7 @@ impl Grid {
     }
 
     /// The offset of the cell of a state in the region, if its layer is held.
+    #[inline]
     pub fn offset(&self, state: &[i64]) -> Option<usize> {
         let layer = Some(self.layer(state)).filter(|layer| self.held().contains(layer))?;
         let place = if self.rolls() {
@@ -215,13 +219,38 @@ impl<'a> Nest<'a> {
                 true => vec![Statement::Poll, inner],
                 false => vec![inner],
             };
+            let habit = match depth + 1 == depths {
+                true => self.interior(),
+                false => Habit::None,
+            };
             Statement::sweep(
                 self.variables[level.parameter],
                 self.range(algebra, depth),
                 level.descends,
                 body,
             )
+            .with_habit(habit)
         })
+    }
+
+    /// The habit of a row: to be away from the ends of each level that is long enough.
+    fn interior(&self) -> Habit {
+        let inside = |level: &Level| {
+            let Bounds { low, high } = level.values;
+            let border = if high - low > 2 * BORDER { BORDER } else { 0 };
+            let inside = Bounds::new(low + border, high - border);
+            (self.variables[level.parameter], inside)
+        };
+        Habit::Interior(self.grid.levels.iter().map(inside).collect())
+    }
+
+    /// As [`Routine::neighbour`](super::Routine).
+    pub fn neighbour(&self, algebra: &mut Algebra) -> Option<AtomId> {
+        let (level, mut state) = (self.grid.levels.last()?, self.state.clone());
+        let step = if level.descends { 1 } else { -1 };
+        state[level.parameter] = algebra.plus(state[level.parameter], step);
+        let call = self.call(algebra, &state);
+        algebra.as_atom(call)
     }
 
     /// The values of the parameter at a depth, given those further out.

@@ -2,7 +2,7 @@
 
 use super::algebra::{Algebra, ZERO};
 use super::bounds::Bounds;
-use super::routine::{Statement, Sweep};
+use super::routine::{Habit, Statement, Sweep};
 use super::term::{Axes, Term, Variable};
 use super::translate::{FIRST_CARRY, FIRST_COUNTER, MOST_LOOPS, Rewriter, Rewritten};
 use super::{Obstacle, Request};
@@ -213,6 +213,7 @@ impl Rewriter<'_> {
             descends: false,
             body,
             until,
+            habit: Habit::None,
         })));
         Ok(())
     }

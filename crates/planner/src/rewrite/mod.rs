@@ -52,7 +52,7 @@ pub use self::bounds::{Bounds, INFINITY, LARGEST, POISON};
 pub use self::grid::Grid;
 pub use self::lesson::{Names, Shortcut};
 pub use self::obstacle::Obstacle;
-pub use self::routine::{Buffer, CELLS, Routine, Statement, Sweep};
+pub use self::routine::{Buffer, CELLS, Habit, Routine, Statement, Sweep};
 pub use self::structures::{Blueprint, Question, Structures};
 pub use self::term::{AtomId, BufferId, Kind, Monomial, Operator, Term, Terms, Traits, Variable};
 use self::translate::Rewriter;

@@ -5,7 +5,7 @@
 
 use super::bounds::Bounds;
 use super::structures::Blueprint;
-use super::term::{BufferId, Term, Terms, Variable};
+use super::term::{AtomId, BufferId, Term, Terms, Variable};
 
 /// The buffer that holds the table.
 pub const CELLS: BufferId = BufferId(0);
@@ -53,6 +53,19 @@ pub struct Sweep {
     pub body: Vec<Statement>,
     /// Ends the loop if it is 1 after a round.
     pub until: Term,
+    /// What it mostly does.
+    pub habit: Habit,
+}
+
+/// What a loop mostly does, for which a back end may make a quicker copy of it.
+#[derive(Clone, Debug)]
+pub enum Habit {
+    /// Nothing in particular.
+    None,
+    /// It has one round at most.
+    OneRound,
+    /// These variables are within these bounds, which leave out the base cases. The counter is last.
+    Interior(Vec<(Variable, Bounds)>),
 }
 
 /// An array of words that start as zero.
@@ -76,6 +89,8 @@ pub struct Routine {
     pub tables: Vec<Vec<i64>>,
     /// The structures that it asks.
     pub structures: Vec<Blueprint>,
+    /// The call of the state just before this one in its row, whose cell is the last that was stored.
+    pub neighbour: Option<AtomId>,
 }
 
 impl Statement {
@@ -99,7 +114,16 @@ impl Statement {
             descends,
             body,
             until,
+            habit: Habit::None,
         }))
+    }
+
+    /// The same loop, with a habit.
+    pub(super) fn with_habit(mut self, habit: Habit) -> Self {
+        if let Self::For(sweep) = &mut self {
+            sweep.habit = habit;
+        }
+        self
     }
 
     /// The [`Variable::mark`]s of all that a block may set.

@@ -178,6 +178,20 @@ impl Terms {
         &self.atoms[atom.0 as usize].0
     }
 
+    /// Every atom, each after those within it.
+    pub fn atoms(&self) -> impl Iterator<Item = (AtomId, &Atom)> {
+        (0..)
+            .map(AtomId)
+            .zip(self.atoms.iter().map(|(atom, _)| atom))
+    }
+
+    /// Whether a term is a polynomial in variables that pass a test, and is never too large.
+    pub fn is_polynomial_in(&self, term: Term, test: impl Fn(Variable) -> bool) -> bool {
+        let passes =
+            |atom: AtomId| matches!(self.atom(atom).kind, Kind::Variable(own) if test(own));
+        self.bounds(term).is_exact() && self.atoms_of(term).into_iter().all(passes)
+    }
+
     /// What is known of an atom.
     pub fn atom_traits(&self, atom: AtomId) -> Traits {
         self.atoms[atom.0 as usize].1

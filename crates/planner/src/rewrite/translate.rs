@@ -81,6 +81,7 @@ impl<'a> Rewriter<'a> {
             obstacle: None,
         };
         let body = this.table()?;
+        let neighbour = this.nest.neighbour(&mut this.algebra);
         let Self {
             algebra,
             nest,
@@ -103,6 +104,7 @@ impl<'a> Rewriter<'a> {
                 .collect(),
             tables: algebra.tables,
             structures: ledger.structures,
+            neighbour,
         };
         let (_, cells) = order.census();
         let nanoseconds = cells * (CELL + ledger.nanoseconds);
