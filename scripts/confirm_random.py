@@ -16,6 +16,10 @@ from deep_stack import run_deeply
 
 # Starts the lines that memoise a plain recursion, which CPython would otherwise never finish.
 FOR_CPYTHON = "# cpython: "
+# How subproblem reports a recursion that never ends, where CPython runs out of stack.
+CYCLE = "a state depends on itself"
+# Deeper than any random program that ends, and well within the stack.
+RECURSION_LIMIT = 200_000
 
 
 def answer(source: str) -> str:
@@ -24,6 +28,8 @@ def answer(source: str) -> str:
     exec(source.replace(FOR_CPYTHON, ""), namespace)
     try:
         return repr(namespace["solve"]())
+    except RecursionError:
+        return CYCLE
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         return f"{type(error).__name__}: {error}"
 
@@ -32,10 +38,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Have CPython confirm a FUZZ_RECORD file.")
     parser.add_argument("record", type=Path)
     confirmed = failed = 0
+    sys.setrecursionlimit(RECURSION_LIMIT)
     with parser.parse_args().record.open(encoding="utf-8") as lines:
         for case in map(json.loads, lines):
             expected = answer(case["source"])
-            if expected == case["answer"]:
+            if expected == case["answer"] or expected == CYCLE == case["answer"].split(":")[0]:
                 confirmed += 1
             else:
                 failed += 1

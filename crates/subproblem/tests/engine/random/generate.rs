@@ -50,10 +50,12 @@ pub fn generate(seed: u64) -> Generated {
             &["f"]
         },
     };
-    Generated {
-        shape,
-        source: writer.program().join("\n") + "\n",
+    let mut source = writer.program().join("\n") + "\n";
+    // Where `is` could tell, a plain recursion's pairs are not remembered, and it would never finish.
+    if writer.signature.returns_pair && source.contains(" is ") {
+        source = source.replace(FOR_CPYTHON, "");
     }
+    Generated { shape, source }
 }
 
 struct Writer<'a> {
