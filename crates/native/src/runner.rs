@@ -150,13 +150,18 @@ impl TopDown {
     }
 }
 
+/// The tables that a recurrence may have.
+enum Tables {
+    /// None, and why not, unless only top-down is allowed.
+    None(Option<Decline>),
+    OfNumbers(BottomUp),
+    OfTuples(ByFields),
+}
+
 /// A compiled recurrence, which keeps its results between calls.
 pub struct Runner {
     top_down: TopDown,
-    /// `None` if only top-down is allowed.
-    bottom_up: Option<Result<BottomUp, Decline>>,
-    /// Takes the place of `bottom_up` if the result is a tuple that a table can hold.
-    by_fields: Option<ByFields>,
+    tables: Tables,
     functions: u64,
 }
 
@@ -174,35 +179,36 @@ impl Runner {
             answers: 0,
         };
         let functions = recurrence.functions.len() as u64;
-        let (bottom_up, by_fields) = if policy.highest == Strategy::Memo {
-            (None, None)
+        let tables = if policy.highest == Strategy::Memo {
+            Ok(Tables::None(None))
         } else if let Some(split) = ByFields::new(&mut recurrence, policy, limits) {
-            (split.as_ref().err().cloned().map(Err), split.ok())
+            split.map(Tables::OfTuples)
         } else {
-            (Some(BottomUp::new(&mut recurrence, policy, limits)), None)
+            BottomUp::new(&mut recurrence, policy, limits).map(Tables::OfNumbers)
         };
         Ok(Self {
             top_down,
-            bottom_up,
-            by_fields,
+            tables: tables.unwrap_or_else(|decline| Tables::None(Some(decline))),
             functions,
         })
     }
 
     /// Calls the first function.
     pub fn call(&mut self, arguments: &[Number]) -> Outcome {
-        let outcome = match (&mut self.bottom_up, &mut self.by_fields) {
-            (Some(Ok(bottom_up)), _) => bottom_up.call(arguments, &mut self.top_down),
-            (_, Some(by_fields)) => by_fields.call(arguments, &mut self.top_down),
-            _ => Ok(self.top_down.finish(arguments)),
+        let outcome = match &mut self.tables {
+            Tables::OfNumbers(bottom_up) => bottom_up.call(arguments, &mut self.top_down),
+            Tables::OfTuples(by_fields) => by_fields.call(arguments, &mut self.top_down),
+            Tables::None(_) => Ok(self.top_down.finish(arguments)),
         };
         outcome.unwrap_or_else(Outcome::Halt)
     }
 
     /// The result of a later function that has the first's type, if the table that they share has it.
     pub fn partner_value(&mut self, function: FunctionId, arguments: &[Number]) -> Option<Number> {
-        let bottom_up = self.bottom_up.as_mut()?.as_mut().ok()?;
-        bottom_up.partner_value(function.0, arguments)
+        match &mut self.tables {
+            Tables::OfNumbers(bottom_up) => bottom_up.partner_value(function.0, arguments),
+            _ => None,
+        }
     }
 
     /// The least or the greatest result of the first function over a box, if a table can give it.
@@ -211,8 +217,8 @@ impl Runner {
         corners: [&[Number]; 2],
         extremum: Extremum,
     ) -> Result<Option<Number>, Halt> {
-        match &mut self.bottom_up {
-            Some(Ok(bottom_up)) => bottom_up.sweep(corners, extremum),
+        match &mut self.tables {
+            Tables::OfNumbers(bottom_up) => bottom_up.sweep(corners, extremum),
             _ => Ok(None),
         }
     }
@@ -223,10 +229,11 @@ impl Runner {
         caller: &[Number],
     ) -> impl FnMut(&[Number]) -> Option<Number> + use<'_> {
         // A region holds every callee of its states.
-        let mut is_covered = matches!(&self.bottom_up, Some(Ok(table)) if table.covers(caller));
+        let mut is_covered =
+            matches!(&self.tables, Tables::OfNumbers(table) if table.covers(caller));
         move |arguments| {
             if is_covered
-                && let Some(Ok(bottom_up)) = &mut self.bottom_up
+                && let Tables::OfNumbers(bottom_up) = &mut self.tables
                 && let Some(value) = bottom_up.covered_value(arguments)
             {
                 return Some(value);
@@ -248,18 +255,17 @@ impl Runner {
             shortcuts: Vec::new(),
         };
         // Functions that call each other share one table equally, and so do fields.
-        let (bottom_up, planes) = match (&self.bottom_up, &self.by_fields) {
-            (Some(Ok(bottom_up)), _) => (bottom_up, self.functions),
-            (_, Some(split)) => (&split.table, split.fields.count() as u64),
-            (Some(Err(decline)), _) => return top_down(Some(decline)),
-            (None, None) => return top_down(None),
+        let (bottom_up, planes) = match &self.tables {
+            Tables::OfNumbers(bottom_up) => (bottom_up, self.functions),
+            Tables::OfTuples(split) => (&split.table, split.fields.count() as u64),
+            Tables::None(decline) => return top_down(decline.as_ref()),
         };
         let Some((strategy, states)) = bottom_up.used else {
             return top_down(Some(&bottom_up.decline));
         };
         let mut shortcuts = bottom_up.shortcuts.taken.clone();
         shortcuts.retain(|taken| taken.origin.is_none_or(|origin| origin.0 == function));
-        if self.by_fields.is_some() {
+        if let Tables::OfTuples(_) = self.tables {
             for (_, counter) in shortcuts.iter_mut().flat_map(|taken| &mut taken.origin) {
                 *counter = Fields::original(*counter);
             }

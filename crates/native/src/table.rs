@@ -134,8 +134,9 @@ impl Table {
         self.filler.views
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.filler.plan
+    /// The number of cells in its region.
+    pub fn cells(&self) -> u64 {
+        (self.filler.plan.cells + 0.5) as u64
     }
 
     /// Fills the table again, either whole or with checkpoints to recompute any layer from.

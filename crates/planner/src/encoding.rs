@@ -43,7 +43,12 @@ struct Holder {
 impl Encoding {
     /// The sides on which a cell could turn out to be outside the assumed range: `true` for above.
     pub fn checked_sides(&self) -> impl Iterator<Item = bool> + use<> {
-        let (result, cell) = (self.ranges.result, self.cell);
+        self.sides_left_by(self.ranges.result)
+    }
+
+    /// As [`Self::checked_sides`], for the cells that get one of some values.
+    pub fn sides_left_by(&self, result: Range) -> impl Iterator<Item = bool> + use<> {
+        let cell = self.cell;
         let below =
             result.ints.low < cell.ints.low || (result.minus_infinity && !cell.minus_infinity);
         let above =

@@ -74,11 +74,9 @@ impl Outline {
 
     /// Whether a table over the region has a cell for a state.
     pub fn contains(&self, state: &[i64]) -> bool {
+        let mut sparse = self.orders.iter().filter(|order| order.fixed_bits > 0);
         self.region.contains(state)
-            && self
-                .orders
-                .iter()
-                .all(|order| order.has_layer(order.coordinates[0].at(state) as i64))
+            && sparse.all(|order| order.has_layer(order.coordinates[0].at(state) as i64))
     }
 }
 

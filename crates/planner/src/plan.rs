@@ -432,6 +432,7 @@ impl std::fmt::Display for Plan {
 
 impl Formula {
     /// The number in a cell, if that is the same whichever state the cell is of.
+    #[inline]
     pub fn sole_value(&self, cell: Cell) -> Option<Number> {
         let is_ints = self.result.within(Type::INT | Type::INFINITY);
         match cell {

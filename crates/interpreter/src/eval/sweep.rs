@@ -91,8 +91,8 @@ impl WrittenSweep {
 impl Translator<'_> {
     pub(super) fn sweep(&mut self, reduction: &Reduction) -> Option<WrittenSweep> {
         let (clauses, element) = (&reduction.items.clauses, &reduction.items.element);
-        let (Reducer::Min | Reducer::Max, ExprKind::Call(call), 2..) =
-            (reduction.reducer, &element.kind, clauses.len())
+        let (Reducer::Min | Reducer::Max, ExprKind::Call(call)) =
+            (reduction.reducer, &element.kind)
         else {
             return None;
         };

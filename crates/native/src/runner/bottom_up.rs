@@ -73,6 +73,8 @@ struct Proposal {
 pub struct BottomUp {
     formula: Formula,
     arrays: Vec<Array>,
+    /// The recurrence, while [`Formula::unrolled`] is still worth a try.
+    source: Option<Box<Recurrence>>,
     policy: Policy,
     limits: Limits,
     /// Every state that has been asked for.
@@ -104,11 +106,13 @@ impl BottomUp {
     ) -> Result<Self, Decline> {
         let (formula, names) = (Formula::new(recurrence)?, Names::new(recurrence));
         policy.tuning.print("formula", &formula);
+        let source = formula.has_short_loop().then(|| recurrence.clone().into());
         let arrays = std::mem::take(&mut recurrence.arrays);
         let (limits, decline) = (limits.clone(), Decline::TooSmall);
         Ok(Self {
             formula,
             arrays,
+            source,
             policy,
             limits,
             roots: None,
@@ -157,10 +161,7 @@ impl BottomUp {
             self.fill(proposal)?;
         }
         let had_shortcuts = self.has_shortcut_table();
-        let covered = self
-            .table
-            .as_ref()
-            .is_some_and(|(outline, _)| outline.contains(&state));
+        let covered = self.holds(&state);
         if covered && let Some(outcome) = self.look_up(&state)? {
             return Ok(outcome);
         }
@@ -204,8 +205,11 @@ impl BottomUp {
 
     /// Whether a state is in the region of the table.
     pub fn covers(&self, arguments: &[Number]) -> bool {
-        let table = self.table.as_ref().zip(self.state_of(arguments));
-        table.is_some_and(|((outline, _), state)| outline.contains(&state))
+        (self.state_of(arguments)).is_some_and(|state| self.holds(&state))
+    }
+
+    fn holds(&self, state: &[i64]) -> bool {
+        (self.table.as_ref()).is_some_and(|(outline, _)| outline.contains(state))
     }
 
     /// The value of a state that is known to be in that region, if a cell of one word settles it.
@@ -257,7 +261,7 @@ impl BottomUp {
                     self.formula
                         .typed(&self.arrays, state, cell)
                         .map(Outcome::Number),
-                    table.plan().cells.round() as u64,
+                    table.cells(),
                 )
             }
             Some((_, Cells::Shortcut(..))) => {
@@ -420,6 +424,9 @@ impl BottomUp {
         }
         let (proposal, share) = match proposal {
             Ok(proposal) => proposal,
+            Err(Decline::Unordered | Decline::Unbounded) if self.unroll(&roots) => {
+                return self.with_words(state, arguments, top_down);
+            }
             Err(decline) => {
                 self.decline = decline;
                 top_down.allowance = 4.0 * (top_down.spent() + PREPARATION);
@@ -454,6 +461,21 @@ impl BottomUp {
             }
             outcome => Ok(outcome),
         }
+    }
+
+    /// Takes the unrolled formula in place of the first, if that one has an outline.
+    fn unroll(&mut self, roots: &Roots) -> bool {
+        let Some(source) = self.source.take().filter(|_| self.table.is_none()) else {
+            return false;
+        };
+        let has_outline = |formula: &Formula| Outline::new(formula, &source.arrays, roots).is_ok();
+        let Some(formula) = Formula::unrolled(&source).ok().filter(has_outline) else {
+            return false;
+        };
+        self.policy.tuning.print("formula", &formula);
+        (self.formula, self.arrays) = (formula, source.arrays);
+        (self.jumps, self.deferred) = (Jumps::default(), None);
+        true
     }
 
     fn plan_differences(&self, proposal: &Proposal, state: &[i64]) -> Option<Differences> {

@@ -4,9 +4,11 @@
 //! that fails the test changes nothing and can't fault**, so the kernel goes from one member
 //! straight to the next.
 
+use rustc_hash::FxHashMap;
+
 use super::loops::Round;
 use super::{Emitted, Emitter};
-use crate::formula::{Branch, Loop, Node, NodeId, Op, Step};
+use crate::formula::{Block, Branch, Loop, Node, NodeId, Op, Step};
 use crate::kernel::{self, ScalarOp, Test, Value};
 
 /// The rounds of a loop that do anything.
@@ -21,11 +23,16 @@ pub struct Members {
 
 impl<'a> Emitter<'a> {
     pub(super) fn members(&self, repeat: &Loop) -> Option<Members> {
-        let (Step::Branch(branch), before) = repeat.body.steps.split_last()? else {
-            return None;
-        };
-        let has_effect =
-            |step: &Step| self.may_fault(step) || step.any(|inner| self.formula.is_call(inner));
+        let mut found = None;
+        repeat.body.visit(&mut |step| {
+            if let Step::Branch(branch) = step {
+                found = found.or_else(|| self.members_by(repeat, branch));
+            }
+        });
+        found
+    }
+
+    fn members_by(&self, repeat: &Loop, branch: &Branch) -> Option<Members> {
         let (mask, position) = self.tested_bit(branch.condition)?;
         let first_bit = match self.formula.nodes[position] {
             _ if position == repeat.counter => 0,
@@ -34,17 +41,45 @@ impl<'a> Emitter<'a> {
             }
             _ => return None,
         };
-        // The shift can't fault either, so every round's bit is one of the first 63.
-        let is_fixed = mask < repeat.counter && self.is_uniform(mask);
-        (is_fixed && !before.iter().any(has_effect)).then_some(())?;
-        let idle = [false, true]
-            .into_iter()
-            .find(|&outcome| is_idle(repeat, branch, outcome))?;
+        let last_bit = self.survey.bounds[repeat.counter].high + i128::from(first_bit);
+        let is_in_word = first_bit >= 0 && last_bit < (i64::BITS - 1).into();
+        (is_in_word && mask < repeat.counter && self.is_uniform(mask)).then_some(())?;
+        let currents: Vec<NodeId> = repeat.carries.iter().map(|carry| carry.current).collect();
+        let idle = [false, true].into_iter().find(|&outcome| {
+            self.idle_results(&repeat.body, (branch.label, outcome))
+                .as_ref()
+                == Some(&currents)
+        })?;
         Some(Members {
             mask,
             first_bit,
             test: (branch.label, !idle),
         })
+    }
+
+    /// The nodes that a block gives when one test has an outcome, if it then makes no call and can't
+    /// fault. A merge stands for itself unless each way gives it the same node.
+    fn idle_results(&self, block: &Block, test: (NodeId, bool)) -> Option<Vec<NodeId>> {
+        let mut sources = FxHashMap::default();
+        for step in &block.steps {
+            let Step::Branch(branch) = step else {
+                let has_effect =
+                    self.may_fault(step) || step.any(|inner| self.formula.is_call(inner));
+                (!has_effect).then_some(())?;
+                continue;
+            };
+            let known = (branch.label == test.0).then_some(test.1);
+            let known = known.or(self.survey.outcomes[branch.label]);
+            let arm = |outcome: bool| self.idle_results(&branch.arms[usize::from(outcome)], test);
+            let no = arm(known.unwrap_or(false))?;
+            let yes = known.map_or_else(|| arm(true), |_| Some(no.clone()))?;
+            for ((&merge, no), yes) in branch.merges.iter().zip(no).zip(yes) {
+                let [no, yes] = [no, yes].map(|node| *sources.get(&node).unwrap_or(&node));
+                sources.insert(merge, if no == yes { no } else { merge });
+            }
+        }
+        let source = |node: &NodeId| *sources.get(node).unwrap_or(node);
+        Some(block.results.iter().map(source).collect())
     }
 
     /// The mask and the position, if a condition says that one bit of the mask is clear.
@@ -109,15 +144,4 @@ impl<'a> Emitter<'a> {
         self.kernel.leave();
         Ok(self.kernel.begin(exit, carried))
     }
-}
-
-/// Whether a round whose last branch has this outcome leaves every carry as it was.
-fn is_idle(repeat: &Loop, branch: &Branch, outcome: bool) -> bool {
-    let arm = &branch.arms[usize::from(outcome)];
-    let through_arm = |node: NodeId| {
-        let merge = branch.merges.iter().position(|&merge| merge == node);
-        merge.map_or(node, |at| arm.results[at])
-    };
-    let mut carries = repeat.carries.iter().zip(&repeat.body.results);
-    arm.steps.is_empty() && carries.all(|(carry, &next)| through_arm(next) == carry.current)
 }

@@ -35,7 +35,15 @@ impl Emitter<'_> {
         let Job::Rounds { repeat, .. } = job else {
             let lane = self.encoding.lane;
             let cells = self.vectors(self.formula.body.results[0], lane.is_float())?;
-            for (above, tally) in self.encoding.checked_sides().zip(tallies) {
+            // The guards that were peeled have settled which of the body's results this is.
+            let source =
+                (kept.iter().rev()).fold(self.formula.body.results[0], |node, item| match *item {
+                    Item::Bind(target, source) if target == node => source,
+                    _ => node,
+                });
+            let sides: Vec<bool> = self.encoding.sides_left_by(self.range(source)).collect();
+            let tallies = self.encoding.checked_sides().zip(tallies);
+            for (above, tally) in tallies.filter(|(above, _)| sides.contains(above)) {
                 for &vector in &cells {
                     let finite = self.without_infinity(vector, above);
                     *tally =

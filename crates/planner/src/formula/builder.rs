@@ -10,6 +10,10 @@ const MOST_NODES: usize = 1500;
 /// Loops are translated more than once, so the work is limited too.
 const MOST_EFFORT: usize = 8 * MOST_NODES;
 
+/// The most rounds of a loop that is unrolled: always, and where the loop as a whole hides the order.
+const MOST_UNROLLED: i64 = 8;
+const MOST_UNROLLED_AT_NEED: i64 = 32;
+
 pub type Built<T> = Result<T, Decline>;
 
 /// A node with the Python type that it has at one use. `True` and `1` are the same node.
@@ -44,12 +48,32 @@ pub struct Builder<'a> {
     pub function: usize,
     /// Whether a call has been translated on some way to this point.
     pub called: bool,
+    pub most_unrolled: i64,
     effort: usize,
 }
 
 impl Formula {
     /// Translates a recurrence, or says why no table can hold it.
     pub fn new(recurrence: &Recurrence) -> Result<Self, Decline> {
+        Self::translate(recurrence, MOST_UNROLLED)
+    }
+
+    /// As [`Self::new`], with longer loops unrolled. The bounds on a list of moves may allow one that
+    /// goes nowhere, though each move in the list makes progress.
+    pub fn unrolled(recurrence: &Recurrence) -> Result<Self, Decline> {
+        Self::translate(recurrence, MOST_UNROLLED_AT_NEED)
+    }
+
+    /// Whether [`Self::unrolled`] may differ.
+    pub fn has_short_loop(&self) -> bool {
+        let is_short = |step: &Step| {
+            matches!(step, Step::Loop(repeat)
+                if self.int(repeat.count).is_some_and(|count| count <= MOST_UNROLLED_AT_NEED))
+        };
+        self.body.steps.iter().any(|step| step.any(is_short))
+    }
+
+    fn translate(recurrence: &Recurrence, most_unrolled: i64) -> Result<Self, Decline> {
         let functions = &recurrence.functions;
         let widest = functions
             .iter()
@@ -87,6 +111,7 @@ impl Formula {
             scope: Scope::default(),
             function: 0,
             called: false,
+            most_unrolled,
             effort: 0,
         };
         let result = builder.functions_from(0)?[0].ok_or(Construct::FailingBody)?;

@@ -7,8 +7,6 @@ use super::super::{Block, Carry, Loop, Node, NodeId, Op, Step};
 use super::{Extra, Place, contains, slot};
 use crate::Construct;
 
-const MOST_UNROLLED: i64 = 8;
-
 impl Builder<'_> {
     /// The length of a range, or less than zero.
     pub(super) fn rounds(&mut self, start: NodeId, stop: NodeId, step: i64) -> Built<NodeId> {
@@ -57,7 +55,7 @@ impl Builder<'_> {
             matches!(statement, Statement::For { .. })
         });
         match self.formula.int(count) {
-            Some(count) if count <= 0 || (count <= MOST_UNROLLED && innermost) => {
+            Some(count) if count <= 0 || (count <= self.most_unrolled && innermost) => {
                 for index in 0..count {
                     let (index, done) = (self.int(index), slots[stopped].expect("set above").node);
                     slots = self.branch(done, &mut |this, done| {
