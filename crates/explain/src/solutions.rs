@@ -132,10 +132,11 @@ impl Solutions {
                 "This sum is neither a count nor a probability, so a solution is only one of its \
                  terms.",
             )
-        } else if found.has_weighted_base && wanted.count {
+        } else if found.has_weights && wanted.count {
             Some(
-                "A base case here is worth neither 0 nor 1, but each path to it is one solution. \
-                 So the number of solutions can differ from the answer.",
+                "Each path to a base case is one solution, whatever it is worth. So their number \
+                 can differ from the answer where there is a factor, an added term, a modulus or \
+                 a base case that is worth neither 0 nor 1.",
             )
         } else {
             None

@@ -22,6 +22,8 @@ use crate::{Solutions, bottom_up, overlap};
 const GLIMPSE: usize = 5_000;
 /// The most calls that are traced after the run, to complete its counts.
 const MOST_LATE_CALLS: usize = 500_000;
+const ALREADY_BOTTOM_UP: &str = "no recursive function ran in this call, and loops that fill a table \
+                                 are bottom-up already";
 
 /// A run that is being watched, or has been.
 pub struct Study {
@@ -266,8 +268,12 @@ impl Study {
                     .max(subject.states.map(u128::from))
                     .is_none_or(|cells| cells <= MOST_CHECKED_CELLS)
             };
+            let programs = match subjects.is_empty() && self.tracer.may_have_tables(vm) {
+                true => Err(ALREADY_BOTTOM_UP.to_owned()),
+                false => bottom_up::programs(&subjects),
+            };
             Some(BottomUp {
-                programs: bottom_up::programs(&subjects),
+                programs,
                 is_checkable: subjects.iter().all(is_small),
             })
         })

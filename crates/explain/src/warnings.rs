@@ -1,11 +1,14 @@
 //! Gathers the likely mistakes that the source and the run show.
 
-use subproblem_syntax::Span;
+use rustc_hash::FxHashSet;
+use subproblem_interpreter::builtins::implicit_import;
+use subproblem_syntax::{ExprKind, Function, Import, Node, Place, Span, StmtKind, TargetKind};
 
 use crate::equation::{
     Program, Reading, missing_returns, returns_value, shared_rows, single_passes,
 };
 use crate::model::{FunctionSummary, Warning};
+use crate::text::listed;
 use crate::trace::{Recorder, as_written};
 
 pub fn warnings(
@@ -83,5 +86,51 @@ fn slips(program: &Program, recorder: &Recorder) -> Vec<(&'static str, Span, Str
         );
         slips.push(("no-result", function.span, message));
     }
+    slips.extend(missing_imports(program.file));
     slips
+}
+
+/// The first use of a name that only our interpreter has without an import, and all that are needed.
+fn missing_imports(file: &Function) -> Option<(&'static str, Span, String)> {
+    let (mut reads, mut bound, mut has_star) = (Vec::new(), FxHashSet::default(), false);
+    let mut objects = FxHashSet::default();
+    Node::Function(file).walk(&mut |node| {
+        let mut binds = Vec::new();
+        match node {
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::Name(variable) => reads.push((variable, expr.span)),
+                ExprKind::Attribute(object, _) => _ = objects.insert(object.span),
+                ExprKind::Named(variable, _) => binds.push(variable),
+                _ => {}
+            },
+            Node::Target(target) if let TargetKind::Name(name) = &target.kind => binds.push(name),
+            Node::Stmt(stmt) => match &stmt.kind {
+                StmtKind::Import(Import::All(_)) => has_star = true,
+                StmtKind::Import(Import::Module(_, variable) | Import::Member(.., variable))
+                | StmtKind::Def { variable, .. } => binds.push(variable),
+                StmtKind::Class(class) => binds.push(&class.variable),
+                StmtKind::Try(it) => binds.extend(it.handlers.iter().flat_map(|it| &it.variable)),
+                _ => {}
+            },
+            _ => {}
+        }
+        bound.extend(binds.into_iter().map(|variable| variable.place));
+        true
+    });
+    reads.retain(|(it, _)| matches!(it.place, Place::Global(_)) && bound.insert(it.place));
+    let (spans, imports): (Vec<Span>, Vec<String>) = (reads.into_iter())
+        .filter_map(|(variable, span)| {
+            let import = implicit_import(&variable.name, objects.contains(&span))?;
+            Some((span, format!("`{import}`")))
+        })
+        .unzip();
+    let message = format!(
+        "this works without an import here, as on LeetCode, but not in Python itself. Add {}.",
+        listed(&imports)
+    );
+    Some((
+        "missing-import",
+        *spans.first().filter(|_| !has_star)?,
+        message,
+    ))
 }

@@ -7,6 +7,14 @@ use subproblem_syntax::{self as syntax, Span};
 
 use crate::{ExceptionKind, Value};
 
+/// A visitor to the playground has not installed our package.
+const USE_PYTHON: &str = match cfg!(target_family = "wasm") {
+    true => "run the program with Python itself, since the playground has only a part of it",
+    false => {
+        "run the script with Python, and have its recursion use `from subproblem import cache`"
+    }
+};
+
 /// The result of evaluating anything.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -109,18 +117,15 @@ impl Error {
     /// Refuses a part of the standard library, and says how to have it all the same.
     #[cold]
     pub fn only_in_cpython(construct: impl Into<String>) -> Self {
-        Self::unsupported(construct).advising(
-            "run the script with Python, and have its recursion use `from subproblem import cache`",
-        )
+        Self::unsupported(construct).advising(USE_PYTHON)
     }
 
     /// Refuses a way of reading a file.
     #[cold]
     pub fn without_files(construct: &str) -> Self {
-        Self::unsupported(construct).advising(
-            "send the file to standard input and read `sys.stdin`, or run the script with Python \
-             and have its recursion use `from subproblem import cache`",
-        )
+        Self::unsupported(construct).advising(format!(
+            "send the file to standard input and read `sys.stdin`, or {USE_PYTHON}"
+        ))
     }
 
     /// Adds advice.

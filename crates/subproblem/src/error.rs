@@ -191,8 +191,32 @@ impl Error {
         if details.kind == ErrorKind::MemoryLimit && details.state.is_some() {
             details.hint = Some(MEMORY_HINT.into());
         }
+        if details
+            .message
+            .starts_with("SyntaxError: invalid character")
+        {
+            details.hint = (details.location.as_ref()).and_then(|it| plain_spelling(it.text()));
+        }
         Self(details)
     }
+}
+
+/// Advice on a character that a word processor or a web page has put in place of Python's.
+fn plain_spelling(text: &str) -> Option<String> {
+    let plain = match text.chars().next()? {
+        '“' | '”' | '„' | '″' => "straight quotes, `\"`,",
+        '‘' | '’' | '′' | '´' => "straight quotes, `'`,",
+        '−' | '–' | '—' => "`-`",
+        '×' | '·' => "`*`",
+        '÷' => "`/`",
+        '≤' => "`<=`",
+        '≥' => "`>=`",
+        '≠' => "`!=`",
+        '∞' => "`float(\"inf\")`",
+        space if space.is_whitespace() => "an ordinary space",
+        _ => return None,
+    };
+    Some(format!("type {plain} instead"))
 }
 
 impl fmt::Display for Error {

@@ -93,8 +93,10 @@ fn refuses_at_once_a_recursion_that_misses_its_base_case() {
     for body in bodies {
         let source = format!("def f(n):\n    if n == 1:\n        return 1\n    {body}\n");
         explain(&source, &["f(100001)"])
-            .fails(1, &["misses the base case `n == 1` on line 3", "p.py:4"]);
+            .fails(1, &["misses the base case `n == 1` on line 2", "p.py:4"]);
     }
+    let three = "def f(n):\n    if n == 0: return 0\n    if n == 1: return 1\n    return f(n - 1) + f(n - 2) + f(n - 3)\n";
+    explain(three, &["f(8)"]).fails(1, &["`n == 0` on line 2: f(2) calls f(-1),"]);
     let deep = "def f(n):\n    return 1 if n == 1 else f(n - 2) + 1\n";
     assert_eq!(report(deep, "f(30001)")["value"], 15001);
 }
@@ -187,6 +189,121 @@ fn derives_the_costs_of_slices_graphs_trees_windows_and_partners() {
     for (source, call, time) in cases {
         let complexity = &report(source, call)["functions"][0]["complexity"];
         assert_eq!(complexity["memoized"]["time"], time, "{source}");
+    }
+}
+
+#[test]
+fn derives_the_cost_of_a_root_or_a_power_however_it_is_spelt() {
+    let cases = [
+        ("int(math.sqrt(n))", "O(n·√n)"),
+        ("math.isqrt(n)", "O(n·√n)"),
+        ("math.floor(n ** (1 / 2))", "O(n·√n)"),
+        ("math.ceil(n / 2)", "O(n²)"),
+        ("n.bit_length()", "O(n²)"),
+        ("n ** 2", "O(n³)"),
+        ("2 ** n", "O(n·2^n)"),
+    ];
+    for (limit, time) in cases {
+        let source = format!(
+            "import math\ndef f(n):\n    return n if n < 1 else min(f(n - 1) + k for k in range({limit} + 1))\n"
+        );
+        let complexity = &report(&source, "f(4)")["functions"][0]["complexity"];
+        assert_eq!(complexity["memoized"]["time"], time, "{limit}");
+    }
+}
+
+#[test]
+fn a_window_saves_space_even_where_the_sizes_are_estimated() {
+    let dice = "def f(n, t):\n    return int(t == 0) if n == 0 else sum(f(n - 1, t - k) for k in range(1, 7))\n";
+    let function = &report(dice, "f(3, 10)")["functions"][0];
+    assert_eq!(function["window"], 2);
+    assert_eq!(function["complexity"]["memoized"]["space"], "O(n²)");
+    assert_eq!(function["complexity"]["bottom_up"]["space"], "O(n)");
+}
+
+#[test]
+fn orders_a_recursion_that_divides_only_multiples() {
+    let source = "def f(n):\n    if n == 1: return 0\n    return 1 + min(f(n - 1), f(n // 3) if n % 3 == 0 else n)\n";
+    assert_eq!(
+        report(source, "f(10)")["functions"][0]["order"],
+        "n from 1 up to the given n"
+    );
+    assert!(!bottom_up(source, &["f(10)"], "f(100)").contains("Unsolved"));
+}
+
+#[test]
+fn says_that_loops_are_bottom_up_already() {
+    explain(LOOPS, &["pay([1, 3], 4)", "--bottom-up"]).fails(2, &["bottom-up already"]);
+}
+
+#[test]
+fn warns_of_the_imports_that_python_would_need() {
+    let body = "@cache\ndef f(n):\n    count = pow(abs(n), 1)\n    return f(n - 1) if count else bisect.bisect([], math.inf)\n";
+    let warnings = |imports: &str| report(&format!("{imports}\n{body}"), "f(2)")["warnings"].take();
+    let warning = &warnings("")[0];
+    assert_eq!(
+        (&warning["kind"], &warning["line"]),
+        (&json!("missing-import"), &json!(2))
+    );
+    let advice = "Add `from functools import cache`, `import bisect` and `import math`.";
+    assert!(
+        warning["message"].as_str().unwrap().ends_with(advice),
+        "{warning}"
+    );
+    for cache in [
+        "from functools import cache",
+        "from functools import *",
+        "def cache(f): return f",
+    ] {
+        assert_eq!(
+            warnings(&format!("import bisect, math\n{cache}")),
+            json!([])
+        );
+    }
+}
+
+#[test]
+fn advises_beside_pythons_own_message() {
+    let cases = [
+        (
+            "[1, 2][2]",
+            "list index out of range\n",
+            "length 2, so its last index is 1",
+        ),
+        (
+            "a = []\na[0] = 1",
+            "assignment index out of range\n",
+            "0, but the list is empty",
+        ),
+        (
+            "'ab'[-3]",
+            "string index out of range\n",
+            "-3, but the string has length 2",
+        ),
+        (
+            "{(1, {2}): 3}",
+            "unhashable type: 'set'\n",
+            "`frozenset(x)`",
+        ),
+        (
+            "cache(lambda i, nums: 0)(0, [1])",
+            "unhashable type: 'list'\n",
+            "argument `nums`",
+        ),
+        (
+            "lru_cache(9)(lambda a: 0)(a=[1])",
+            "unhashable type: 'list'\n",
+            "`tuple(x)`",
+        ),
+        ("print(“a”)", "(U+201C)\n", "straight quotes"),
+        ("1 ≤ 2", "(U+2264)\n", "`<=`"),
+    ];
+    for (source, message, advice) in cases {
+        let finished = explain(source, &[]);
+        assert!(
+            finished.stderr.contains(message) && finished.stderr.contains(advice),
+            "{finished:?}"
+        );
     }
 }
 
@@ -357,9 +474,16 @@ fn explains_why_a_yes_has_no_total() {
 
 #[test]
 fn explains_a_total_that_differs_from_the_count() {
-    for (last_base, is_noted) in [(2, true), (1, false)] {
-        let source =
-            format!("def f(n):\n    return n if n <= {last_base} else f(n - 1) + f(n - 2)\n");
+    let cases = [
+        (2, "", true),
+        (1, "", false),
+        (1, " * 2", true),
+        (1, " * 1", false),
+    ];
+    for (last_base, factor, is_noted) in cases {
+        let source = format!(
+            "def f(n):\n    return n if n <= {last_base} else f(n - 1) + f(n - 2){factor}\n"
+        );
         let finished = explain(&source, &["f(4)", "--count"]);
         assert!(finished.text().contains("Solutions in all: 3"));
         assert_eq!(finished.text().contains("neither 0 nor 1"), is_noted);

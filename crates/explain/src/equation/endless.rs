@@ -19,6 +19,8 @@ struct Move {
     conditions: Vec<Sym>,
     args: Vec<Sym>,
     span: Span,
+    /// The quantities whose signs decide its conditions, if they are linear and its step is fixed.
+    quantities: Option<Vec<Sym>>,
 }
 
 impl Reading<'_> {
@@ -107,9 +109,12 @@ impl Reading<'_> {
             let fix = |sym: &Sym| {
                 sym.rewrite(&mut |part| Some(Sym::int(binding.iter().find(|b| b.0 == part)?.1)))
             };
+            let conditions: Vec<Sym> = conditions.iter().copied().map(fix).collect();
+            let args: Vec<Sym> = site.args.iter().map(fix).collect();
             Move {
-                conditions: conditions.iter().copied().map(fix).collect(),
-                args: site.args.iter().map(fix).collect(),
+                quantities: self.quantities(&conditions, &args),
+                conditions,
+                args,
                 span: site.span,
             }
         };
@@ -196,32 +201,40 @@ impl Reading<'_> {
         }
     }
 
-    /// How many times in a row a call with a fixed step is made, where `i64::MAX` is for ever.
-    fn steps_possible(&self, call: &Move, state: &State, next: &State) -> Option<i64> {
+    fn quantities(&self, conditions: &[Sym], args: &[Sym]) -> Option<Vec<Sym>> {
         let is_shift = |parameter: &Sym| {
             let step = Sym::binary(
                 BinaryOp::Sub,
-                call.args[parameter.slot()].clone(),
+                args[parameter.slot()].clone(),
                 parameter.clone(),
             );
             self.is_constant(&crate::region::simplified(&step))
         };
         self.state.iter().all(is_shift).then_some(())?;
-        // A linear quantity changes sign at one point, so only the steps around those can differ.
         let mut quantities = Vec::new();
-        call.conditions
-            .iter()
-            .for_each(|condition| compared(condition, &mut quantities));
-        let mut turns = Vec::new();
-        for quantity in quantities {
-            self.is_linear(&quantity).then_some(())?;
-            let now = self.evaluate(&quantity, state)?;
-            let turn = now.checked_div(now.checked_sub(self.evaluate(&quantity, next)?)?);
-            turns.extend(
-                turn.into_iter()
-                    .flat_map(|turn| turn..turn.saturating_add(2)),
-            );
+        for condition in conditions {
+            compared(condition, &mut quantities);
         }
+        (quantities.iter().all(|quantity| self.is_linear(quantity))).then_some(quantities)
+    }
+
+    /// For each of a call's quantities that moves, the last step before its sign has changed.
+    fn turns(&self, call: &Move, state: &State, next: &State) -> Option<Vec<i64>> {
+        let mut turns = Vec::new();
+        for quantity in call.quantities.as_ref()? {
+            let now = self.evaluate(quantity, state)?;
+            turns.extend(now.checked_div(now.checked_sub(self.evaluate(quantity, next)?)?));
+        }
+        Some(turns)
+    }
+
+    /// How many times in a row a call with a fixed step is made, where `i64::MAX` is for ever.
+    fn steps_possible(&self, call: &Move, state: &State, next: &State) -> Option<i64> {
+        // A linear quantity changes sign at one point, so only the steps around those can differ.
+        let turns = self.turns(call, state, next)?.into_iter();
+        let mut turns: Vec<i64> = turns
+            .flat_map(|turn| turn..turn.saturating_add(2))
+            .collect();
         turns.push(1);
         turns.retain(|&steps| steps > 0);
         turns.sort_unstable();
@@ -243,7 +256,29 @@ impl Reading<'_> {
         }
     }
 
+    /// The test of the innermost branch that holds a statement, or else the statement.
+    fn test_around(&self, inner: Span) -> Span {
+        let mut test = inner;
+        Node::Function(&self.recurrence.function).walk(&mut |node| {
+            if let Node::Stmt(stmt) = node
+                && let StmtKind::If(branches, _) = &stmt.kind
+                && let Some(branch) = (branches.iter())
+                    .find(|branch| branch.body.iter().any(|own| own.span.contains(inner)))
+            {
+                test = branch.test.span;
+            }
+            true
+        });
+        test
+    }
+
     fn describe(&self, call: &Move, state: &State, next: &State) -> Option<(Span, String)> {
+        // The step to blame is the one that passes the last base case.
+        let last = self.turns(call, state, next)?.into_iter().fold(0, i64::max);
+        let (state, next) = &(
+            moved(state, next, last)?,
+            moved(state, next, last.checked_add(1)?)?,
+        );
         let moving = self
             .state
             .iter()
@@ -270,7 +305,7 @@ impl Reading<'_> {
             Some(base) => format!(
                 "`{moving}` misses the base case `{}` on line {}",
                 self.show(&base.clauses.last()?.args[0]),
-                self.line(base.span)
+                self.line(self.test_around(base.span))
             ),
             None => format!("no base case tests `{moving}`"),
         };

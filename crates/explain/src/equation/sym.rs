@@ -126,6 +126,25 @@ impl Sym {
         }
     }
 
+    /// The number whose square root this is, however that is spelt.
+    pub fn as_square_root(&self) -> Option<&Sym> {
+        let half = || Sym::binary(BinaryOp::Div, Sym::int(1), Sym::int(2));
+        match (&self.head, &self.args[..]) {
+            (Head::Call, [callee, square]) => match &callee.head {
+                Head::Name(name) | Head::Attribute(name) => {
+                    matches!(&**name, "sqrt" | "isqrt").then_some(square)
+                }
+                _ => None,
+            },
+            (Head::Binary(BinaryOp::Pow), [square, power]) => {
+                [Sym::text("0.5"), Sym::text(".5"), half()]
+                    .contains(power)
+                    .then_some(square)
+            }
+            _ => None,
+        }
+    }
+
     /// The operands of a chain of `op`, or just this expression.
     pub fn operands(&self, op: &Head) -> Vec<&Sym> {
         if self.head == *op {

@@ -9,7 +9,7 @@ use super::census::{self, NODES, VALUES, collection};
 use super::growth::Growth;
 use super::theory::{Theory, counted};
 use super::{Loop, Region};
-use crate::equation::{Data, Head, Reading, Recurrence, Sym};
+use crate::equation::{Binding, Data, Head, Reading, Recurrence, Sym};
 use crate::model::{Complexity, Cost};
 
 /// Stands for the length of the longest item of a collection.
@@ -19,6 +19,8 @@ const EDGES: &str = "edges";
 const UNCOUNTED_WHILE: &str = "the passes of a `while` loop were not counted";
 /// A caller's number up to this is where the recursion starts. A larger one is the size of its input.
 const GREATEST_START: u64 = 2;
+/// The highest power that is multiplied out.
+const HIGHEST_DEGREE: i64 = 8;
 
 /// An expression with the caller's arguments in place of the outermost call's parameters.
 pub fn in_callers_terms(reading: &Reading, sym: &Sym) -> Sym {
@@ -75,6 +77,11 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
             ..Complexity::default()
         };
     }
+    let windowed = region
+        .as_ref()
+        .ok()
+        .filter(|region| region.window.is_some());
+    let layers = windowed.and_then(|region| Some(&region.loops.first()?.axis));
     let fault = match region {
         Err(reason) => reason.clone(),
         Ok(region) => match region
@@ -83,7 +90,7 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
             .find(|each| each.ends().is_none() || moving_ends(reading, each).is_none())
         {
             Some(open) => format!("no bounds on `{}` were found", open.axis),
-            None => return Sizes { reading, region }.complexity(),
+            None => return Sizes { reading, region }.complexity(layers),
         },
     };
     let is_readable = reading.indirect.is_none() && !reading.sites.is_empty();
@@ -92,7 +99,7 @@ pub fn complexity(reading: &Reading, region: &Result<Region, String>) -> Complex
             reading,
             region: &region,
         }
-        .complexity(),
+        .complexity(layers),
         None => Complexity {
             note: Some(fault),
             ..Complexity::default()
@@ -178,7 +185,8 @@ struct Sizes<'a> {
 }
 
 impl Sizes<'_> {
-    fn complexity(&self) -> Complexity {
+    /// A table keeps only a fixed number of the values of the axis `layers`.
+    fn complexity(&self, layers: Option<&Sym>) -> Complexity {
         let loops = &self.region.loops;
         let extents = || loops.iter().map(|each| self.extent(each));
         // There are as many substrings of each length as there are lengths.
@@ -203,10 +211,8 @@ impl Sizes<'_> {
         let time = work
             .as_ref()
             .and_then(|work| self.by_edges(states.times(work)).big_o());
-        let kept = match self.region.window {
-            Some(_) if !self.region.scattered => Growth::product(extents().skip(1)).times(&starts),
-            _ => states.clone(),
-        };
+        let in_layer = loops.iter().filter(|each| Some(&each.axis) != layers);
+        let kept = Growth::product(in_layer.map(|each| self.extent(each))).times(&starts);
         let slices = loops.iter().filter(|each| each.axis.as_call().is_some());
         let key = Growth::sum(slices.map(|each| self.extent(each)));
         let brute_force = depth.as_ref().zip(work.as_ref());
@@ -322,11 +328,26 @@ impl Sizes<'_> {
             }
             Some(("len", [items])) if items.head != Head::Index => Growth::factor(term.to_string()),
             Some(("len", [items])) => self.length(items),
-            Some(("isqrt" | "sqrt", [square])) => self.greatest(square).root(),
-            _ if term.head == Head::Binary(BinaryOp::Pow) && term.args[1] == Sym::text("0.5") => {
-                self.greatest(&term.args[0]).root()
+            _ if let Some(square) = term.as_square_root() => self.greatest(square).root(),
+            _ if let (Head::Binary(BinaryOp::Pow), [base, power]) =
+                (&term.head, &term.args[..]) =>
+            {
+                match power.head {
+                    Head::Int(times @ ..=HIGHEST_DEGREE) => {
+                        Growth::product((0..times).map(|_| self.greatest(base)))
+                    }
+                    Head::Int(_) | Head::Text(_) => Growth::factor(term.within(Binding::Atom)),
+                    _ => Growth::power(&base.within(Binding::Atom), &self.greatest(power)),
+                }
             }
-            Some((_, args)) => Growth::sum(args.iter().map(|arg| self.greatest(arg))),
+            // The name of a function or of its module is no size, but the object of a method is.
+            _ if let (Head::Call, [callee, args @ ..]) = (&term.head, &term.args[..]) => {
+                let objects = callee
+                    .args
+                    .iter()
+                    .filter(|it| !self.reading.is_constant(it));
+                Growth::sum(objects.chain(args).map(|arg| self.greatest(arg)))
+            }
             _ if term.head == Head::Binary(BinaryOp::Mul) => {
                 Growth::product(term.args.iter().map(|arg| self.greatest(arg)))
             }

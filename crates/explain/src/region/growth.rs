@@ -30,6 +30,7 @@ impl Growth {
             (Head::Int(_) | Head::Text(_) | Head::Compare(_) | Head::Unary(_), _) => {
                 Self::constant()
             }
+            _ if let Some(square) = sym.as_square_root() => Self::of(square).root(),
             (Head::Binary(BinaryOp::Add), _) => arg(0).plus(&arg(1)),
             (Head::Binary(BinaryOp::Mul), _) => arg(0).times(&arg(1)),
             (Head::Binary(BinaryOp::Sub | BinaryOp::FloorDiv | BinaryOp::Shr), _) => arg(0),

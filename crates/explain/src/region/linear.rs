@@ -69,7 +69,7 @@ impl Linear {
 }
 
 /// A condition on atoms.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Formula {
     NonNegative(Linear),
     All(Vec<Formula>),

@@ -2,7 +2,7 @@
 
 mod axioms;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 use subproblem_syntax::{BinaryOp, BoolOp, CompareOp, UnaryOp};
@@ -18,6 +18,8 @@ pub struct Theory {
     index: FxHashMap<Sym, Atom>,
     axioms: Vec<Vec<Formula>>,
     spent: Cell<u32>,
+    /// For facts that were asked to prove a falsehood, whether they contradict each other.
+    absurd: RefCell<FxHashMap<Vec<Formula>, bool>>,
     /// Each `1 << n`, with its `n`.
     powers: Vec<(Atom, Linear)>,
     /// Each `a | b` and `a ^ b`, with its operands.
@@ -234,8 +236,12 @@ impl Theory {
 
     /// Whether the facts prove that `sum >= 0`.
     pub fn proves(&self, facts: &[Formula], sum: &Linear) -> bool {
-        sum.as_constant().is_some_and(|constant| constant >= 0)
-            || !self.is_possible(&[&[natural(sum).not()], facts].concat())
+        match sum.as_constant() {
+            Some(0..) => true,
+            Some(_) => *(self.absurd.borrow_mut().entry(facts.to_vec()))
+                .or_insert_with(|| !self.is_possible(facts)),
+            None => !self.is_possible(&[&[natural(sum).not()], facts].concat()),
+        }
     }
 }
 

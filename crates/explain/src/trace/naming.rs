@@ -142,7 +142,7 @@ pub fn one_line(source: &str) -> String {
 /// Whether an expression is a number that the source fixes, such as `-10**9` or `math.inf`.
 pub fn is_literal(expr: &Expr) -> bool {
     let is_extreme = |name: &str| {
-        name.to_lowercase().ends_with("inf")
+        (name.as_bytes().last_chunk::<3>()).is_some_and(|end| end.eq_ignore_ascii_case(b"inf"))
             || ["maxsize", "infinity", "INFINITY", "BIG", "IMPOSSIBLE"].contains(&name)
             || ["MAX", "MIN", "INT_MAX", "INT_MIN"].contains(&name)
     };

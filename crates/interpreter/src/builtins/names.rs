@@ -32,6 +32,17 @@ pub fn lookup(name: &str) -> Option<Value> {
         .or_else(|| modules::implicit(name))
 }
 
+/// The import that CPython needs for a name which needs none here. `bisect` is the module if it
+/// `has_attribute`, and otherwise the function.
+pub fn implicit_import(name: &str, has_attribute: bool) -> Option<String> {
+    let value = modules::implicit(name).filter(|_| find(&GLOBALS, name).is_none())?;
+    if matches!(value, Value::Module(_)) || has_attribute && modules::namesake(name).is_some() {
+        return Some(format!("import {name}"));
+    }
+    let module = modules::all().find(|module| module.member(name).is_some())?;
+    Some(format!("from {} import {name}", module.name))
+}
+
 /// Every name that needs no definition, for suggestions.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let builtins = GLOBALS.into_iter().flatten().map(|builtin| builtin.name);

@@ -163,6 +163,22 @@ impl Interpreter {
     }
 }
 
+/// Adds to the advice on an unhashable argument which one it is.
+#[cold]
+pub(super) fn naming_argument(error: Error, function: &Function, args: Args<'_>) -> Error {
+    let (written, slots) = (function.written(), function.bind(args).unwrap_or_default());
+    let mut arguments = written.locals.iter().zip(&slots);
+    let culprit = arguments.find(|(_, value)| value.key_hash().is_err());
+    let (Some((name, _)), Some(advice)) = (culprit, error.hint()) else {
+        return error;
+    };
+    let advice = format!(
+        "the cache of `{}` uses the argument `{name}` as a key, but {advice}",
+        written.name
+    );
+    error.advising(advice)
+}
+
 /// `functools.cache`
 pub(crate) fn cache(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     decorate(&args[0], None, false)

@@ -187,7 +187,8 @@ impl Interpreter {
                 it.state.borrow().unrecorded()
             }
             Kind::Automatic(watch) => self.look_up_automatic(function, it, watch, args)?,
-            Kind::Cache(cache) => self.look_up_cached(function, it, cache, args)?,
+            Kind::Cache(cache) => (self.look_up_cached(function, it, cache, args))
+                .map_err(|error| cache::naming_argument(error, function, args))?,
         };
         let mut state = it.state.borrow_mut();
         let tally = &mut self.recurrences.tallies[state.tally];

@@ -116,7 +116,9 @@ impl Interpreter {
         }
         self.review(function, it, slots);
         if let Kind::Cache(cache) = &it.kind
-            && cache.held(it, args)?.is_some()
+            && (cache.held(it, args))
+                .map_err(|error| super::cache::naming_argument(error, function, args))?
+                .is_some()
         {
             return Ok((None, true));
         }

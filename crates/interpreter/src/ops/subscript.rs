@@ -58,6 +58,19 @@ fn wrap(index: i64, length: usize) -> Option<usize> {
     (position < length).then_some(position)
 }
 
+#[cold]
+fn out_of_range(kind: &str, use_: &str, index: i64, length: usize) -> Error {
+    let error = Error::index_error(format!("{kind} {use_}index out of range"));
+    error.advising(match (length, index) {
+        (0, _) => format!("the index is {index}, but the {kind} is empty"),
+        (_, ..0) => format!("the index is {index}, but the {kind} has length {length}"),
+        _ => format!(
+            "the index is {index}, but the {kind} has length {length}, so its last index is {}",
+            length - 1
+        ),
+    })
+}
+
 impl Value {
     /// The item at a position of a list, tuple, string, deque or range.
     #[inline]
@@ -97,8 +110,10 @@ impl Value {
         };
         let found = index.type_name();
         match (index.as_int(), index, self) {
-            (Some(index), ..) => wrap(index, self.length().unwrap_or(0))
-                .ok_or_else(|| Error::index_error(format!("{kind} {use_}index out of range"))),
+            (Some(index), ..) => {
+                let length = self.length().unwrap_or(0);
+                wrap(index, length).ok_or_else(|| out_of_range(kind, use_, index, length))
+            }
             (_, Value::Big(_), _) => Err(Error::index_error(
                 "cannot fit 'int' into an index-sized integer",
             )),

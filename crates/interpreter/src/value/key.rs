@@ -78,7 +78,18 @@ impl Value {
     }
 
     fn unhashable(&self) -> Error {
-        Error::type_error(format!("unhashable type: '{}'", self.type_name()))
+        let kind = self.type_name();
+        let error = Error::type_error(format!("unhashable type: '{kind}'"));
+        let frozen = match self {
+            Self::List(_) | Self::Deque(_) => "tuple(x)",
+            Self::Set(_) => "frozenset(x)",
+            Self::Dict(_) => "frozenset(x.items())",
+            _ => return error,
+        };
+        error.advising(format!(
+            "a {kind} can change, so it can't be a key or a member of a set. In place of a {kind} \
+             `x`, use `{frozen}`"
+        ))
     }
 
     /// Whether two hashable values are the same key of a dict, as `1`, `1.0` and `True` are.

@@ -140,10 +140,19 @@ impl Theory {
                 ]
             }
             (BinaryOp::Mod, ..) => {
-                vec![Formula::implies(
+                let mut axioms = vec![Formula::implies(
                     vec![at_least(&right, 1)],
                     between(&right.shifted(-1)),
-                )]
+                )];
+                // From `n % 3 == 0` and `n > 0`, it follows that `n // 3 > 0`.
+                if let Some(2..) = right.as_constant() {
+                    let is_small = vec![natural(&left), Formula::less(&left, &right)];
+                    axioms.push(Formula::implies(
+                        is_small,
+                        vec![Formula::at_most(&left, &own)],
+                    ));
+                }
+                axioms
             }
             (BinaryOp::Shl, Some(1), _) | (BinaryOp::Pow, Some(2), _) => {
                 self.powers.push((atom, right));

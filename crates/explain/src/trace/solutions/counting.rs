@@ -1,7 +1,7 @@
 //! Counts the solutions by a dynamic program over the states, and draws among them by those counts.
 
-use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
 use rand::Rng;
 use subproblem_interpreter::{Result, Value, deep};
 
@@ -34,12 +34,16 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// Whether a state belongs to a sum of ways, and is worth neither 0 nor 1.
-    fn has_weight(&mut self, state: StateId) -> bool {
+    /// Whether a state belongs to a sum of ways, and is worth neither 0 nor its `count` of them.
+    fn has_weight(&mut self, state: StateId, count: &UBig) -> bool {
         let mut recorder = self.tracer.recorder.borrow_mut();
         let node = recorder.node(state);
         let (worth, recurrence) = (as_float(&node.value), node.recurrence);
-        worth.is_some_and(|worth| worth != 0.0 && worth != 1.0)
+        worth.is_some_and(|worth| worth != 0.0)
+            && !node
+                .value
+                .plain()
+                .same_key(&IBig::from(count.clone()).into())
             && recorder.manner(self.vm, recurrence).pattern == Some(Pattern::Count)
     }
 
@@ -70,10 +74,8 @@ impl Search<'_> {
         if !was_traced && self.counts.len() > MOST_FORMULAS_KEPT {
             self.tracer.recorder.borrow_mut().nodes[goal.0 as usize].detail = None;
         }
-        if opened.calls.is_empty() && self.has_weight(goal.0) {
-            self.found.has_weighted_base = true;
-        }
         let count = self.count(opened.cursor(goal.1))?;
+        self.found.has_weights = self.found.has_weights || self.has_weight(goal.0, &count);
         self.counts.insert(goal, count.clone());
         Ok(count)
     }

@@ -77,8 +77,8 @@ pub struct Found {
     pub count: Option<UBig>,
     /// Whether there is no count because the program keeps only some of the ways to a yes.
     pub has_only_witnesses: bool,
-    /// Whether a base case of a sum, worth neither 0 nor 1, was counted as one solution.
-    pub has_weighted_base: bool,
+    /// Whether some state of a sum is not worth the number of its solutions.
+    pub has_weights: bool,
     /// Whether the drivers' max or min picked a value that comes from no state.
     pub has_plain_winner: bool,
     /// Whether there are more than these.

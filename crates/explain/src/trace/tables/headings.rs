@@ -162,8 +162,9 @@ impl<'a> Naming<'a> {
             ));
         } else if self.is_layered {
             remarks.push(
-                "The program reuses its rows, so they are shown here as a full table, with a row \
-                 for each pass of the outer loop and one for the start."
+                "The program reuses its rows, so they are shown here as one table, with a row \
+                 for each pass of the outer loop and one for the start. A cell that a pass leaves \
+                 as it was is not repeated."
                     .to_owned(),
             );
         }
