@@ -120,8 +120,8 @@ function narrate() {
 function addSolutionMenu() {
   const list = /** @type {HTMLSelectElement} */ (byId("solution"));
   const { length } = data.graph.solutions;
-  const name = (/** @type {number} */ at) =>
-    `Solution${length > 1 ? ` ${at + 1} of ${length}` : ""}`;
+  // There may be more solutions than the page holds, so no total is given.
+  const name = (/** @type {number} */ at) => (length > 1 ? `Solution ${at + 1}` : "Solution");
   data.graph.solutions.forEach((_, index) => list.add(new Option(name(index))));
   list.add(new Option("No highlight"));
   list.hidden = length === 0;

@@ -2,10 +2,11 @@
 
 import { data } from "./data.js";
 import { BOX_HEIGHT, Diagram, LEAST_FITTED_SCALE, boxValue, boxWidthFor } from "./diagram.js";
-import { setClasses, setText, stateBox } from "./diagram.js";
+import { LETTER_WIDTH, setClasses, setText, stateBox } from "./diagram.js";
 import { byId, clamp, clipped, grouped, svg } from "./dom.js";
 import { fillIn, operationOn } from "./formula.js";
 import { callersOf, inputsOf, states } from "./graph.js";
+import { widthOf } from "./labels.js";
 import { choose, isSolved, session, shownSolution, statusOf } from "./session.js";
 
 /**
@@ -26,6 +27,9 @@ import { choose, isSolved, session, shownSolution, statusOf } from "./session.js
 const UPWARD_GAP = 48;
 const SIDEWAYS_GAP = 104;
 const MOST_LABEL_LETTERS = 16;
+const LABEL_HEIGHT = 13;
+/** Shares of a stretch of an edge. Between two layers, they leave room for three rows of labels. */
+const LABEL_STOPS = [0.5, 0.22, 0.78];
 const MOST_COMBINATION_LETTERS = 8;
 const MOST_NEIGHBOURS = 12;
 /** With more edges than this, only those of the selected state and the solution keep a label. */
@@ -138,28 +142,54 @@ function route({ breadth, depth, pitch }, from, bends, to) {
 }
 
 /**
- * A label for an edge, at the first place along it that no other label has taken.
+ * The places along an edge for its label, the nearest to the caller's layer first.
  * @param {Frame} frame
  * @param {Spot[]} spots
- * @param {import("./diagram.js").Point[]} taken
  */
-function edgeLabel(frame, spots, taken) {
-  const places = spots.slice(1).flatMap((to, index) => {
-    const from = spots[index];
-    return [0.2, 0.7, 0.33, 0.5].map((along) => {
+function labelPlaces(frame, spots) {
+  const stretches = spots.slice(1).map((to, index) => [spots[index], to]);
+  return stretches.reverse().flatMap(([from, to]) =>
+    LABEL_STOPS.map((along) => {
       const across = along * along * (3 - 2 * along);
       return pointAt(frame, [
         from[0] + (to[0] - from[0]) * across,
         from[1] + (to[1] - from[1]) * along,
       ]);
-    });
-  });
-  const preferred = [places[places.length - 2], ...places.reverse()];
-  const isFree = (/** @type {import("./diagram.js").Point} */ { x, y }) =>
-    taken.every((other) => Math.abs(other.x - x) > 60 || Math.abs(other.y - y) > 13);
-  const { x, y } = preferred.find(isFree) ?? preferred[0];
-  taken.push({ x, y });
-  return svg("text", { x, y: y + 4 });
+    }),
+  );
+}
+
+/**
+ * An edge's text, and half its width with a margin. Its spaces are narrow.
+ * @param {import("./graph.js").State} caller
+ * @param {import("./graph.js").State} input
+ */
+function edgeLabel(caller, input) {
+  const text = clipped(operationOn(caller, input), MOST_LABEL_LETTERS);
+  return { text, reach: ((widthOf(text) - text.split(" ").length / 2 + 1) * LETTER_WIDTH) / 2 };
+}
+
+/**
+ * Puts each label at the first of its places that is free. One that has none is left out.
+ * @param {ReturnType<typeof drawGraph>["edges"]} edges The most important first.
+ */
+function placeLabels(edges) {
+  /** @type {{x: number, y: number, reach: number}[]} */
+  const taken = [];
+  for (const { caller, input, label, places } of edges) {
+    const { text, reach } = edgeLabel(caller, input);
+    const place = places.find(({ x, y }) =>
+      taken.every(
+        (other) =>
+          Math.abs(other.x - x) > other.reach + reach || Math.abs(other.y - y) > LABEL_HEIGHT,
+      ),
+    );
+    setText(label, place ? text : "");
+    if (!place || !text) continue;
+    taken.push({ ...place, reach });
+    label.setAttribute("x", String(place.x));
+    label.setAttribute("y", String(place.y + 4));
+  }
 }
 
 /**
@@ -191,8 +221,6 @@ function drawGraph(diagram, plan) {
     box.element.addEventListener("click", () => choose(state));
     return { state, centre, ...box };
   });
-  /** @type {import("./diagram.js").Point[]} */
-  const labelled = [];
   const edges = plan.edges.map(([caller, input, bends]) => {
     const course = route(
       frame,
@@ -200,16 +228,15 @@ function drawGraph(diagram, plan) {
       bends.map((x) => x * unit),
       spots[caller],
     );
-    const hasLabel = operationOn(states[caller], states[input]) !== "";
-    const label = hasLabel ? edgeLabel(frame, course, labelled) : svg("text");
+    const [label, places] = [svg("text"), labelPlaces(frame, course)];
     const element = arrowThrough(frame, course);
-    return { caller: states[caller], input: states[input], course, element, label };
+    return { caller: states[caller], input: states[input], course, element, label, places };
   });
   const bends = edges.flatMap(({ course }) => course.slice(1, -1));
   diagram.show(
     [...[...edges, ...boxes].map(({ element }) => element), ...edges.map(({ label }) => label)],
     [...boxes.map(({ centre }) => centre), ...bends.map((spot) => pointAt(frame, spot))],
-    width,
+    Math.max(width, ...edges.map(({ caller, input }) => 2 * edgeLabel(caller, input).reach)),
   );
   return { boxes, edges };
 }
@@ -230,15 +257,20 @@ function updateGraph({ boxes, edges }) {
     setText(word, combinationOf(state));
     setText(value, isSolved(state) ? boxValue(state) : "");
   }
-  for (const { caller, input, element, label } of edges) {
+  /** @type {(typeof edges)[]} Those of the selected state, of the solution, and the rest. */
+  const ranks = [[], [], []];
+  for (const edge of edges) {
+    const { caller, input, element, label } = edge;
     const chosen = solution?.get(caller)?.has(input) && "chosen";
     const incoming = caller === session.selected && "input";
     const marks = [isSolved(caller) ? "solved" : "unseen", chosen, incoming];
     const isLabelled = edges.length <= MOST_LABELLED_EDGES || chosen || incoming;
     setClasses(element, ["line", ...marks]);
     setClasses(label, ["operation", ...marks]);
-    setText(label, isLabelled ? clipped(operationOn(caller, input), MOST_LABEL_LETTERS) : "");
+    if (isLabelled) ranks[incoming ? 0 : chosen ? 1 : 2].push(edge);
+    else setText(label, "");
   }
+  placeLabels(ranks.flat());
 }
 
 /** @param {import("./graph.js").State} state */

@@ -5,7 +5,7 @@ import { labelOf, shortLabelOf, valueIn } from "./graph.js";
 import { widthOf } from "./labels.js";
 
 export const BOX_HEIGHT = 36;
-const LETTER_WIDTH = 7;
+export const LETTER_WIDTH = 7;
 const MOST_VALUE_LETTERS = 7;
 /** A drawing scrolls rather than shrink its text below this. */
 export const LEAST_FITTED_SCALE = 0.72;
@@ -98,12 +98,21 @@ export function stateBox(state, { x, y }, width) {
 }
 
 /**
+ * Even a write of the same value would have the element laid out again.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/**
  * @param {Element} element
  * @param {(string | false | undefined)[]} names
  */
 export function setClasses(element, names) {
-  const classes = names.filter(Boolean).join(" ");
-  if (element.getAttribute("class") !== classes) element.setAttribute("class", classes);
+  setAttribute(element, "class", names.filter(Boolean).join(" "));
 }
 
 /**
@@ -149,17 +158,18 @@ export class Diagram {
     const height = Math.max(...ys) + BOX_HEIGHT / 2 + 16 - y;
     this.bounds = { x, y, width, height };
     this.drawing.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
-    this.drawing.replaceChildren(...content);
     this.focus = undefined;
+    // Text is laid out anew at each scale, so the scale comes first.
     this.fit();
+    this.drawing.replaceChildren(...content);
   }
 
   fit() {
     const { width, height } = this.bounds;
     const fitted = Math.min(this.pane.offsetWidth / width, this.pane.offsetHeight / height) * 0.99;
     this.scale = clamp(fitted, LEAST_FITTED_SCALE, 1.25) * this.zoom;
-    this.drawing.setAttribute("width", String(width * this.scale));
-    this.drawing.setAttribute("height", String(height * this.scale));
+    setAttribute(this.drawing, "width", String(width * this.scale));
+    setAttribute(this.drawing, "height", String(height * this.scale));
     this.scrollToFocus();
   }
 

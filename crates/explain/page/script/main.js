@@ -25,9 +25,9 @@ byId("theme").addEventListener("click", () => setTheme(!document.documentElement
 showSummary();
 const drawSource = sourceView();
 document.body.classList.toggle("empty", states.length === 0);
-if (states.length > 0) {
-  const table = new TableView();
+export const tableView = states.length > 0 ? new TableView() : undefined;
+if (tableView) {
   const others = [quizView(), controlsView(), inspectorView(), drawSource, treeView(), graphView()];
-  for (const draw of [...others, () => table.draw()]) addView(draw);
+  for (const draw of [...others, () => tableView.draw()]) addView(draw);
 }
 setTheme(prefersDark.matches);

@@ -59,6 +59,7 @@ function overlapCard({
   callsWithoutMemo,
   mostRepeated,
   recalledStates,
+  isTable,
 }) {
   const figure = (/** @type {string} */ count, /** @type {string} */ caption) =>
     html("div", {}, [html("b", {}, [count]), html("span", { class: "hint" }, [caption])]);
@@ -67,7 +68,7 @@ function overlapCard({
     html("div", { class: "figures" }, [
       figure(callsWithoutMemo ?? "not counted", "calls without a memo"),
       figure(bound + grouped(callsWithMemo), "calls with one"),
-      figure(bound + grouped(distinct), "distinct states"),
+      figure(bound + grouped(distinct), isTable ? "cells behind the answer" : "distinct states"),
     ]),
   ];
   const repeats =
@@ -116,7 +117,7 @@ function orderCard({ order, state, strategy, reason, isTable }) {
   const sentences = order
     ? [`Order: ${order.description}.`, `${kept} be kept.`]
     : ["No order of loops was found, so Bottom-up just solves each state after its inputs."];
-  sentences.push(`This run's strategy was “${strategy}”.`);
+  if (reason || strategy !== "interpret") sentences.push(`This run's strategy was “${strategy}”.`);
   if (reason) sentences.push(`What prevents a faster one: ${reason}.`);
   return card("4. From the bottom up", sentences.map(paragraph));
 }
@@ -152,10 +153,10 @@ export function showSummary() {
   const [first] = data.functions;
   if (first) {
     const plain = first.callsWithoutMemo;
-    const facts = [
-      first.pattern,
-      `${plain || first.recalledStates > 0 ? "" : "at least "}${counted(first.states, "state")}`,
-    ];
+    const size = first.isTable
+      ? `${counted(first.states, "cell")} behind the answer`
+      : counted(first.states, "state");
+    const facts = [first.pattern, `${plain || first.recalledStates > 0 ? "" : "at least "}${size}`];
     if (plain) facts.push(`${plain} call${plain === "1" ? "" : "s"} without a memo`);
     if (data.functions.length > 1) facts.unshift(first.name);
     byId("headline").append(`${facts.join(" · ")} ↓`);

@@ -86,13 +86,12 @@ export class TableView {
 
   /** One change often brings a scroll and a resize with it, and a large table is slow to paint. */
   paintSoon() {
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = 0;
-      this.paint();
-    });
+    this.frame ||= requestAnimationFrame(() => this.paint());
   }
 
   paint() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
     const { canvas, pane } = this;
     canvas.width = pane.clientWidth * devicePixelRatio;
     canvas.height = pane.clientHeight * devicePixelRatio;
@@ -104,11 +103,12 @@ export class TableView {
   }
 
   showLegend() {
-    const { order, state } = data.functions[this.grid.index];
+    const { order, state, isTable } = data.functions[this.grid.index];
     const isBottomUp = session.timeline.mode === "loops";
     const kept = isBottomUp && !isAtEnd() ? order?.window : undefined;
     byId("key-waiting").hidden = isBottomUp;
     byId("key-absent").hidden = !isExcerpt;
+    byId("key-unused").hidden = !isTable || isExcerpt || this.geometry.isMap;
     byId("key-shades").hidden = !this.geometry.isMap;
     if (this.geometry.isMap)
       setText(byId("key-shades"), "A stronger shade is a larger value. Scroll to zoom.");

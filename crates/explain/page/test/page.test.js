@@ -278,6 +278,46 @@ test("a user's text stays text, in the page and in Graphviz", async () => {
   assert.equal(drawn, words[1]);
 });
 
+test("no label of an edge covers another", async () => {
+  const source = `def f(n):
+    if n < 3:
+        return n
+    take_one, take_two, take_three = f(n - 1) + 10, f(n - 2) + 20, f(n - 3) + 30
+    return max(take_one, take_two, take_three)
+`;
+  const { page } = await open([program(source), "f(9)"]);
+  const boxes = await page
+    .locator("#graph .operation:not(:empty)")
+    .evaluateAll((labels) =>
+      labels.map((label) => label.getBBox()).map(({ x, y, width }) => ({ x, y, width })),
+    );
+  const covers = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && Math.abs(a.y - b.y) < 12;
+  const view = await page.locator("#graph svg").evaluate((svg) => svg.getAttribute("viewBox"));
+  const [left, , breadth] = view.split(" ").map(Number);
+  assert.ok(boxes.every(({ x, width }) => x >= left && x + width <= left + breadth));
+  assert.ok(boxes.length > 12);
+  assert.ok(boxes.every((a) => boxes.every((b) => a === b || !covers(a, b))));
+  assert.equal(await count(page, "#graph .operation.input:not(:empty)"), 3);
+});
+
+test("a count on the page says what it counts", async () => {
+  const source = `def f(n):
+    ways = [1] + [0] * n
+    for c in (1, 2, 5):
+        for x in range(c, n + 1):
+            ways[x] += ways[x - c]
+    return ways[n]
+`;
+  const { page } = await open([program(source), "f(7)", "--solutions", "2"]);
+  assert.match(await page.textContent("#headline"), /13 cells behind the answer/);
+  assert.deepEqual(await texts(page, "#solution option"), [
+    "Solution 1",
+    "Solution 2",
+    "No highlight",
+  ]);
+  assert.equal(await page.isVisible("#key-unused"), true);
+});
+
 test("options, arrows and the written solution name the choices", async () => {
   const { page } = await open([program(COINS), "f(6)"]);
   assert.deepEqual(await texts(page, ".options th"), ["c = 2", "c = 3"]);
