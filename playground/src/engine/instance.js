@@ -3,6 +3,9 @@
 // A browser's stack holds a few hundred Python calls. So every few dozen levels the engine calls
 // `on_empty_stack`: Asyncify unwinds the stack into a buffer, the recursion goes on from an empty
 // stack, and when it returns, the old one is rewound. `crates/limits/src/host.rs` is the other side.
+//
+// That slows a run by half, and the engine has to ask long before the stack is full. So at the start
+// of a run the stack is left as it is. If it then overflows, the run begins again without that hope.
 
 import { failure } from "./protocol.js";
 
@@ -10,6 +13,8 @@ import { failure } from "./protocol.js";
 const STACK_SPACE = 2 << 20;
 /** The space starts with two words: where its content ends, and where it ends itself. */
 const HEADER = 8;
+/** The milliseconds for which a run hopes, which is about the most that an overflow wastes. */
+const HOPE = 200;
 const [UNWINDING, REWINDING] = [1, 2];
 
 /**
@@ -33,6 +38,8 @@ class Instance {
   rest = 0;
   /** The size of the stacks that are set aside, which counts towards the memory limit. */
   setAsideBytes = 0;
+  /** The time until which the stack is not set aside. */
+  hopesUntil = 0;
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
@@ -73,6 +80,7 @@ class Instance {
   /** @param {number} rest */
   onEmptyStack(rest) {
     if (this.engine.asyncify_get_state() === REWINDING) return this.engine.asyncify_stop_rewind();
+    if (performance.now() < this.hopesUntil) return this.run(() => this.engine.resume(rest));
     this.rest = rest;
     this.setSavedLength(0);
     this.engine.asyncify_start_unwind(this.space);
@@ -83,10 +91,20 @@ class Instance {
     const { engine } = this;
     const json = new TextEncoder().encode(JSON.stringify(request, wellFormed));
     this.bytes(engine.request_space(json.length), json.length).set(json);
+    this.run(engine.answer);
+    return JSON.parse(this.reply);
+  }
+
+  /**
+   * Calls into the engine. What it asks to have set aside is the stack above this call.
+   * @param {() => void} first
+   */
+  run(first) {
+    const { engine } = this;
     const start = this.space + HEADER;
     /** @type {{enter: () => void, saved: Uint8Array}[]} */
     const setAside = [];
-    for (let enter = engine.answer; ;) {
+    for (let enter = first; ;) {
       enter();
       if (engine.asyncify_get_state() === UNWINDING) {
         engine.asyncify_stop_unwind();
@@ -97,7 +115,7 @@ class Instance {
         continue;
       }
       const caller = setAside.pop();
-      if (!caller) return JSON.parse(this.reply);
+      if (!caller) return;
       this.bytes(start, caller.saved.length).set(caller.saved);
       this.setAsideBytes -= caller.saved.length;
       this.setSavedLength(caller.saved.length);
@@ -121,14 +139,16 @@ function wellFormed(_, value) {
  * @param {import("./protocol.js").Request} request
  * @returns {import("./protocol.js").Reply<unknown>}
  */
-export function answer(module, request) {
+export function answer(module, request, hope = HOPE) {
   let instance;
   try {
     instance = new Instance(module);
+    instance.hopesUntil = performance.now() + hope;
     return instance.answer(request);
   } catch (error) {
     const cause = instance?.panic || String(error);
     if (/call stack|too much recursion/i.test(cause)) {
+      if (hope > 0) return answer(module, request, 0);
       return failure("TooDeep", "the program's text or data is nested too deeply for a browser");
     }
     // When no memory can be had, Rust stops at once, with no panic.

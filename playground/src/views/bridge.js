@@ -1,6 +1,6 @@
 // Joins the page of `--html` to the playground around it: what it shows goes out, and the look comes in.
 
-import "../../../crates/explain/page/script/main.js";
+import { tableView } from "../../../crates/explain/page/script/main.js";
 import { data } from "../../../crates/explain/page/script/data.js";
 import { byId, html } from "../../../crates/explain/page/script/dom.js";
 import { labelOf, states } from "../../../crates/explain/page/script/graph.js";
@@ -17,9 +17,6 @@ import { litLines } from "../../../crates/explain/page/script/source.js";
 
 /** @typedef {import("../work.js").Sight} Sight */
 /** @typedef {{isDark: boolean, isReading: boolean}} Look Reading hides the pictures, and shows the text. */
-
-/** A frame that is out of sight may get no animation frames. It has had this long to paint. */
-const PAINTING_MILLISECONDS = 50;
 
 const usualOrder = session.timeline.mode;
 const solutionMenu = /** @type {HTMLSelectElement} */ (byId("solution"));
@@ -77,10 +74,8 @@ export function connect({ sight, look, text }) {
     byId("bench").addEventListener("click", report);
     report();
   }
-  const painted = new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, PAINTING_MILLISECONDS);
-  });
+  // With nothing left to draw, the browser's very next frame can show this one.
+  tableView?.paint();
   const headline = byId("headline").textContent.replace(" ↓", "");
-  painted.then(() => parent.postMessage({ kind: "drawn", headline }, "*"));
+  parent.postMessage({ kind: "drawn", headline }, "*");
 }

@@ -127,16 +127,19 @@ export class Pictures {
     frame.isTaken = true;
     frame.send({ json: dataOf(html), text, sight, look: this.#look });
     const headline = await frame.drawn.promise;
-    if (signal.aborted) {
-      this.#remove(frame);
-    } else {
-      this.clear();
+    const unwanted = signal.aborted ? frame : this.#shown;
+    if (unwanted) unwanted.element.inert = true;
+    if (!signal.aborted) {
       this.#shown = frame;
       frame.element.inert = false;
       this.setLook({});
     }
-    // Making a frame takes some milliseconds, which the picture should not wait for.
-    setTimeout(() => this.#spare.isTaken && (this.#spare = this.#add()));
+    // Removing and making a frame take some milliseconds, which the picture should not wait for.
+    const tidy = () => {
+      this.#remove(unwanted);
+      if (this.#spare.isTaken) this.#spare = this.#add();
+    };
+    requestAnimationFrame(() => setTimeout(tidy));
     signal.throwIfAborted();
     return headline;
   }
