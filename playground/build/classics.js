@@ -14,11 +14,22 @@ const CALLS = {
   "ways-to-stay": "solve(4, 3)",
 };
 
+/**
+ * The playground has no tuned solvers, and its editor wraps each paragraph of the docstring itself.
+ * @param {string} source
+ */
+function forEditor(source) {
+  const prose = source.slice(0, source.indexOf("\n>>> "));
+  const kept = prose.split("\n\n").filter((paragraph) => !paragraph.startsWith("Tuned solver"));
+  const unwrapped = kept.map((paragraph) => paragraph.trimEnd().replaceAll("\n", " "));
+  return `${unwrapped.join("\n\n")}\n${source.slice(prose.length)}`;
+}
+
 /** @returns {import("../src/examples.js").Classic[]} */
 export function readClassics() {
   const files = readdirSync(folder).filter((file) => file.endsWith(".py"));
   return files.sort().map((file) => {
-    const source = readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n");
+    const source = forEditor(readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n"));
     const name = basename(file, ".py").replaceAll("_", "-");
     const [, title, summary] = source.match(/^"""(.+?): (.+)/);
     const [, pattern] = source.match(/^Pattern: (\w+)/m);

@@ -126,6 +126,19 @@ function isAllSelected(state) {
   return (state.sliceDoc(0, from) + state.sliceDoc(to)).trim() === "";
 }
 
+/**
+ * Whether a change pastes over the whole program, or undoes or redoes that.
+ * @param {import("@codemirror/state").Transaction} change
+ */
+function isWholePaste(change) {
+  const { startState, newDoc, changes } = change;
+  if (change.isUserEvent("input.paste")) return isAllSelected(startState);
+  let kept = "";
+  changes.iterGaps((from, _, length) => (kept += startState.sliceDoc(from, from + length)));
+  const isSwap = !kept.trim() && startState.doc.length > 0 && newDoc.length > 0;
+  return isSwap && (change.isUserEvent("undo") || change.isUserEvent("redo"));
+}
+
 export class Editor {
   /**
    * @param {HTMLElement} parent
@@ -156,12 +169,7 @@ export class Editor {
         indentWithTab,
       ]),
       EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-        const pastes = transactions.filter((change) => change.isUserEvent("input.paste"));
-        if (docChanged)
-          onEdit(
-            state.doc.toString(),
-            pastes.some(({ startState }) => isAllSelected(startState)),
-          );
+        if (docChanged) onEdit(state.doc.toString(), transactions.some(isWholePaste));
       }),
     ];
     this.view = new EditorView({ parent });

@@ -10,6 +10,7 @@ import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { BLANK } from "./examples.js";
 import { addLibrary } from "./library.js";
+import { isRevision } from "./paste.js";
 import { LONG_SECONDS, Results } from "./results.js";
 import { addSharing, linkTo } from "./share.js";
 import { Store, localStorageIfAllowed } from "./store.js";
@@ -60,9 +61,7 @@ function open(opened) {
   byId("complaint").hidden = !opened.complaint;
   byId("complaint").replaceChildren(opened.complaint ?? "");
   editor.open(work.source);
-  callField.value = work.call;
-  inputField.value = work.input;
-  inputBox.open = Boolean(work.input) || readsInput(work.source);
+  showFields(work);
   course.open(work.lesson);
   changeView({ tab: work.view.tab ?? "pictures" });
   if (course.lesson || !work.source) tabs.showCode();
@@ -70,6 +69,13 @@ function open(opened) {
   results.clear();
   results.run(work);
   if (!work.source) editor.view.focus();
+}
+
+/** @param {Work} shown */
+function showFields({ source, call, input }) {
+  callField.value = call;
+  inputField.value = input;
+  inputBox.open = Boolean(input) || readsInput(source);
 }
 
 async function openAddress() {
@@ -153,13 +159,22 @@ function edit(changes) {
  */
 function editSource(source, isPastedWhole) {
   if (readsInput(source) && !readsInput(work.source)) inputBox.open = true;
-  const isAnother = isPastedWhole && !work.lesson && work.call && !isAbout(work.call, source);
-  if (!isAnother && !(isPastedWhole && !work.source)) return edit({ source });
-  // A different program is new work, with a call of its own.
+  if (!isPastedWhole || work.lesson) return edit({ source });
+  const keepsCall = isAbout(work.call, source);
+  if (work.source && isRevision(work.source, source) && (keepsCall || !work.call))
+    return edit({ source });
+  // A different program is other work: the piece that it was saved as, or else a new one.
   if (work.source) startAnother();
-  if (!isAbout(work.call, source)) callField.value = exampleCall(source) ?? "";
+  const twin = store.list().find((saved) => saved.work.source === source && !saved.work.lesson);
+  const { title, call, input } = twin?.work ?? {
+    title: "",
+    call: keepsCall ? work.call : (exampleCall(source) ?? ""),
+    input: keepsCall || !work.source ? work.input : "",
+  };
+  record = twin ?? record;
+  showFields({ ...work, source, call, input });
   results.clear();
-  edit({ title: "", source, call: callField.value, view: { tab: work.view.tab } });
+  edit({ title, source, call, input, view: { tab: work.view.tab } });
 }
 
 /** @type {import("./problems.js").Remedies["goTo"]} */

@@ -104,14 +104,19 @@ export async function showSolutions(ask, { listing = "solutions", seed = 0 }, ch
   );
   list.id = "listing";
   const again = button("Draw again", () => change({ seed: seed + 1 }), { id: "draw-again" });
-  const count = html("span", { id: "count" });
+  const [count, caveat] = [html("span", { id: "count" }), note("")];
+  caveat.hidden = true;
   fill("solutions", [
     html("div", { class: "row" }, [list, ...(listing === "sample" ? [again] : []), count]),
+    caveat,
     ...(error ? [refusal(error)] : solutionBlocks(result.solutions)),
   ]);
   if (error) return;
   const counted = await ask("count", {});
-  count.append(clipped(counted.result?.solutions.split("\n")[0] ?? "", 200));
+  const [total, remark = ""] = (counted.result?.solutions ?? "").split("\n\n");
+  count.append(clipped(total, 200));
+  caveat.append(remark);
+  caveat.hidden = result.solutions.includes(remark);
 }
 
 /**

@@ -1,10 +1,20 @@
 // A whole program, as it comes from a chat, a prompt or the middle of another file.
 
-/** @param {string[]} lines */
+/** Two short programs may well share half their lines, such as imports and base cases. */
+const LEAST_SHARE_KEPT = 0.75;
+
+/**
+ * Of Markdown, the blocks that are marked as Python, or else the first.
+ * @param {string[]} lines
+ */
 function withoutFence(lines) {
-  const isFenced =
-    lines.length > 1 && /^\s*```\w*\s*$/.test(lines[0]) && lines.at(-1)?.trim() === "```";
-  return isFenced ? lines.slice(1, -1) : lines;
+  const text = lines.join("\n");
+  const blocks = [...text.matchAll(/^[ \t]*```(\w*)[ \t]*\n([^]*?)\n[ \t]*```[ \t]*$/gm)];
+  // A program may have a fence in a string.
+  if (blocks.length === 0 || /"""|'''/.test(text.slice(0, blocks[0].index))) return lines;
+  const marked = blocks.filter(([, language]) => /^py/i.test(language));
+  const code = (marked.length > 0 ? marked : [blocks[0]]).map(([, , block]) => block);
+  return code.join("\n\n").split("\n");
 }
 
 /** @param {string[]} lines */
@@ -36,4 +46,15 @@ export function asProgram(text) {
     .split(/\r?\n/);
   const program = atTopLevel(withoutPrompts(withoutFence(lines)));
   return program === lines ? text : `${program.join("\n")}\n`;
+}
+
+/**
+ * Whether a program keeps most of the lines of the one that it replaces.
+ * @param {string} before
+ * @param {string} after
+ */
+export function isRevision(before, after) {
+  const linesOf = (/** @type {string} */ text) => new Set(text.match(/\S.*/g));
+  const [old, kept] = [[...linesOf(before)], linesOf(after)];
+  return old.filter((line) => kept.has(line)).length >= old.length * LEAST_SHARE_KEPT;
 }

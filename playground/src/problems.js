@@ -27,6 +27,15 @@ import { setBadge } from "./tabs.js";
 const LONGEST_MESSAGE = 1_000;
 
 /**
+ * Whether all that is wrong is that the program has yet to be given its input.
+ * @param {Fault} fault
+ * @param {Work} work
+ */
+export function awaitsInput({ message }, { input }) {
+  return message.startsWith("EOFError") && !input;
+}
+
+/**
  * Advice that only the playground can give, or else the engine's.
  * @param {Fault} fault
  * @param {Work} work
@@ -140,7 +149,14 @@ export function showProblems({ fault, isAnswered, isIdle, warnings = [] }, work,
   const notices = warnings.map((warning) =>
     notice("warning", [lineLink(warning, remedies), " ", ...withCode(asSentence(warning.message))]),
   );
-  if (fault) notices.unshift(faultNotice(fault, work, remedies, isAnswered ? "advice" : "error"));
+  if (fault && awaitsInput(fault, work)) {
+    const how = "Type it in Standard input, with a line for each `input()`.";
+    notices.unshift(
+      notice("advice", [html("b", {}, ["Now give it its input. "]), ...withCode(how)]),
+    );
+  } else if (fault) {
+    notices.unshift(faultNotice(fault, work, remedies, isAnswered ? "advice" : "error"));
+  }
   const calls = isIdle ? callsToTry(work, remedies) : [];
   if (calls.length > 0) {
     const heading = [

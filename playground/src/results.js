@@ -14,7 +14,7 @@ import {
   showTests,
   withoutFlags,
 } from "./panels.js";
-import { marksOf, showProblems } from "./problems.js";
+import { awaitsInput, marksOf, showProblems } from "./problems.js";
 import { Pictures } from "./views/pictures.js";
 import { readSight } from "./work.js";
 
@@ -305,7 +305,7 @@ export class Results {
     const isLimit = fault.kind.endsWith("Limit");
     if (isLimit) link.textContent = "The run reached a limit.";
     setHeading(
-      [link],
+      awaitsInput(fault, work) ? plain("It is waiting for its input.") : [link],
       this.pictures.isEmpty ? "" : "These are the pictures of the last run that worked.",
     );
     if (this.pictures.isEmpty) this.#withoutExplanation("This appears once the program runs.");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isAbout, suggestedCalls } from "../src/calls.js";
-import { asProgram } from "../src/paste.js";
+import { asProgram, isRevision } from "../src/paste.js";
 
 const PLAIN = "def f(n):\n    return n\n";
 
@@ -11,6 +11,20 @@ test("fences, prompts and a margin are taken away", () => {
   assert.equal(asProgram(`\`\`\`python\n${PLAIN}\`\`\`\n`), PLAIN);
   assert.equal(asProgram(">>> def f(n):\n...     return n\n>>> f(1)\n1\n"), `${PLAIN}f(1)\n`);
   assert.equal(asProgram("\n  def f(n):\r\n      return n"), PLAIN);
+});
+
+test("the code is taken out of an answer in prose", () => {
+  const fenced = (language, code) => `\`\`\`${language}\n${code}\`\`\`\n`;
+  const answer = `Here's one:\n${fenced("python", PLAIN)}Run:\n${fenced("py", "f(1)\n")}${fenced("", "1\n")}`;
+  assert.equal(asProgram(answer), `${PLAIN}\nf(1)\n`);
+  assert.equal(asProgram(`Sure!\n${fenced("", PLAIN)}Done.`), PLAIN);
+  const documented = `"""\n${fenced("python", "f(1)\n")}"""\n${PLAIN}`;
+  assert.equal(asProgram(documented), documented);
+});
+
+test("a revision keeps most lines, and another program of the same name does not", () => {
+  assert.equal(isRevision(PLAIN, `${PLAIN}print(f(1))\n`), true);
+  assert.equal(isRevision(PLAIN, "def f(n):\n    return n and f(n - 1)\n"), false);
 });
 
 test("a method gets a class", () => {

@@ -152,12 +152,38 @@ for (const name of BROWSERS) {
       const visit = await open("#example=blank");
       await visit.sees("#no-pictures", /Write a recursive function/);
       await visit.paste(`${FIB}print(fib(int(input())))\n`);
-      await visit.sees("#problems", /EOFError.*Standard input/);
+      await visit.sees("#problems", /^Now give it its input.*Standard input/);
       await visit.page.type("#input", "10");
       await visit.sees("#answer", /It prints 55$/);
       await visit.go("#lesson=state");
       await visit.sees("#problems .warning", /Line \d+.*room/);
       await visit.page.waitForSelector(".cm-lint-marker-warning");
+    });
+
+    test("a script that is pasted over is kept once, and leaves nothing behind", async () => {
+      const visit = await open("#example=blank");
+      const { page } = visit;
+      const script = `${FIB}print(fib(int(input())))\n`;
+      await visit.paste(script);
+      await page.type("#input", "10");
+      await visit.sees("#answer", /It prints 55$/);
+      await visit.paste("print(1 // 0)\n");
+      await visit.sees("#problems", /ZeroDivisionError/);
+      assert.equal(await visit.text("#input"), "");
+      assert.equal(await page.$("iframe:not([inert])"), null);
+      await visit.paste(script);
+      await visit.sees("#answer", /It prints 55$/);
+      await visit.chord("Control", "z");
+      await visit.sees("#problems", /ZeroDivisionError/);
+      await page.click("#open-saved");
+      await visit.sees("#shelf", /Untitled.*fib/);
+      assert.equal((await page.$$(".saved")).length, 2);
+    });
+
+    test("a total of solutions that is not the answer says why", async () => {
+      const source = "def f(n):\n    return 1 if n < 2 else f(n - 1) + 2 * f(n - 2)\n";
+      const visit = await open(await fragmentOf(source, "f(9)", { view: { tab: "solutions" } }));
+      await visit.sees("#solutions-panel", /in all: 55Each path[^]*a factor/);
     });
 
     test("an endless run can be stopped or edited, and otherwise meets its limit", async () => {
