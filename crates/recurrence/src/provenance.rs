@@ -10,6 +10,7 @@
 //! **The guarantee** is only that the new code gives the values and makes the calls of the old.
 
 mod expressions;
+mod plain;
 mod statements;
 mod tags;
 
@@ -23,6 +24,8 @@ use crate::{Recurrence, Statement, Type, Variable};
 pub const FROM_CALL: i64 = 1;
 /// In a signature: the state made a call.
 const MADE_CALL: i64 = 2;
+/// In a signature: it does not show where the result came from, and so is none.
+pub const UNSURE: i64 = 4;
 
 /// The most operands of a report. Every back end can pass this many.
 const MOST_OPERANDS: usize = 32;

@@ -164,7 +164,10 @@ impl Rewriter<'_> {
     ) -> Tagged {
         let merge = self.merge(of);
         let finish = |this: &mut Self, (value, tag): Tagged| {
-            let tag = tag.or(reason.clone()).unwrap_or_else(|| this.plain_tag());
+            let tag = tag.unwrap_or_else(|| {
+                let route = this.kept_route(&value);
+                (reason.clone().unwrap_or_else(|| this.plain_tag())).with(route)
+            });
             let tag = tag.with(this.next_bit());
             this.arrive(&merge, value, tag.chosen());
         };
@@ -194,13 +197,15 @@ impl Rewriter<'_> {
                 let (is_tie, tie) = (compare(Comparison::Equal, &first, &second), self.next_bit());
                 let tie = Expr::Select(is_tie.into(), tie.into(), int(0).into());
                 let tag = tag.with(self.keep(Type::INT, tie));
-                let limit = self.dated(tag.clone());
+                let route = self.kept_route(if self.is_tagged(left) { right } else { left });
+                let limit = self.dated(tag.clone()).with(route);
                 match self.is_tagged(left) {
                     true => [tag, limit],
                     false => [limit, tag],
                 }
             }
-            (first, second) => [first, second].map(|tag| tag.unwrap_or_else(|| self.plain_tag())),
+            (first, second) => [(first, left), (second, right)]
+                .map(|(tag, side)| tag.unwrap_or_else(|| self.tag_for(side))),
         };
         let [first_tag, second_tag] =
             [(left, first_tag), (right, second_tag)].map(|side| match side {
@@ -238,10 +243,10 @@ impl Rewriter<'_> {
     }
 
     /// A list of results has a list beside it for each part of their tags.
-    fn scratch(&mut self, id: ScratchId, op: ScratchOp, operands: &[Expr]) -> Tagged {
+    fn scratch(&mut self, id: ScratchId, op: ScratchOp, sources: &[Expr]) -> Tagged {
         use ScratchOp::{Clear, Find, Get, Key, Length, Push, Reverse, Set};
         let (mut operands, mut tags): (Vec<_>, Vec<_>) =
-            operands.iter().map(|operand| self.settle(operand)).unzip();
+            sources.iter().map(|operand| self.settle(operand)).unzip();
         let (holder, builtin) = (Holder::List(id), Builtin::Scratch(id, op));
         let value = self.keep(builtin.result(), Expr::Builtin(builtin, operands.clone()));
         let types = self.tag_types();
@@ -251,7 +256,8 @@ impl Rewriter<'_> {
         match op {
             Length | Find | Key => {}
             Push | Set => {
-                let tag = tags.pop().flatten().unwrap_or_else(|| self.plain_tag());
+                let item = &sources[sources.len() - 1];
+                let tag = tags.pop().flatten().unwrap_or_else(|| self.tag_for(item));
                 let tag = tag.with(self.next_bit());
                 self.widen(holder, tag.reach);
                 operands.pop();

@@ -15,6 +15,8 @@ use crate::{ScratchId, Statement, Type, UnaryOp, Variable};
 pub enum Holder {
     Local(Local),
     List(ScratchId),
+    /// Only the bits of a local that depends on no call, but may become an option.
+    Route(Local),
     /// The tests of results that have led here, less those of the earlier rounds of loops.
     Path,
 }
@@ -304,11 +306,11 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn assign(&mut self, local: Local, value: &Expr) {
-        let (holder, (value, tag)) = (Holder::Local(local), self.evaluate(value));
+    fn assign(&mut self, local: Local, source: &Expr) {
+        let (holder, (value, tag)) = (Holder::Local(local), self.evaluate(source));
         let is_reassigned = self.assignments[&local] > 1 || local.0 < self.function.parameters;
         let needs_tag = self.reaches.contains_key(&holder) || is_reassigned && self.is_after_test;
-        if let Some(tag) = tag.or_else(|| needs_tag.then(|| self.plain_tag())) {
+        if let Some(tag) = tag.or_else(|| needs_tag.then(|| self.tag_for(source))) {
             let tag = match (is_reassigned, self.is_after_test) {
                 (false, _) => tag,
                 (true, false) => tag.with(self.next_bit()),
@@ -316,6 +318,7 @@ impl<'a> Rewriter<'a> {
             };
             self.write(holder, tag);
         }
+        self.note_route(local, source, is_reassigned);
         self.set(local, value);
         (self.in_scope).extend(self.slot_of.get(&local).map(|&slot| (slot, local)));
     }
@@ -341,9 +344,10 @@ impl<'a> Rewriter<'a> {
         let beats = super::compare(choice.extremum.beats(), &value, &best);
         let wins = Expr::Or(is_first.into(), beats.into());
         let best_tag = self.tag_of(holder);
-        let tag = tag.or_else(|| best_tag.is_some().then(|| self.plain_tag()));
+        let tag = tag.or_else(|| best_tag.is_some().then(|| self.tag_for(candidate)));
         let tag = tag.map(|tag| tag.with(self.next_bit()).chosen());
         let win = |this: &mut Self| {
+            this.note_route(choice.target, candidate, true);
             this.set(choice.target, value.clone());
             this.set(choice.found, int(1));
             (tag.iter()).for_each(|tag| this.write(holder, tag.clone()));
@@ -358,7 +362,7 @@ impl<'a> Rewriter<'a> {
 
     fn report(&mut self, result: &Expr) {
         let (value, tag) = self.settle(result);
-        let tag = tag.unwrap_or_else(|| self.plain_tag());
+        let tag = tag.unwrap_or_else(|| self.tag_for(result));
         let tag = tag.with(self.next_bit()).with(Expr::Local(self.made_call));
         self.returned = self.returned.join(tag.reach);
         let operands = [self.state.clone(), vec![value.clone(), tag.bits], tag.slots].concat();

@@ -8,7 +8,7 @@ use crate::{BinaryOp, Expr, Local, Number, Type};
 pub type Slots = u32;
 
 /// The first bit that is left for places, and the one after the last.
-pub const PLACE_BITS: std::ops::Range<u32> = 2..63;
+pub const PLACE_BITS: std::ops::Range<u32> = 3..63;
 
 /// What is known of a tag before the code runs.
 #[derive(Clone, Copy, Default, PartialEq)]

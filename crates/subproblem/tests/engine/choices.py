@@ -247,3 +247,47 @@ def likeliest(t, s):
     if t == 0:
         return float(A[s])
     return max(likeliest(t - 1, r) + A[(r * s + t) % 40] / 4 for r in range(8)) - B[(s + t) % 40]
+
+
+# Options that depend on no call, of which one wins so seldom that no sample of the states has it.
+OFTEN = [50 * (i % 3 == 0) + i % 7 / 8 for i in range(200)]
+SELDOM = [90 * (i in (101, 167)) for i in range(200)]
+
+
+@cache
+def seldom_in_a_row(i):
+    return max(OFTEN[i], SELDOM[i], seldom_in_a_row(i - 1) / 2 + 1) if i else 1
+
+
+def root_seldom_in_a_row():
+    return seldom_in_a_row(199)
+
+
+@cache
+def seldom_as_a_start(i):
+    if i < 2:
+        return 1
+    best = SELDOM[i] if SELDOM[i] else OFTEN[i]
+    for k in range(1, 3):
+        best = max(best, seldom_as_a_start(i - k) / 3 + k)
+    return best
+
+
+def root_seldom_as_a_start():
+    return seldom_as_a_start(199)
+
+
+@cache
+def seldom_assigned(i):
+    if i == 0:
+        return 1
+    sell = OFTEN[i]
+    if SELDOM[i]:
+        sell = max(SELDOM[i], 5)
+    prize = SELDOM[i - 1]
+    offer = prize if prize else sell
+    return max(offer, seldom_assigned(i - 1) / 2 + 1)
+
+
+def root_seldom_assigned():
+    return seldom_assigned(199)
