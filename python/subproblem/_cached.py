@@ -92,7 +92,6 @@ class History:
         self.reason: str | None = None
         self.strangers: tuple[Any, ...] = ()
         """The objects in the last key that none of its debts knew."""
-        self.wants_next_miss = False
 
 
 class Cached(Base[T]):
@@ -193,9 +192,7 @@ class Cached(Base[T]):
 
     def _consult(self, key: Any) -> tuple[T] | None:
         history = self._past()
-        if history.wants_next_miss:
-            history.wants_next_miss = False
-            self._want_next_miss(False)
+        if self._want_next_miss(False):
             answer: tuple[T] | None = self._overtake(key, None, history.calls_per_asking)
             return answer
         if history.strangers and history.strangers == subjects_of(key):

@@ -83,7 +83,7 @@ def _run(function: Callable[..., Any], args: Any, keywords: Any, settings: Setti
         return [snapshot.originals.get(id(twin), twin) for twin in program.twins]
 
     try:
-        engine = Engine(program.script(), settings, True)
+        engine = Engine(program.script(), settings, runs=True, notes_reads=False)
         name = program.name_of(root.copy)
         value, printed, contents, has_compiled = engine.run(program, name, call, originals)
     except EngineError as error:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from ._cached import Cached
     from ._plan import Plan
-    from ._replay import Entries, Log
+    from ._replay import Entries, Log, Replayed
     from ._results import Report
 
 # Costs are counted in calls through a Python memo: that of asking the engine, and the items of a
@@ -32,7 +32,8 @@ ITEMS_PER_CALL = 100
 # Checks of this many items may send a loop to Python even if a strategy was named.
 COSTLY_CHECK = 50_000
 
-# A debt is paid once serving it has cost this part of what paying is expected to.
+# A debt is paid once serving it has cost this part of what Python needs for the same states, or
+# twice that if compiled code may be able to pay it.
 PATIENCE = 0.08
 
 # If paying turns out dearer, each later try may cost this part of what serving has.
@@ -53,16 +54,20 @@ class Debt:
         self._calls_per_state = calls_per_state
         self._spent = self._next_weighing = 0.0
         self._has_tried_paying = False
-        self._cost_of_asking = ASKING + plan.snapshot.guard.cost / ITEMS_PER_CALL
-        # Without a bound, no state is asked for twice.
-        is_dearer = self.is_ordered or self._cost_of_asking > calls_per_state
-        is_costly = plan.snapshot.guard.cost > COSTLY_CHECK and not plan.settings.strict
-        self._may_be_wasteful = is_dearer and (plan.settings.waits or is_costly)
+        self._set_cost(plan.snapshot.guard.cost)
 
-    def open(self, cached: Cached[Any], key: Any, value: Any) -> None:
+    def _set_cost(self, items: int) -> None:
+        self._cost_of_asking = ASKING + items / ITEMS_PER_CALL
+        # Without a bound, no state is asked for twice.
+        is_dearer = self.is_ordered or self._cost_of_asking > self._calls_per_state
+        is_costly = items > COSTLY_CHECK and not self.plan.settings.strict
+        self._may_be_wasteful = is_dearer and (self.plan.settings.waits or is_costly)
+
+    def open(self, cached: Cached[Any], key: Any, value: Any, has_whole_base: bool) -> None:
         """Enter the first answer, and become a debt of every member."""
         self._record(cached, key, value)
-        self._next_weighing = PATIENCE * self._expected_replay()
+        # Compiled code can't stop at an entry, so the base must have every state below its own.
+        self._is_plain = has_whole_base and not (self.is_ordered or self.plan.snapshot.has_numpy)
         for member in self.plan.members:
             member._past().strangers = ()
             member._owe(self)
@@ -70,12 +75,13 @@ class Debt:
                 # Even a hit changes the order, so every call must come here.
                 member._entries.clear()
 
-    def standing(self, subjects: tuple[Any, ...]) -> tuple[bool, bool, bool] | None:
+    def standing(self, subjects: tuple[Any, ...], asks: bool) -> tuple[bool, bool, bool] | None:
         """Whether it is intact, ordered and shared, unless it can't hold a key with these objects."""
         if self._is_paid or not (self.is_ordered or self.plan.snapshot.knows(subjects)):
             return None
         guard, creditors = self.plan.snapshot.guard, len(self._creditors())
-        is_intact = creditors == len(self._generations) and guard.holds()
+        is_checked_later = asks and self.plan.notes_reads
+        is_intact = creditors == len(self._generations) and guard.holds(not is_checked_later)
         return is_intact, self.is_ordered, creditors > 1
 
     def serve(self, cached: Cached[Any], key: Any) -> tuple[Any] | None:
@@ -136,14 +142,22 @@ class Debt:
                 return
             if calls == sys.maxsize:
                 self.plan.close_engine()
-            replayed = replay(self.plan.snapshot, self._base, self._log, calls)
+            replayed = self._replay(calls)
             for member in self._creditors():
                 (entries, hits), size = replayed[member], len(member._entries)
-                member._entries.update(entries | member._entries)
+                entries.update(member._entries)
+                member._entries.update(entries)
                 member._add_counts(hits, len(member._entries) - size)
                 member._strike(self)
             self._is_paid = True
             self.plan.close_engine()
+
+    def _replay(self, calls: int) -> Replayed:
+        root, found = self._log[0][0], None
+        keys = [key for cached, key, value in self._log if cached is root and value is NO_VALUE]
+        if self._is_plain and len(keys) == len(self._log) and self._expected_replay() > BUDGET:
+            found = self.plan.replay(root, keys, calls)
+        return found or replay(self.plan.snapshot, self._base, self._log, calls)
 
     def _creditors(self) -> list[Cached[Any]]:
         return [it for it, born in self._generations.items() if it._generation() == born]
@@ -155,12 +169,23 @@ class Debt:
         return sum(report.states for report in reports) * self._calls_per_state
 
     def _pay_if_cheaper(self) -> None:
-        """Hand a loop of cheap calls back to Python, which then asks the engine less readily."""
+        """Hand a loop of cheap calls back to Python, which then asks the engine less readily.
+
+        If most of their cost is the check of arrays, first try checking only what each call reads.
+        """
         expected = self._expected_replay()
-        self._next_weighing = max(1.5 * self._spent, PATIENCE * expected)
+        patience = PATIENCE * expected * (2 if self._is_plain else 1)
+        self._next_weighing = max(1.5 * self._spent, patience)
         calls = RETRY_SHARE * self._spent if self._has_tried_paying else 2 * expected
-        if self._spent < PATIENCE * expected or calls < expected:
+        if self._spent < patience or calls < expected:
             return
+        plan, guard = self.plan, self.plan.snapshot.guard
+        is_for_arrays = guard.array_cost > ITEMS_PER_CALL * self._cost_of_asking / 2
+        if is_for_arrays and not (self.is_ordered or plan.notes_reads):
+            with plan.lock:
+                plan.close_engine()
+                plan.notes_reads, self._spent = plan.engine is None, 0
+            return self._set_cost(guard.cost - guard.array_cost)
         self._has_tried_paying = True
         try:
             self.pay(int(calls) + len(self._log))

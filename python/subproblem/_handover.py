@@ -9,7 +9,8 @@ from itertools import islice
 from ._cached import BUDGET, MIDDLING, MIDDLING_BUDGET
 from ._debt import Debt
 from ._errors import EngineError, FallbackWarning, NotCompiled, TooEarly, UnsupportedError, locate
-from ._keys import are_plain, parts, subjects_of
+from ._keys import parts, subjects_of
+from ._native import are_plain
 from ._plan import Plan
 from ._replay import verify
 
@@ -47,7 +48,6 @@ def try_engine(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
         cached._refuel(CALLS_PER_ROW * early.args[0])
         return NotImplemented if mark else None
     except CannotRestart:
-        cached._past().wants_next_miss = True
         cached._want_next_miss(True)
         return None
     except EngineError as error:
@@ -86,8 +86,8 @@ def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
         for member, entries in earlier.items()
     }
     try:
-        if any(doubted.values()):
-            verify(plan.snapshot, doubted, trusted, 2 * (hits + misses))
+        calls = 2 * (hits + misses)
+        is_whole = not any(doubted.values()) or verify(plan.snapshot, doubted, trusted, calls)
     except UnsupportedError:
         # The failure proves nothing if another thread's answers have come in the meantime.
         if any(debt not in known for debt in cached._debts()):
@@ -101,7 +101,7 @@ def _hand_over(cached: Cached[Any], key: Any, mark: Mark | None) -> Any:
         _drop_entries(counts)
     base = {it: kept[it] if it._bound else trusted[it] | earlier[it] for it in plan.members}
     debt = Debt(plan, base, max((hits + misses) / (misses + 1), plan.root.definition.calls, 1))
-    debt.open(cached, key, value)
+    debt.open(cached, key, value, is_whole and not any(trusted.values()))
     code = cached._function.__code__
     report = debt.report(cached)
     if plan.setback and cached._settings.waits:
@@ -160,7 +160,7 @@ def _drop_entries(counts: dict[Cached[Any], int]) -> None:
 
 def _within_reach(plan: Plan, member: Cached[Any], entries: dict[Any, Any]) -> dict[Any, Any]:
     """Those that the plan's calls could hit. It refuses if that can't be told."""
-    if are_plain(list(entries)):
+    if are_plain(entries):
         return entries
     snapshot = plan.snapshot
     found = {key: value for key, value in entries.items() if snapshot.knows(subjects_of(key))}

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import sys
-from itertools import chain
-from operator import eq
 
-from ._native import KEYWORDS, Guard, types_in
+from ._native import KEYWORDS, Guard, are_plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,15 +51,6 @@ class Pins:
         pinned = Pinned(value, guard)
         self._recent[id(value)] = guard, pinned
         return pinned
-
-
-def are_plain(items: list[Any]) -> bool:
-    """Whether they are all scalars, or all tuples of scalars, and so need no copy and no check."""
-    types = types_in(items)
-    if types == {tuple}:
-        items = list(chain.from_iterable(items))
-        types = types_in(items)
-    return types <= SCALARS and (float not in types or all(map(eq, items, items)))
 
 
 def is_pinnable(value: Any) -> bool:

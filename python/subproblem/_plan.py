@@ -9,8 +9,8 @@ from _thread import RLock
 from _weakref import ref
 
 from ._errors import EngineError, NotCompiled, UnsupportedError, locate
-from ._keys import are_plain, parts, split
-from ._native import Engine
+from ._keys import parts, split
+from ._native import Engine, are_plain, has_mapping_limit
 from ._program import Program
 from ._results import Report
 from ._snapshot import Snapshot
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from ._cached import Cached
+    from ._replay import Replayed
 
     T = TypeVar("T")
 
@@ -79,14 +80,14 @@ class Plan:
         )
         if exact and (name := self.snapshot.inexact):
             raise UnsupportedError(f'it uses `numpy.{name}`, which here needs `floats="close"`')
-        self.program = Program(self.snapshot, self.key)
+        self.program = Program(self.snapshot, self.key, is_close=not exact)
         self.loose: set[Cached[Any]] = set()
         """The members that have had keys with numbers other than ints."""
         self.setback: UnsupportedError | None = None
         """Why a long run has had no table."""
         self.lock = RLock()
         self.engine: Engine | None = None
-        self.is_busy = False
+        self.is_busy = self.notes_reads = False
         self._has_started = False
         self._reports: dict[Cached[Any], Report] = {}
 
@@ -106,7 +107,25 @@ class Plan:
     def solve(self, member: Cached[Any], key: Any, is_running: bool = False) -> Any:
         """Raises `EngineError` if this call has no answer, and `UnsupportedError` if none has."""
         call = split(self.snapshot.copy_of(key))
-        return self._ask(lambda it, name: it.solve(self.program, name, call, is_running), member)
+
+        def solve(engine: Engine, name: str) -> Any:
+            value = engine.solve(self.program, name, call, is_running)
+            if self.notes_reads and not self.snapshot.guard.holds_where_read(engine):
+                raise UnsupportedError("its data has changed")
+            return value
+
+        return self._ask(solve, member)
+
+    def replay(self, member: Cached[Any], keys: list[Any], calls: int) -> Replayed | None:
+        """All the entries that some calls lead to, if compiled code can list them."""
+        was_closed = self.engine is None
+        try:
+            found = self._ask(lambda it, name: it.replay(name, keys, calls), member)
+        except (EngineError, UnsupportedError):
+            found = None
+        if was_closed:
+            self.close_engine()
+        return {it: (found[self._name(it)], 0) for it in self.members} if found else None
 
     def _ask(self, ask: Callable[[Engine, str], T], member: Cached[Any]) -> T:
         with self.lock:
@@ -131,8 +150,8 @@ class Plan:
         return self.program.name_of(self.members[member].copy)
 
     def _start_engine(self) -> Engine:
-        ENGINES.make_room(self, 1 if _has_little_address_space() else MOST_ENGINES)
-        self.engine = Engine(self.program.script(), self.settings, False)
+        ENGINES.make_room(self, 1 if has_mapping_limit() else MOST_ENGINES)
+        self.engine = Engine(self.program.script(), self.settings, False, self.notes_reads)
         self._has_started = True
         return self.engine
 
@@ -186,11 +205,3 @@ def _one_of_each_kind(keys: list[Any]) -> list[Any]:
         return type(part) if is_general else repr(part)
 
     return [*{tuple(map(kind, parts(key))): key for key in keys}.values()]
-
-
-def _has_little_address_space() -> bool:
-    if os.name != "posix":
-        return False
-    import resource
-
-    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY

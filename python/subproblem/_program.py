@@ -29,10 +29,11 @@ CONTAINMENT = "__bool__", "__len__", "__getitem__", "__iter__"
 class Program:
     """The text, and the globals that must be set once it has run. A `Script` reads its attributes."""
 
-    def __init__(self, snapshot: Snapshot, key: Any) -> None:
+    def __init__(self, snapshot: Snapshot, key: Any, is_close: bool = False) -> None:
         self.snapshot = snapshot
-        self.has_numpy = snapshot.has_numpy
+        self.has_numpy, self.is_close = snapshot.has_numpy, is_close
         self.takes_lists = any(map(is_pinnable, parts(key)))
+        self.is_contiguous = snapshot.is_contiguous and not self.takes_lists
         self.variables: list[tuple[str, Any]] = []
         self.origins: dict[int, tuple[str, int]] = {}
         """The file and the line that each statement of the text came from."""

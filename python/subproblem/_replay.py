@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ._errors import UnsupportedError
-from ._keys import are_plain, call, call_each
-from ._native import Overdue, is_same
+from ._keys import call, call_each
+from ._native import Overdue, are_plain, is_same
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,15 +15,14 @@ if TYPE_CHECKING:
     from ._snapshot import Snapshot
 
     Entries = dict[Cached[Any], dict[Any, Any]]
+    Replayed = dict[Cached[Any], tuple[dict[Any, Any], int]]
     Log = list[tuple[Cached[Any], Any, Any]]
     """A call by its key, with `NO_VALUE`; or an entry that Python made, by its key and its value."""
 
 NO_VALUE = object()
 
 
-def replay(
-    snapshot: Snapshot, base: Entries, log: Log, calls: int
-) -> dict[Cached[Any], tuple[dict[Any, Any], int]]:
+def replay(snapshot: Snapshot, base: Entries, log: Log, calls: int) -> Replayed:
     """The entries that Python would have had after a log, and its hits; or `Overdue`."""
     replicas = _replicas(snapshot, base, calls, keeps_bounds=True)
     for cached, key, value in log:
@@ -35,10 +34,11 @@ def replay(
     return {key: (_as_live(snapshot, it._entries), it._counts()[0]) for key, it in replicas.items()}
 
 
-def verify(snapshot: Snapshot, doubted: Entries, trusted: Entries, calls: int) -> None:
+def verify(snapshot: Snapshot, doubted: Entries, trusted: Entries, calls: int) -> bool:
     """Check, within so many calls, that entries from earlier are what the present data gives.
 
-    The engine knows nothing of them, so it would miss a stale one that Python would use.
+    The engine knows nothing of them, so it would miss a stale one that Python would use. It says
+    whether they include every state that they lead to.
     """
     replicas = _replicas(snapshot, trusted, calls, keeps_bounds=False)
     for cached, entries in doubted.items():
@@ -56,6 +56,7 @@ def verify(snapshot: Snapshot, doubted: Entries, trusted: Entries, calls: int) -
                 "old results; call `cache_clear()` after a change"
             )
     snapshot.replicate(0, keeps_bounds=False)
+    return all(len(replicas[cached]._entries) == len(own) for cached, own in doubted.items())
 
 
 def _replicas(
@@ -63,13 +64,13 @@ def _replicas(
 ) -> dict[Cached[Any], Replica]:
     replicas = snapshot.replicate(calls, keeps_bounds)
     for cached, own in entries.items():
-        if not are_plain(list(own)):
+        if not are_plain(own):
             own = {snapshot.replica_key(key): value for key, value in own.items()}
         replicas[cached]._entries.update(own)
     return replicas
 
 
 def _as_live(snapshot: Snapshot, entries: dict[Any, Any]) -> dict[Any, Any]:
-    if are_plain(list(entries)):
-        return dict(entries)
+    if are_plain(entries):
+        return entries
     return {snapshot.original_of(key): value for key, value in entries.items()}

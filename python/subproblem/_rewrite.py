@@ -89,10 +89,6 @@ class Rewriter:
         match node:
             case ast.Name(name):
                 return with_fields(node, id=self._variable(name))
-            case ast.Subscript(array, ast.Tuple([*path, ast.Slice() as last]), ast.Load()) if path:
-                # `a[i, :]` is `a[i,][:]`. Of all containers, only an array has `real`.
-                row = ast.Subscript(self._copy(array), ast.Tuple(self._copy(path)))
-                return ast.Subscript(ast.Attribute(row, "real"), self._copy(last))
             case ast.Attribute(value, name):
                 return with_fields(node, value=self._copy(value), attr=self.definition.mangle(name))
         return self._children(node)

@@ -17,8 +17,16 @@ from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Repli
 from ._copies import builtins_of, cell_of, read_variable, write_variable
 from ._errors import TooEarly, UnsupportedError, locate
 from ._keys import SCALARS, Pinned, Pins, is_array
-from ._native import KEYWORDS, Guard, copy_data, knows, numpy_function, watch_pandas
-from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple, is_numpy_number
+from ._native import (
+    KEYWORDS,
+    Guard,
+    copy_data,
+    is_numpy_number,
+    knows,
+    numpy_function,
+    watch_pandas,
+)
+from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +60,7 @@ class Snapshot:
         self.records: set[type] = set()
         """The classes of named tuples."""
         self.pinned: dict[Pinned, Any] = {}
-        self.has_numpy = False
+        self.has_numpy, self.is_contiguous = False, True
         self.inexact = ""
         """A function of NumPy's whose last bits may not be the engine's."""
         self.copies: dict[int, Any] = {}
@@ -285,9 +293,10 @@ class Snapshot:
             return tuple.__new__(kind, self.freeze(tuple(value)))
         if is_array(value):
             self.has_numpy = True
+            self.is_contiguous &= value.flags.c_contiguous
             return self.guard.watch_array(check_array(value))
         if [*map(check_array, watch_pandas(value, self.guard))]:
-            self.has_numpy = True
+            self.has_numpy, self.is_contiguous = True, False
             return value.copy()
         return ABSENT
 

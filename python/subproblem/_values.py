@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from ._errors import UnsupportedError
+from ._native import is_numpy_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,9 +14,6 @@ if TYPE_CHECKING:
 
 # From here on, NumPy's comparisons and divisions round an integer first, and Python's don't.
 EXACT_IN_FLOAT = 1 << 53
-
-# NumPy's types whose every value is also one of Python's.
-DTYPES = "b1", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4"
 
 
 class FrozenSet(frozenset[object]):
@@ -40,19 +38,6 @@ class Set(FrozenSet):
 
     def copy(self) -> Any:
         return set(self)
-
-
-def is_numpy_number(kind: type) -> bool:
-    """Whether it is one of `DTYPES`. NumPy is never imported here."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None or kind.__module__ != "numpy" or not issubclass(kind, numpy.generic):
-        return False
-    dtype = numpy.dtype(kind)
-    code = f"{dtype.kind}{dtype.itemsize}"
-    # Before 2.0, a narrow number was promoted by other rules.
-    if numpy.__version__.startswith("1.") and code not in ("b1", "f8", "i8"):
-        return False
-    return code in DTYPES and numpy.dtype(code).type is kind
 
 
 def is_named_tuple(kind: type) -> bool:
@@ -83,7 +68,7 @@ def check_array(array: Any) -> Any:
         raise UnsupportedError(f"it reads an array of {array.dtype}, not of int64 or float64")
     if array.ndim == 0 or 0 in array.shape[:-1]:
         raise UnsupportedError("it reads an array with no rows")
-    if array.size:
+    if array.size and array.dtype.name == "int64":
         check_scalar(array.min())
         check_scalar(array.max())
     return array

@@ -5,6 +5,7 @@ import functools
 import numpy as np
 import pytest
 import subproblem
+from subproblem import _debt, _replay
 
 HEIGHT, WIDTH = 12, 40
 
@@ -163,3 +164,83 @@ def test_a_loop_in_a_cached_function_keeps_the_engine():
 
     assert least() == row.min()
     assert seam.report().strategy == "table"
+
+
+def seams(cache, dtype, change):
+    """So many calls on so large an array that each comes to check only what it reads."""
+    energy = np.random.default_rng(3).integers(9, size=(150, 20_000)).astype(dtype)
+    weights = np.ones(20_000)
+
+    @cache
+    def seam(i, j):
+        above = (seam(i - 1, k) for k in (j - 1, j, j + 1) if k >= 0)
+        return energy[i, j] * weights[7] + (min(above) if i else 0.0)
+
+    found = []
+    for j in range(0, 600, 2):
+        if j == 500:
+            change(energy, weights)
+        found.append(seam(149, j))
+    return found, seam
+
+
+@pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
+@pytest.mark.parametrize(
+    ("dtype", "change", "is_ever_read"),
+    [
+        (np.uint16, lambda energy, _: energy[:, :300].fill(0), False),
+        (np.float32, lambda energy, _: energy[:, 800:].fill(0), False),
+        (np.int64, lambda _, weights: weights[100:].fill(0), False),
+        (np.int16, lambda energy, _: energy[149, 590:591].fill(99), True),
+        (np.float64, lambda energy, _: energy[:30].fill(0), True),
+        (np.int32, lambda _, weights: weights[7:8].fill(2), True),
+    ],
+)
+def test_only_a_change_that_is_read_ends_the_engines_work(dtype, change, is_ever_read):
+    (found, seam), (expected, plain) = (
+        seams(cache, dtype, change) for cache in (subproblem.cache, functools.cache)
+    )
+    assert repr(found) == repr(expected)
+    assert (seam.report().strategy == "python") == is_ever_read
+    assert [seam(i, j) for i in (5, 40) for j in (3, 450, 820)] == [
+        plain(i, j) for i in (5, 40) for j in (3, 450, 820)
+    ]
+
+
+def grids(cache, spelling):
+    """The entries that a large call leaves, as they show once the data has changed."""
+    costs = [k * k % 11 for k in range(300)]
+
+    @cache
+    def edge(i):
+        return costs[i] + (edge(i - 2) if i > 1 else 0)
+
+    @cache
+    def plain(i, j):
+        if i == 0 or j <= 0:
+            return edge(i)
+        return costs[j] + min(plain(i - 1, j), plain(i - 1, j - 1 - costs[i] % 2))
+
+    @cache
+    def named(i, j=0):
+        return costs[j] + min(named(i - 1, j=j), named(i - 1, j + 1)) if i else costs[j]
+
+    @cache
+    def paired(i, j):
+        return (paired(i - 1, j)[0] + paired(i - 1, j + 1)[1] / 4, costs[j]) if i else (0.5, 1)
+
+    grid = {"plain": plain, "named": named, "paired": paired}[spelling]
+    start = 280 if spelling == "plain" else 0
+    found = [grid(3, 4), grid(280, start), grid(281, start)]
+    costs[:] = [k % 7 for k in range(300)]
+    found += [grid(i, j) for i in range(0, 140, 3) for j in range(0, 150, 7)]
+    return found + [edge(i) for i in range(300)], grid.cache_info().currsize
+
+
+@pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
+@pytest.mark.parametrize("spelling", ["plain", "named", "paired"])
+def test_a_large_debt_gives_pythons_entries(spelling, monkeypatch):
+    replays = []
+    monkeypatch.setattr(_debt, "replay", lambda *all: replays.append(0) or _replay.replay(*all))
+    assert grids(subproblem.cache, spelling) == grids(functools.cache, spelling)
+    assert bool(replays) == (spelling == "named")

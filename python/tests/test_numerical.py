@@ -35,7 +35,7 @@ def check(cost, may_step_aside=False):
         try:
             found, _ = costs(subproblem.cache(strict=True, strategy=strategy), cost)
         except subproblem.UnsupportedError as error:
-            if may_step_aside and "it uses `numpy." in error.reason:
+            if may_step_aside and 'needs `floats="close"`' in error.reason:
                 pytest.skip("this NumPy computes it in its own way")
             raise
         assert repr(found) == expected
@@ -57,6 +57,7 @@ POINTS, FEATURES = REALS[:, :3], np.asfortranarray(REALS[:, :13])
     lambda i, j: np.sqrt(REALS[i, j]),
     lambda i, j: np.sqrt(j),
     lambda i, j: np.floor(j / 4 - 4),
+    lambda i, j: np.floor(max(j / 4 - 4, -2)),
     lambda i, j: np.ceil(REALS[i, j] - 5),
     lambda i, j: np.rint(j / 2 - 9) * np.rint(j),
     lambda i, j: np.round(j / 4 - 4),
@@ -113,6 +114,122 @@ def test_functions_that_depend_on_the_processor(cost):
     check(cost, may_step_aside=True)
 
 
+LONG, KNOTS = RANDOM.normal(size=8192), np.sort(REALS[3])
+GAPS = np.where(REALS[0] > 6, np.nan, REALS[0])
+CUBE = REALS.reshape(40, 8, 5)
+
+
+@each(
+    lambda i, j: np.sum(LONG) + LONG[: j * 233].sum(),
+    lambda i, j: np.sum(LONG[j * 11 + 90 :: -1]) + np.sum(LONG[j::7]),
+    lambda i, j: np.sum((LONG[j : 30 * j] - REALS[i, j]) ** 2),
+    lambda i, j: LONG[j : 40 * j + 1].var() + np.std(INTS[j]),
+    lambda i, j: INTS[j, 3:].mean() + np.prod(REALS[i, : j % 5 + 1]),
+    lambda i, j: np.max(REALS[:, j] - REALS[j]) + np.amin(-REALS[5:i:2, -j]),
+    lambda i, j: CUBE[j, :, 2].sum() + CUBE[::-1, j % 8, -1].sum(),
+    lambda i, j: np.array([j, REALS[i, j]])[0],
+    lambda i, j: np.array([k if j % 2 else k / 2 for k in range(j + 1)])[-1],
+    lambda i, j: np.sum([k if j % 2 else k / 3 for k in range(j + 1)]),
+    lambda i, j: np.asarray([j, 3], dtype=float).max() + np.array((i, j), np.float64)[1],
+    lambda i, j: np.sum(np.arange(j + 1) * REALS[i, : j + 1]),
+    lambda i, j: sum(k for k in np.arange(40, j, -3)),
+    lambda i, j: (INTS[j] + [k * j for k in range(40)])[5:].argmin(),
+    lambda i, j: np.maximum(REALS[j] - 5, 0)[3:j].sum(),
+    lambda i, j: np.sqrt([j, 2, 3]).sum(),
+    lambda i, j: REALS[j][INTS[i]].sum(),
+    lambda i, j: INTS[j] @ INTS[:, j] + INTS[j].dot(range(40)),
+    lambda i, j: (INTS @ INTS[j])[i] - (INTS[j] @ INTS)[j],
+    lambda i, j: np.linalg.norm(REALS[i] - REALS[j], 1) + np.linalg.norm(INTS[j], ord=np.inf),
+    lambda i, j: np.searchsorted(KNOTS, j / 3.5) + 100 * np.searchsorted(KNOTS, KNOTS[j]),
+    lambda i, j: np.searchsorted(KNOTS[:j], KNOTS[7], side="right"),
+    lambda i, j: 1.0 if np.isnan(GAPS[j]) else GAPS[j],
+    lambda i, j: max(2, GAPS[j]) + min(3.5, GAPS[j]),
+)
+def test_rows(cost):
+    check(cost)
+
+
+@each(
+    lambda i, j: np.interp(j / 3.5, KNOTS, REALS[j]) + np.interp(KNOTS[j], KNOTS, INTS[i]),
+    lambda i, j: np.interp(j / 3, KNOTS, [k * j if k else 0.5 for k in range(40)]),
+    lambda i, j: REALS[j, :15] @ REALS[i, 3:18],
+    lambda i, j: np.dot(REALS[j, :9], [k if j % 2 else k / 7 for k in range(9)]),
+    lambda i, j: REALS[:3, j].dot(REALS[j, 5:8]),
+    lambda i, j: max(np.log(j % 3), np.log10(j % 2 * 0.5), -9),
+)
+def test_rows_that_depend_on_the_processor(cost):
+    check(cost, may_step_aside=True)
+
+
+@each(
+    lambda i, j: REALS[i] @ REALS[j],
+    lambda i, j: np.dot(REALS[:9, j], REALS[i, :9]),
+    lambda i, j: np.dot(np.array([j, 0.1, 2, 0.3, 4, 0.5, 6, 0.7, 8.9, 1])[::2], REALS[i, :5]),
+    lambda i, j: np.dot(REALS[i, : j + 1], REALS[j, : j + 1]),
+    lambda i, j: REALS[j] @ REALS @ (REALS @ REALS[i]),
+    lambda i, j: np.linalg.norm(REALS[j]) + np.sum(REALS[j] ** 0.3),
+)
+def test_what_only_close_floats_allow(cost):
+    with pytest.raises(subproblem.UnsupportedError, match='needs `floats="close"`'):
+        costs(strict, cost)
+    expected = costs(functools.cache, cost)[0]
+    found, pick = costs(subproblem.cache(strict=True, floats="close"), cost)
+    assert [*map(type, found)] == [*map(type, expected)]
+    assert found == pytest.approx(expected, rel=1e-14)
+    assert pick.solutions(31, 35)[0][-1].value == pytest.approx(expected[0], rel=1e-14)
+
+
+def filled(i, j):
+    row, twos = np.zeros(j + 1), np.full(3, 2.0)
+    same, copy, before = np.asarray(row), np.array(row), row + 1
+    for k in range(j + 1):
+        row[-k] = k if k % 2 else REALS[i, k]
+        twos[k % 3] *= k + 0.5
+    return row.max() + same[j // 2] + copy[0] + before[-1] + np.sum(twos * np.ones(3))
+
+
+def stores_an_int(i, j):
+    row = np.empty(2)
+    row[0] = row[1] = j
+    return row[j % 2] // 2
+
+
+def snapshots_a_list(i, j):
+    items = [k / 3 for k in range(j + 40)]
+    row = np.array(items) * 2
+    items[0] = 9.0
+    return row[0] + row[j]
+
+
+@pytest.mark.parametrize("cost", [filled, stores_an_int, snapshots_a_list])
+def test_rows_that_change(cost):
+    check(cost)
+
+
+HUGE = RANDOM.random((1100, 1000), np.float32)
+
+
+def test_an_array_that_stays_packed_for_the_tracer():
+    def cost(i, j):
+        total = HUGE[j, -j] * 0.1 + HUGE[j][i:].sum() + HUGE[:9, j].max() + HUGE[i].mean()
+        return total + max(HUGE[j]) + [*reversed(HUGE[j])][j] * len(HUGE[i]) / HUGE.shape[1]
+
+    check(cost)
+
+
+def test_a_loop_of_calls_keeps_numpys_earlier_results():
+    def totals(cache):
+        @cache
+        def total(i):
+            return sum(LONG[j] * total(i - j) / 90 for j in range(1, min(i, 300) + 1)) + 1
+
+        return repr([total(i) for i in range(600)]), total
+
+    found, total = totals(subproblem.cache)
+    assert found == totals(functools.cache)[0]
+    assert total.report().strategy != "python"
+
+
 SINGLES = REALS.astype(np.float32)
 BYTES, SHORTS, WORDS = (INTS.astype(dtype) for dtype in (np.uint8, np.int16, np.int32))
 SIGNED, UNSIGNED = INTS.astype(np.int8), INTS.astype(np.uint32)
@@ -130,8 +247,25 @@ SIGNED, UNSIGNED = INTS.astype(np.int8), INTS.astype(np.uint32)
     lambda i, j: WORDS[i, j] - UNSIGNED[j, i],
     lambda i, j: -SHORTS[i, j] * WORDS[j, i] % 5,
     lambda i, j: BYTES[i, j] / SHORTS[j, i],
+    lambda i, j: np.sqrt(SINGLES[i, j]) * 0.1,
+    lambda i, j: np.sqrt(WORDS[i, j]),
+    lambda i, j: SINGLES[j, :j].sum(),
+    lambda i, j: SINGLES[j].mean() + SINGLES[:, j].std() + np.max(SINGLES[j] * 0.1),
+    lambda i, j: np.sum((SINGLES[i] - SINGLES[j]) ** 2),
+    lambda i, j: SIGNED[j].sum() * 100 + BYTES[j].min(),
+    lambda i, j: SINGLES[i, j] + max(0.0, REALS[i, j] - 5),
+    lambda i, j: max(0.0, INTS[i, j] - 5.5) - SINGLES[i, j],
 )
 def test_narrow_types(cost):
+    check(cost)
+
+
+@each(
+    lambda i, j: np.exp(SINGLES[i, j]) - np.log(SINGLES[j, i]) * np.tanh(SINGLES[j, j] / 9),
+    lambda i, j: np.hypot(SINGLES[i, j], j / 3) + np.sin(SINGLES[j]).sum(),
+    lambda i, j: np.arctan2(SINGLES[i, j], REALS[i, j]),
+)
+def test_numpys_own_routines_for_singles(cost):
     check(cost)
 
 
@@ -165,7 +299,17 @@ SHUFFLED = pd.Series(INTS[0], np.arange(40)[::-1])
     lambda i, j: -BYTES[i, j],
     lambda i, j: np.sqrt(BYTES[i, j]),
     lambda i, j: np.sqrt(True),
-    lambda i, j: np.log(j),
+    lambda i, j: np.log(j - 1),
+    lambda i, j: BYTES[j].sum(),
+    lambda i, j: len(KNOTS[np.arange(j + 9)]),
+    lambda i, j: np.sum(SINGLES[i, :j] * 2),
+    lambda i, j: np.exp(SINGLES[i, j] if j % 2 else 0.1),
+    lambda i, j: np.sum(REALS[i, :j] + REALS[j, : j % 2 * j + 1 - j % 2]),
+    lambda i, j: np.sum(REALS[j][REALS[j] > 4]),
+    lambda i, j: np.sum(np.arange(j / 2)),
+    lambda i, j: np.interp(j / 4, REALS[0], REALS[1]),
+    lambda i, j: np.max(GAPS[: j + 1]),
+    lambda i, j: np.array([j, 1], dtype=np.int8)[0],
     lambda i, j: np.minimum(-0.0 * j, 0.0),
     lambda i, j: np.sum([k for k in range(j)]),
     lambda i, j: np.emath.sqrt(j - 3),
@@ -189,7 +333,7 @@ def test_what_numpy_does_otherwise(cost):
 def raises(cache, cost):
     try:
         return costs(cache, cost)[0]
-    except (KeyError, OverflowError, TypeError) as error:
+    except (LookupError, OverflowError, TypeError) as error:
         return type(error).__name__.lower()
 
 

@@ -157,7 +157,7 @@ def test_a_pair_of_either_type(cache):
     return least(2)
 
 
-@steps_aside("whole array")
+@agrees
 def test_arithmetic_on_a_long_row(cache):
     grid = np.ones((3, 200), int)
 

@@ -15,6 +15,12 @@ pub struct Dialect {
     pub has_numpy: bool,
     /// Which of NumPy's numbers bear their types.
     pub numpy_types: NumPyTypes,
+    /// Whether the last bits of NumPy's functions may differ.
+    pub is_close: bool,
+    /// The longest contiguous rows whose products the BLAS adds from the left, without fusing them.
+    pub longest_dot: usize,
+    /// Whether the rows of all the program's own arrays are contiguous.
+    pub is_contiguous: bool,
 }
 
 /// Which of NumPy's numbers bear their types. The others are Python's, which the interpreter is

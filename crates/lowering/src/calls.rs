@@ -202,7 +202,7 @@ impl Lowerer<'_> {
             Value::Function(function) if self.is_in_loop() => {
                 self.call_from_loop(function, arguments)
             }
-            Value::Function(function) if self.is_mere_helper(function) => {
+            Value::Function(function) if self.is_mere_helper(function, &arguments) => {
                 self.inline_helper(function, arguments)
             }
             Value::Function(function) => self.call_memoised(function, arguments),
@@ -322,6 +322,8 @@ impl Lowerer<'_> {
 
     fn call_memoised(&mut self, callee: &Rc<Function>, arguments: Arguments) -> Lower<Term> {
         let function = self.facts.function(callee);
+        let slots = callee.definition().parameters.slots();
+        self.facts.has_other_spellings |= arguments.positional.len() != slots;
         let arguments = self.bind(&closure_of(callee), arguments)?;
         let mut words: Vec<Term> = Vec::new();
         for (slot, mut argument) in arguments.into_iter().enumerate() {

@@ -11,8 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::{DictKind, PackedRow, Value};
-use subproblem_recurrence::Type;
+use subproblem_interpreter::{DictKind, Dtype, PackedRow, Value};
+use subproblem_recurrence::{Elements, Type};
 use subproblem_syntax::Name;
 
 use crate::numpy::Dtypes;
@@ -93,7 +93,7 @@ struct Column {
     /// The rows whose items it holds, if they are packed. Its values are then made only if asked for.
     packed: Vec<PackedRow>,
     /// Likewise its values as an array, if they are all plain ints.
-    ints: Option<Arc<Vec<i64>>>,
+    ints: Option<Arc<Elements<i64>>>,
     class: Class,
     /// The types of its numbers, which are kept as plain ones.
     dtypes: Dtypes,
@@ -154,12 +154,14 @@ impl Data {
     }
 
     fn add_packed(&mut self, packed: Vec<PackedRow>) -> ColumnId {
-        // One finite number has the class of its whole row.
-        let is_finite = |item: &Value| !matches!(item, Value::Float(x) if x.is_infinite());
-        let samples =
-            (packed.iter()).filter_map(|row| row.items().find(is_finite).or(row.items().next()));
+        let class_of = |row: &PackedRow| match row.dtype {
+            _ if row.part.is_empty() => Class::Empty,
+            Dtype::Bool => Class::Numbers(Type::BOOL),
+            dtype if dtype.is_float() => Class::Numbers(Type::FLOAT),
+            _ => Class::Numbers(Type::INT),
+        };
         self.columns.push(Column {
-            class: samples.map(|item| class_of(&item)).fold(Class::Empty, mix),
+            class: packed.iter().map(class_of).fold(Class::Empty, mix),
             values: OnceCell::new(),
             packed,
             ints: None,
@@ -173,7 +175,7 @@ impl Data {
             class: Class::Numbers(Type::INT),
             values: OnceCell::new(),
             packed: Vec::new(),
-            ints: Some(ints.into()),
+            ints: Some(Arc::new(ints.into_iter().collect())),
             dtypes: Dtypes::PLAIN,
         });
         ColumnId(self.columns.len() - 1)
@@ -193,13 +195,19 @@ impl Data {
     }
 
     /// A column's values, if they are kept as words.
-    pub fn ints(&self, column: ColumnId) -> Option<Arc<Vec<i64>>> {
+    pub fn ints(&self, column: ColumnId) -> Option<Arc<Elements<i64>>> {
         self.columns[column.0].ints.clone()
     }
 
     /// The rows whose items are a column's values, if they are packed.
     pub fn packed(&self, column: ColumnId) -> &[PackedRow] {
         &self.columns[column.0].packed
+    }
+
+    /// The most items in a run of a column: those of one row, if they are packed.
+    pub fn longest_row(&self, column: ColumnId) -> usize {
+        let counts = self.packed(column).iter().map(PackedRow::count);
+        (counts.max()).unwrap_or_else(|| self.values(column).len())
     }
 
     pub fn class(&self, column: ColumnId) -> Class {

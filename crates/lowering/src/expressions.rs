@@ -193,19 +193,31 @@ impl Lowerer<'_> {
     }
 
     fn subscription(&mut self, container: &Expr, index: &Expr) -> Lower<Term> {
-        let ExprKind::Slice { lower, upper, step } = &index.kind else {
+        let path = match &index.kind {
+            ExprKind::Tuple(path) => path,
+            _ => std::slice::from_ref(index),
+        };
+        let slice = (path.iter().enumerate()).find_map(|(at, step)| match &step.kind {
+            ExprKind::Slice { lower, upper, step } => Some((at, [lower, upper, step])),
+            _ => None,
+        });
+        let Some((at, parts)) = slice else {
             let [container, index] = self.pair(container, index)?;
             return self.subscript(container, index);
         };
         let container = self.expr(container)?;
         let container = self.settle(container);
-        let mut bounds = [Term::NONE; 3];
-        for (bound, expr) in bounds.iter_mut().zip([lower, upper, step]) {
+        let (before, mut bounds) = (self.parts(&path[..at])?, [Term::NONE; 3]);
+        for (bound, expr) in bounds.iter_mut().zip(parts) {
             if let Some(expr) = expr {
                 *bound = self.parts([&**expr])?.remove(0);
             }
         }
-        self.slice(container, bounds)
+        let after = self.parts(&path[at + 1..])?;
+        match index.kind {
+            ExprKind::Tuple(_) => self.array_section(container, (before, bounds, after)),
+            _ => self.slice(container, bounds),
+        }
     }
 
     pub fn display(&mut self, kind: Kind, items: &[Expr]) -> Lower<Term> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use subproblem_interpreter::Function;
+use subproblem_interpreter::{Function, PackedRow};
 use subproblem_recurrence::{Array, ArrayId, Sequences};
 use subproblem_syntax::Span;
 
@@ -41,6 +41,8 @@ pub struct Facts {
     pub coerced: Vec<(usize, usize)>,
     /// Whether a frozen list is ever kept as its items, which loses its identity.
     pub copies_frozen_list: bool,
+    /// Whether a call of a memoised function uses a keyword or a default.
+    pub has_other_spellings: bool,
     pub ending: Ending,
     /// Whether the code has a fault that [`Ending::None`] would replace.
     pub has_open_end: bool,
@@ -73,6 +75,8 @@ pub struct Facts {
 pub struct Store {
     pub data: Data,
     pub arrays: Vec<Array>,
+    /// For each of them, the row that it reads in place, if it does.
+    pub packed: Vec<Option<PackedRow>>,
     pub array_of: FxHashMap<ColumnId, ArrayId>,
     pub indexes: Vec<Index>,
     pub sequences: Sequences,

@@ -25,13 +25,14 @@ fn includes(functions: &[Rc<Function>], wanted: &Rc<Function>) -> bool {
 
 impl Lowerer<'_> {
     /// Whether a memo would only add a dimension to the table. A helper with no more parameters than
-    /// its cached caller may well be shared between states, and keeps its memo.
-    pub fn is_mere_helper(&self, callee: &Rc<Function>) -> bool {
+    /// its cached caller may well be shared between states, and keeps its memo, unless it is given a float.
+    pub fn is_mere_helper(&self, callee: &Rc<Function>, arguments: &Arguments) -> bool {
+        let is_real = |term: &Term| matches!(term, Term::Number(it) if !it.of.is_integral());
         let caller = &self.facts.functions[self.function];
         let width = |function: &Function| function.definition().parameters.slots();
         callee.memoisation() == Memoisation::Automatic
             && caller.memoisation() == Memoisation::Cache
-            && width(callee) > width(caller)
+            && (width(callee) > width(caller) || arguments.positional.iter().any(is_real))
             && !includes(&self.facts.helpers.recursive, callee)
     }
 

@@ -48,14 +48,14 @@ mod variables;
 
 use std::rc::Rc;
 
-use subproblem_interpreter::{Function, Value};
+use subproblem_interpreter::{Function, PackedRow, Value};
 use subproblem_recurrence::{FunctionId, Local, Number, Recurrence, Sequences};
 use subproblem_syntax::Span;
 
 use facts::{Facts, Meeting, Store};
 pub use loop_variables::Decoder;
 pub use loops::{Imported, Lessons, LoopInterface, Unfit, lower_loop};
-pub use numpy::{LONGEST_DOT, LONGEST_NORM, NumPyTrap};
+pub use numpy::{LONGEST_DOT, LONGEST_STRIDED_DOT, NumPyTrap};
 pub use refusal::{Cause, Refusal};
 use shape::Shape;
 
@@ -105,7 +105,10 @@ fn lower_into(
     let is_in_data = |part: &Shape| matches!(part, Shape::Entry(_) | Shape::View(..));
     let needs_data = (parameters.iter().chain([&result])).any(|shape| shape.any(&is_in_data));
     if !needs_data && store.loop_variables.is_none() && !facts.default_dicts.may_grow() {
-        store = Store::default();
+        store = Store {
+            packed: store.packed,
+            ..Store::default()
+        };
     }
     let interface = Interface {
         next_note: recurrence.sequences.next_handle(),
@@ -136,6 +139,18 @@ impl Interface {
     /// The source of a counted loop, given its function and its counter.
     pub fn loop_span(&self, (function, counter): (FunctionId, Local)) -> Option<Span> {
         self.facts.loop_spans.get(&(function.0, counter)).copied()
+    }
+
+    /// For each array, the row of NumPy's that it reads in place, if it does.
+    pub fn packed_rows(&self) -> &[Option<PackedRow>] {
+        &self.store.packed
+    }
+
+    /// Whether the key under which Python caches each state is just its arguments, and its result is
+    /// Python's own.
+    pub fn states_are_keys(&self) -> bool {
+        let facts = &self.facts;
+        !facts.has_other_spellings && facts.coerced.is_empty() && !facts.dialect().has_numpy
     }
 
     /// Whether a fault may be one that [`Ending::None`] would avoid.

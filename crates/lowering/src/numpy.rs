@@ -13,6 +13,8 @@ mod functions;
 mod narrow;
 mod origins;
 mod pandas;
+mod routines;
+mod rows;
 mod unmark;
 mod witness;
 
@@ -28,12 +30,12 @@ use crate::scalar::Scalar;
 use crate::term::{Kind, Term, number_in};
 pub use functions::function_name;
 pub use origins::{Dtypes, ResultTypes};
+pub use rows::Computed;
 
-/// The longest rows whose `dot`, and whose `norm`, are compiled. Past these, OpenBLAS adds the
-/// products in several lanes: from four items if they are strided, and from 16 if not.
-pub const LONGEST_DOT: usize = 3;
-/// See [`LONGEST_DOT`].
-pub const LONGEST_NORM: usize = 15;
+/// The longest rows whose products OpenBLAS adds in order. Past these, it adds them in several lanes.
+pub const LONGEST_DOT: usize = 15;
+/// The same, for rows that are not contiguous.
+pub const LONGEST_STRIDED_DOT: usize = 3;
 
 /// Why NumPy may do otherwise than compiled code would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,8 +51,10 @@ pub enum NumPyTrap {
     Booleans,
     #[error("it uses a NumPy number where Python's own are treated apart")]
     NotPlain,
-    #[error("it uses a whole array, and not one item or one short row at a time")]
+    #[error("it uses a whole array, and not one item or one row at a time")]
     WholeArray,
+    #[error("the last bits of {0} depend on the machine, so it needs `floats=\"close\"`")]
+    Inexact(&'static str),
     #[error("it may `sum` both NumPy's floats and Python's, which are rounded differently")]
     MixedSum,
     #[error("its result may or may not be a NumPy number; use `.tolist()`")]
@@ -76,6 +80,10 @@ pub enum Mark {
     Strong,
     /// The same, and it must then be an int64 or a float64.
     Wide,
+    /// It is added to others of an array, and so must not be unsigned.
+    Signed,
+    /// It is the call of an elementary function of NumPy's.
+    Routine,
     /// Whether it is an int. Zero may be taken for a float.
     IsInt,
     /// Whether it would be Python's own, were it a float.
@@ -83,13 +91,15 @@ pub enum Mark {
 }
 
 impl Mark {
-    const OTHERS: [Self; 8] = [
+    const OTHERS: [Self; 10] = [
         Self::Plain,
         Self::Index,
         Self::OnlyPlain,
         Self::Comparison,
         Self::Strong,
         Self::Wide,
+        Self::Signed,
+        Self::Routine,
         Self::IsInt,
         Self::IsPlainFloat,
     ];
@@ -195,22 +205,20 @@ impl Lowerer<'_> {
 
     pub fn refuse_array(&mut self, term: &Term) -> Lower<()> {
         match self.is_array(term) {
-            true => Err(self.refuse(Cause::NumPy(NumPyTrap::WholeArray))),
+            true => Err(self.trap(NumPyTrap::WholeArray)),
             false => Ok(()),
         }
     }
 
-    /// `array[i]` or `array[i, j]`. A bool would select by mask.
+    /// `array[i]`, `array[i, j]` or `array[positions]`.
     pub fn array_subscript(&mut self, array: Term, index: Term) -> Lower<Term> {
         let path = match self.kind(&index) {
             Some(Kind::Tuple) => self.few_items(&index)?,
+            None if self.is_array(&index) => return self.picked(array, index),
             _ => None,
         };
         let step = |array: Term, index: Term| {
-            if matches!(&index, Term::Number(number) if number.of.overlaps(Type::BOOL)) {
-                self.refuse_array(&array)?;
-            }
-            let index = self.integer(index)?;
+            let index = self.array_index(index)?;
             let row = match array {
                 Term::Entry(column, position) => self.row(Kind::Array, column, position)?,
                 array => self.sequence(array)?,
@@ -219,6 +227,16 @@ impl Lowerer<'_> {
         };
         let path = path.unwrap_or_else(|| vec![index]);
         path.into_iter().try_fold(array, step)
+    }
+
+    /// A bool would select by mask.
+    fn array_index(&mut self, index: Term) -> Lower<Scalar> {
+        match &index {
+            Term::Number(number) if number.of.overlaps(Type::BOOL) => {
+                Err(self.trap(NumPyTrap::WholeArray))
+            }
+            _ => self.integer(index),
+        }
     }
 
     /// `sum`, in a dialect that compensates. That starts once a pass has seen it give a float.
@@ -243,6 +261,8 @@ impl Lowerer<'_> {
     pub fn type_question(&mut self, name: &str, arguments: &Arguments) -> Option<Lower<Term>> {
         let mark = match name {
             "wide" => Mark::Wide,
+            "plain" => Mark::Plain,
+            "signed" => Mark::Signed,
             "is_int" => Mark::IsInt,
             "is_plain_float" => Mark::IsPlainFloat,
             _ => return None,

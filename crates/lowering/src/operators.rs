@@ -72,6 +72,10 @@ impl Lowerer<'_> {
         if op == syntax::UnaryOp::Not {
             return Ok(self.truth(operand)?.negated().into());
         }
+        if self.is_array(&operand) {
+            let row = vec![self.settle(operand)];
+            return self.broadcast(row, move |this, item| this.unary(op, item[0].clone()));
+        }
         let operand = self.number(operand, "a sign")?;
         Ok(Term::Number(match op {
             syntax::UnaryOp::Neg => operand.unary(UnaryOp::Negate),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use subproblem_interpreter::loops::Location;
 use subproblem_interpreter::{PackedRow, Value};
-use subproblem_recurrence::{Array, ArrayId, Expr, Number, Type, UnaryOp};
+use subproblem_recurrence::{Array, ArrayId, Expr, Number, Packed, Type, UnaryOp};
 use subproblem_syntax::Name;
 
 use crate::data::{Class, ColumnId, Question, Rows};
@@ -117,13 +117,21 @@ impl Lowerer<'_> {
     pub fn load(&mut self, column: ColumnId, position: Scalar) -> Scalar {
         let store = &mut *self.store;
         let id = *store.array_of.entry(column).or_insert_with(|| {
-            store.arrays.push(match store.data.packed(column) {
+            let (rows, class) = (store.data.packed(column), store.data.class(column));
+            let joined = PackedRow::joined(rows);
+            store.arrays.push(match (&joined, rows) {
+                (Some(row), _) => in_place(row),
                 _ if let Some(ints) = store.data.ints(column) => Array::Ints(ints),
-                [] => array(&store.data.values(column)),
-                rows => unpacked(rows, store.data.class(column)),
+                (_, []) => array(&store.data.values(column)),
+                _ => unpacked(rows, class),
             });
+            store.packed.push(joined);
             ArrayId(store.arrays.len() - 1)
         });
+        // A constant must be noted as read.
+        if let (Some(row), Some(at)) = (&store.packed[id.0], position.int()) {
+            row.item(at as usize);
+        }
         let array = &store.arrays[id.0];
         let of = match array {
             Array::Ints(_) => Type::INT,
@@ -187,7 +195,6 @@ impl Lowerer<'_> {
 
     pub fn attribute(&mut self, object: Term, name: &Name) -> Lower<Term> {
         let found = match self.present(object)? {
-            array if &**name == "real" && self.is_array(&array) => return Ok(array),
             Term::Known(value)
                 if self.is_in_loop() && !matches!(value, Value::Builtin(_) | Value::Module(_)) =>
             {
@@ -228,22 +235,27 @@ fn array(values: &[Option<Value>]) -> Array {
     }
 }
 
-/// The array of a packed column, whose numbers are of one type.
-fn unpacked(rows: &[PackedRow], class: Class) -> Array {
-    fn each<T>(rows: &[PackedRow], convert: impl Fn(i64) -> T) -> Arc<Vec<T>> {
-        let mut all = Vec::with_capacity(rows.iter().map(PackedRow::count).sum());
-        for row in rows {
-            all.extend(
-                row.items()
-                    .map(|item| convert(number_in(&item).map_or(0, Number::bits))),
-            );
-        }
-        Arc::new(all)
+fn in_place(row: &PackedRow) -> Array {
+    let packed = Packed {
+        bytes: row.bytes.clone(),
+        part: row.part.clone(),
+        width: row.dtype.width(),
+        is_signed: matches!(row.dtype.int_format(), Some((_, true))),
+    };
+    match row.dtype.is_float() {
+        true => Array::Floats(Arc::new(packed.into())),
+        false => Array::Ints(Arc::new(packed.into())),
     }
+}
+
+/// The array of a packed column whose rows lie apart. Its numbers are of one type.
+fn unpacked(rows: &[PackedRow], class: Class) -> Array {
+    let items = rows.iter().flat_map(PackedRow::items);
+    let numbers = items.map(|item| number_in(&item).unwrap_or(Number::Int(0)));
     match class {
-        Class::Numbers(of) if of.within(Type::FLOAT) => {
-            Array::Floats(each(rows, |bits| f64::from_bits(bits as u64)))
+        Class::Numbers(Type::FLOAT) => {
+            Array::Floats(Arc::new(numbers.map(Number::float).collect()))
         }
-        _ => Array::Ints(each(rows, |bits| bits)),
+        _ => Array::Ints(Arc::new(numbers.map(Number::bits).collect())),
     }
 }

@@ -126,6 +126,7 @@ impl Lowerer<'_> {
                 self.scratch_key(*scratch, offset)
             }
             Source::Terms(items) => self.pick(items, offset),
+            Source::Computed(row) => (row.item)(self, offset),
             Source::Zip(parts) => {
                 let item = |part| {
                     let item = self.item(part, offset.clone())?;
@@ -221,6 +222,9 @@ impl Lowerer<'_> {
     /// `container[lower:upper:step]`, where a missing part is `None`.
     pub fn slice(&mut self, container: Term, [lower, upper, step]: [Term; 3]) -> Lower<Term> {
         let sequence = self.subscriptable(container)?;
+        if sequence.kind == Kind::Array && sequence.origin.is_some() {
+            return Err(self.refuse(Cause::Shared));
+        }
         let step = match step {
             Term::Known(Value::None) => Some(1),
             step => self.integer(step)?.int().filter(|&step| step != 0),
@@ -282,7 +286,7 @@ impl Lowerer<'_> {
     pub fn copy_of(&mut self, sequence: Sequence) -> Lower<Term> {
         let kind = sequence.kind;
         let site = self.site();
-        let is_volatile = !sequence.scratches().is_empty();
+        let is_volatile = kind != Kind::Array && !sequence.scratches().is_empty();
         if kind == Kind::List && (is_volatile || self.facts.general.contains(&site)) {
             let list = self.new_scratch_at(site, Container::List);
             self.fill(list.private(), sequence.into())?;

@@ -182,6 +182,9 @@ impl Lowerer<'_> {
                     );
                 }
                 let [container, index] = this.pair(container, index)?;
+                if this.array_store(&container, &index, &value)? {
+                    return Ok(());
+                }
                 let scratch = this.changeable(container)?;
                 this.scratch_store(scratch, index, value)
             }
@@ -226,6 +229,16 @@ impl Lowerer<'_> {
                 if !matches!(index.kind, ExprKind::Slice { .. }) =>
             {
                 let [container, index] = self.pair(container, index)?;
+                if self.is_array(&container) {
+                    let index = self.settle(index);
+                    let old = self.subscript(container.clone(), index.clone())?;
+                    let old = self.settle(old);
+                    let new = self.updated(old, op, value)?.unwrap_or(Term::NONE);
+                    let is_stored = self.array_store(&container, &index, &new)?;
+                    return is_stored
+                        .then_some(())
+                        .ok_or_else(|| self.refuse(Cause::Impure));
+                }
                 let (scratch, index) = (self.changeable(container)?, self.settle(index));
                 let old = self.scratch_subscript(scratch, index.clone())?;
                 match self.updated(old, op, value)? {

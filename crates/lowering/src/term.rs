@@ -13,7 +13,7 @@ use subproblem_syntax as syntax;
 use crate::data::ColumnId;
 use crate::facts::Site;
 use crate::loops::Reference;
-use crate::numpy::marked_number;
+use crate::numpy::{Computed, marked_number};
 use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::variables::{Frame, Home};
@@ -92,6 +92,8 @@ pub enum Source {
     Repeat(Rc<Sequence>),
     /// The items of the first sequence, at the positions that the second gives.
     Picked(Rc<[Sequence; 2]>),
+    /// An array whose items are computed where they are read, from what never changes.
+    Computed(Rc<Computed>),
 }
 
 /// A container that may be changed: one that is made within one call, or any of a loop's.
@@ -304,6 +306,8 @@ impl Sequence {
     /// `length` of the items, from position `first` in strides of `step`.
     pub fn part(&self, first: Scalar, length: Scalar, step: i64) -> Self {
         if let (Some(items), Some(first), Some(length)) = (self.fields(), first.int(), length.int())
+            // NumPy adds the products of strided rows in another order.
+            && (self.kind != Kind::Array || step == 1)
         {
             let item = |index| items[(first + index * step) as usize].clone();
             return Self::of_terms(self.kind, (0..length).map(item).collect());

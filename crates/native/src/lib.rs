@@ -8,7 +8,7 @@ mod runner;
 mod shortcut;
 mod table;
 
-pub use memo::{BuildError, Memo, Procedure, State, Stop, release_stack};
+pub use memo::{BuildError, Memo, Oracle, Procedure, State, Stop, release_stack};
 pub use runner::{Hindrance, Outcome, Policy, Report, Runner, Strategy};
 pub use subproblem_planner::rewrite::Shortcut;
 pub use subproblem_planner::{BackEnd, Guard, Slicing, Tuning};

@@ -21,7 +21,8 @@ use subproblem_limits::{Halt, Limits};
 use subproblem_recurrence::{FunctionId, Number, Recurrence, Sequences, Type};
 
 use code::Code;
-use machine::{Machine, Oracle};
+use machine::Machine;
+pub use machine::Oracle;
 pub use procedure::Procedure;
 pub use stack::release as release_stack;
 
@@ -96,14 +97,18 @@ impl Memo {
 
     /// Calls the first function, for at most `budget` more units of [`Memo::work`].
     pub fn call(&mut self, arguments: &[Number], budget: Option<u64>) -> Result<Number, Stop> {
-        let memory = self.machine.get().limits.memory();
-        stack::run(memory, |stack| self.enter(arguments, budget, stack, None))?
+        self.call_with_oracle(arguments, budget, None)
     }
 
-    /// Calls a first function that has no parameters. The oracle runs on the code's own stack.
-    pub fn call_with_oracle(&mut self, oracle: &mut Oracle<'_>) -> Result<Number, Stop> {
+    /// The same, for code that asks an oracle, which runs on the code's own stack.
+    pub fn call_with_oracle(
+        &mut self,
+        arguments: &[Number],
+        budget: Option<u64>,
+        oracle: Option<&mut Oracle<'_>>,
+    ) -> Result<Number, Stop> {
         let memory = self.machine.get().limits.memory();
-        stack::run(memory, |stack| self.enter(&[], None, stack, Some(oracle)))?
+        stack::run(memory, |stack| self.enter(arguments, budget, stack, oracle))?
     }
 
     /// Calls code in which no function calls itself. So it stays on the caller's stack, where the

@@ -15,7 +15,7 @@ use subproblem_recurrence::{Extremum, FunctionId, Number, Origin, Recurrence, Se
 
 use self::bottom_up::BottomUp;
 use self::by_fields::ByFields;
-use crate::memo::{BuildError, Memo, State, Stop};
+use crate::memo::{BuildError, Memo, Oracle, State, Stop};
 
 /// A way of running a recurrence. A later one is higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,6 +114,7 @@ struct TopDown {
     allowance: f64,
     /// How many calls it has answered.
     answers: u64,
+    oracle: Option<Box<Oracle<'static>>>,
 }
 
 impl TopDown {
@@ -127,10 +128,8 @@ impl TopDown {
         if budget == 0 {
             return None;
         }
-        match self
-            .memo
-            .call(arguments, self.allowance.is_finite().then_some(budget))
-        {
+        let budget = self.allowance.is_finite().then_some(budget);
+        match (self.memo).call_with_oracle(arguments, budget, self.oracle.as_deref_mut()) {
             Ok(number) => {
                 self.answers += 1;
                 Some(Outcome::Number(number))
@@ -177,6 +176,7 @@ impl Runner {
             memo: Memo::new(&recurrence, limits)?,
             allowance: if policy.insists { 0.0 } else { WARM_UP },
             answers: 0,
+            oracle: None,
         };
         let functions = recurrence.functions.len() as u64;
         let tables = if policy.highest == Strategy::Memo {
@@ -191,6 +191,11 @@ impl Runner {
             tables: tables.unwrap_or_else(|decline| Tables::None(Some(decline))),
             functions,
         })
+    }
+
+    /// Gives top-down what answers its code's questions.
+    pub fn set_oracle(&mut self, oracle: Option<Box<Oracle<'static>>>) {
+        self.top_down.oracle = oracle;
     }
 
     /// Calls the first function.

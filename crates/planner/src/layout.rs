@@ -1,6 +1,6 @@
 //! Where cells and data lie in memory, and the tiles in which a table is filled.
 
-use subproblem_recurrence::{Array, ArrayId};
+use subproblem_recurrence::{Array, ArrayId, Element, Elements};
 
 use crate::kernel::{CACHE_LINE, Lane};
 use crate::order::{Order, layers_for};
@@ -344,9 +344,9 @@ impl View {
     }
 
     /// Deals the values like cards into `stride` hands, which lie one after another.
-    fn deal<T: Copy, const SIZE: usize>(
+    fn deal<T: Element, const SIZE: usize>(
         &self,
-        values: &[T],
+        values: &Elements<T>,
         bytes: &mut [u8],
         encode: impl Fn(T) -> [u8; SIZE],
     ) {
@@ -355,15 +355,10 @@ impl View {
             bytes.as_chunks_mut::<SIZE>().0,
             values.len().div_ceil(hands),
         );
-        let (mut hand, mut round) = (0, 0);
-        for at in 0..values.len() {
-            slots[hand * rounds + round] = encode(
-                values[if self.stride > 0 {
-                    at
-                } else {
-                    values.len() - 1 - at
-                }],
-            );
+        let (mut hand, mut round, read, count) = (0, 0, values.reader(), values.len());
+        for at in 0..count {
+            let from = if self.stride > 0 { at } else { count - 1 - at };
+            slots[hand * rounds + round] = encode(read(from));
             (hand, round) = if hand + 1 == hands {
                 (0, round + 1)
             } else {

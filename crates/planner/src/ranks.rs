@@ -34,11 +34,8 @@ impl Formula {
             if sorted.len() as i64 > 2 * room && sorted.iter().all(fits_halves) {
                 continue;
             }
-            std::sync::Arc::make_mut(values)
-                .iter_mut()
-                .for_each(|value| {
-                    *value = sorted.partition_point(|other| other < value) as i64 - room
-                });
+            let rank = |value| sorted.partition_point(|other| other < value) as i64 - room;
+            *values = std::sync::Arc::new(values.iter().map(rank).collect());
         }
     }
 

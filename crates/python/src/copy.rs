@@ -3,23 +3,27 @@
 use pyo3::exceptions::PyRecursionError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PySet, PyString, PyTuple};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 use crate::guard::Guard;
 
 /// Data that is nested deeper most likely holds itself.
 const DEEPEST: usize = 100;
 
-/// The types of a list's items. It is ten times as fast as `set(map(type, items))`.
+/// Whether some keys are all scalars or tuples of them, and so need no copy and no check.
 #[pyfunction]
-pub fn types_in<'py>(items: &Bound<'py, PyList>) -> PyResult<Bound<'py, PySet>> {
-    let (types, mut last) = (PySet::empty(items.py())?, std::ptr::null_mut());
-    for item in items {
-        if std::mem::replace(&mut last, item.get_type_ptr()) != last {
-            types.add(item.get_type())?;
+pub fn are_plain(keys: &Bound<'_, PyAny>) -> PyResult<bool> {
+    for key in keys.try_iter()? {
+        if !is_plain(&key?) {
+            return Ok(false);
         }
     }
-    Ok(types)
+    Ok(true)
+}
+
+fn is_plain(value: &Bound<'_, PyAny>) -> bool {
+    let is_flat = |tuple: &Bound<'_, PyTuple>| tuple.iter_borrowed().all(|item| is_scalar(&item));
+    is_scalar(value) || value.cast_exact::<PyTuple>().is_ok_and(is_flat)
 }
 
 /// A snapshot's copy of a value. Its `copy_other` is asked for whatever is not plain.
@@ -48,8 +52,7 @@ struct Copier<'a, 'py> {
 
 impl<'py> Copier<'_, 'py> {
     fn copy(&self, value: Bound<'py, PyAny>, depth: usize) -> PyResult<Bound<'py, PyAny>> {
-        let is_flat = |tuple: &Bound<'_, PyTuple>| tuple.iter().all(|item| is_scalar(&item));
-        if is_scalar(&value) || value.cast_exact::<PyTuple>().is_ok_and(is_flat) {
+        if is_plain(&value) {
             return Ok(value);
         }
         if let Some(copy) = self.copies.get_item(value.as_ptr().addr())? {

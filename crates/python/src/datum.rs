@@ -8,12 +8,15 @@ mod engine_side;
 mod numpy;
 mod pandas;
 mod python_side;
+mod ufunc;
+
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use subproblem_interpreter::{Dtype, Pandas, Range, SharedBytes};
 
 pub use engine_side::{Export, Import, global};
-pub use numpy::{has_bytes, numpy_function};
+pub use numpy::{has_bytes, is_numpy_number, longest_dot, numpy_function};
 pub use pandas::watch_pandas;
 pub use python_side::{Builder, Reader};
 
@@ -56,5 +59,5 @@ pub struct Array {
     dtype: Dtype,
     shape: Vec<usize>,
     /// Its numbers in row-major order, each at its own width.
-    bytes: SharedBytes,
+    bytes: Arc<SharedBytes>,
 }

@@ -64,26 +64,34 @@ pub fn current() -> usize {
 }
 
 /// Runs one level of a recursion.
-#[inline]
+#[inline(always)]
 pub fn descend<T>(py: Python<'_>, level: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    DESCENT.with(|descent| {
-        let depth = descent.depth.get() + 1;
-        descent.depth.set(depth);
-        let has_room = || stacker::remaining_stack().is_some_and(|bytes| bytes >= RED_ZONE);
-        let result = if depth < UNCHECKED_LEVELS || !depth.is_multiple_of(STRIDE) && has_room() {
-            level()
-        } else {
-            descent.with_room(py, level)
-        };
-        descent.depth.set(descent.depth.get() - 1);
-        if descent.depth.get() == 0 {
-            descent.next_loan.set(None);
-        }
-        result
-    })
+    let result = match DESCENT.with(Descent::enter) {
+        true => level(),
+        false => DESCENT.with(|descent| descent.with_room(py, level)),
+    };
+    DESCENT.with(Descent::leave);
+    result
 }
 
 impl Descent {
+    /// Counts a level, and says whether it can run as things are.
+    #[inline]
+    fn enter(&self) -> bool {
+        let depth = self.depth.get() + 1;
+        self.depth.set(depth);
+        let has_room = || stacker::remaining_stack().is_some_and(|bytes| bytes >= RED_ZONE);
+        depth < UNCHECKED_LEVELS || !depth.is_multiple_of(STRIDE) && has_room()
+    }
+
+    #[inline]
+    fn leave(&self) {
+        self.depth.set(self.depth.get() - 1);
+        if self.depth.get() == 0 {
+            self.next_loan.set(None);
+        }
+    }
+
     #[inline(never)]
     fn with_room<T>(&self, py: Python<'_>, level: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
         if !self.depth.get().is_multiple_of(STRIDE) {

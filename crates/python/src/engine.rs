@@ -1,18 +1,24 @@
 //! A live engine, which keeps its compiled code and its tables between calls.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use subproblem::embedding::{
     Rejection, RejectionKind, Resident, Solver, Verdict, has_only_int_keys,
 };
 use subproblem::{Error, ErrorKind, Options, Strategy};
-use subproblem_interpreter::{self as vm, Args, Interpreter, Keyword, NumPyTypes, Value};
+use subproblem_interpreter::{
+    self as vm, Args, Function, Interpreter, Keyword, NumPyTypes, SharedBytes, Value,
+};
 
 use crate::datum::{Builder, Datum, Export, Import, Reader, global};
+use crate::key;
 use crate::script::{FILE, Script, function, functions};
 use crate::signals::Signals;
 
@@ -55,6 +61,12 @@ impl Settings {
             _ => options,
         }
     }
+}
+
+/// Whether the system caps what this process may map.
+#[pyfunction]
+pub fn has_mapping_limit() -> bool {
+    subproblem::mapping_limit().is_some()
 }
 
 /// Runs the engine without the GIL.
@@ -140,6 +152,8 @@ pub struct Engine {
     resident: Option<Resident>,
     /// The globals that hold the functions.
     names: Arc<[String]>,
+    /// The bytes of the script's arrays.
+    pub arrays: Arc<[Arc<SharedBytes>]>,
     loose: Mutex<Vec<String>>,
     signals: Signals,
     process: u32,
@@ -147,9 +161,15 @@ pub struct Engine {
 
 #[pymethods]
 impl Engine {
-    /// An engine is made either to `solve` or to `run`.
+    /// An engine is made either to solve or to run. One that notes its reads solves only top-down.
     #[new]
-    fn new(py: Python<'_>, script: &Script, settings: Settings, runs: bool) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        script: &Script,
+        settings: Settings,
+        runs: bool,
+        notes_reads: bool,
+    ) -> PyResult<Self> {
         let (signals, parts) = (settings.signals(py), Arc::clone(&script.0));
         let options = settings.options(&signals);
         let interpreter = match runs {
@@ -158,7 +178,8 @@ impl Engine {
         };
         let resident = detached(py, &signals, || {
             let resident = Resident::start(options, &interpreter)?;
-            resident.run(move |vm, _| {
+            resident.run(move |vm, solver| {
+                solver.notes_reads = notes_reads;
                 vm.set_dialect(parts.dialect);
                 vm.run_file(FILE, &parts.text)?;
                 parts.install(&mut Import::new(vm, NumPyTypes::All))
@@ -168,6 +189,7 @@ impl Engine {
         Ok(Self {
             resident: Some(resident),
             names: Arc::clone(&script.0.functions),
+            arrays: Arc::clone(&script.0.arrays),
             loose: Mutex::default(),
             signals,
             process: std::process::id(),
@@ -216,6 +238,61 @@ impl Engine {
         })?;
         let twins = Vec::new();
         Builder { py, twins }.build(&value)
+    }
+
+    /// For each function, the entries that some calls of one give its cache, unless there is a key that
+    /// is not all ints, or that takes more than so many calls.
+    fn replay<'py>(
+        &self,
+        name: String,
+        keys: Vec<Bound<'py, PyAny>>,
+        budget: u64,
+        py: Python<'py>,
+    ) -> PyResult<Option<HashMap<&str, Bound<'py, PyDict>>>> {
+        let Some(calls) = keys.iter().map(key::ints_in).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let names = Arc::clone(&self.names);
+        let states = self.work(py, move |vm, _| {
+            let ints = |call: Vec<i64>| call.into_iter().map(Value::Int).collect();
+            let calls: Vec<Vec<Value>> = calls.into_iter().map(ints).collect();
+            let (root, all) = (function(vm, &name)?, functions(vm, &names)?);
+            let mut states: Vec<(Vec<i64>, Vec<Datum>)> =
+                all.iter().map(|_| Default::default()).collect();
+            let (mut export, mut are_keys) = (Export::default(), true);
+            let mut enter = |function: &Rc<Function>, slots: &[Value], value: &Value| {
+                let (keys, values) =
+                    &mut states[all.iter().position(|it| Rc::ptr_eq(it, function))?];
+                for slot in slots {
+                    let &Value::Int(int) = slot else { return None };
+                    keys.push(int);
+                }
+                let is_new = !function.has_identity(value);
+                export
+                    .datum(value)
+                    .ok()
+                    .filter(|_| is_new)
+                    .map(|value| values.push(value))
+            };
+            let is_whole =
+                Solver::replay(vm, (&root, &calls), budget, |function, slots, value| {
+                    are_keys = are_keys && enter(function, slots, value).is_some();
+                })?;
+            Ok((is_whole && are_keys).then_some(states))
+        })?;
+        let mut builder = Builder {
+            py,
+            twins: Vec::new(),
+        };
+        let entries = |(name, (keys, values)): (_, (Vec<i64>, Vec<Datum>))| {
+            let (entries, width) = (PyDict::new(py), keys.len() / values.len().max(1));
+            for (row, value) in values.iter().enumerate() {
+                let key = key::of_ints(py, &keys[row * width..][..width])?;
+                entries.set_item(key, builder.build(value)?)?;
+            }
+            Ok((String::as_str(name), entries))
+        };
+        (states.map(|states| self.names.iter().zip(states).map(entries).collect())).transpose()
     }
 
     /// The functions that have had keys with numbers other than ints.

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, ffi, intern};
 use subproblem::embedding::Setup;
 use subproblem::{Call, Error, Options, Program, Step, Strategy, Value};
 use subproblem_interpreter::{Dialect, NumPyTypes};
@@ -73,7 +73,8 @@ pub fn solutions<'py>(
             .or_insert_with(|| PyString::new(py, text))
             .clone()
     };
-    let mut ways = Vec::new();
+    let (mut ways, _pause) = (Vec::new(), CollectorPause::new(py));
+    let new = class.getattr("__new__")?;
     for way in &outcome.solutions {
         let mut steps = Vec::with_capacity(way.len());
         for Step {
@@ -89,11 +90,44 @@ pub fn solutions<'py>(
                 chosen.set_item(name(key), to_python(py, value)?)?;
             }
             let args = PyTuple::new(py, items(py, args)?)?;
-            steps.push(class.call1((name(function), args, to_python(py, value)?, chosen))?);
+            let step = new.call1((&class,))?;
+            step.setattr(intern!(py, "function"), name(function))?;
+            step.setattr(intern!(py, "args"), args)?;
+            step.setattr(intern!(py, "value"), to_python(py, value)?)?;
+            step.setattr(intern!(py, "choice"), chosen)?;
+            steps.push(step);
         }
         ways.push(steps);
     }
     Ok(ways)
+}
+
+/// Keeps the cycle collector from searching many new objects again and again. No Python code may run
+/// while this lives, so that no other thread can see it.
+struct CollectorPause<'py> {
+    was_enabled: bool,
+    _attached: Python<'py>,
+}
+
+#[expect(unsafe_code, reason = "PyO3 does not wrap the collector's switch")]
+impl<'py> CollectorPause<'py> {
+    fn new(py: Python<'py>) -> Self {
+        Self {
+            // SAFETY: the thread is attached.
+            was_enabled: unsafe { ffi::PyGC_Disable() } != 0,
+            _attached: py,
+        }
+    }
+}
+
+#[expect(unsafe_code, reason = "as above")]
+impl Drop for CollectorPause<'_> {
+    fn drop(&mut self) {
+        if self.was_enabled {
+            // SAFETY: the thread is still attached.
+            unsafe { ffi::PyGC_Enable() };
+        }
+    }
 }
 
 /// The value and the best choice of each state that a call reaches.

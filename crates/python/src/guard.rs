@@ -1,10 +1,14 @@
 //! Tells whether data is still as it was. Each call from outside pays for this, so it is native.
 
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, ffi, intern};
+use subproblem_interpreter::SharedBytes;
 
-use crate::datum::has_bytes;
+use crate::datum::{has_bytes, is_numpy_number};
+use crate::engine::Engine;
 
 /// Each watch keeps what it saw alive, so an equal address means the same object.
 enum Watch {
@@ -27,6 +31,9 @@ pub struct Guard {
     /// What a check costs, in items of a list.
     #[pyo3(get)]
     cost: usize,
+    /// The part of that which is for the numbers of contiguous arrays.
+    #[pyo3(get)]
+    array_cost: usize,
 }
 
 /// What a watch costs, and what an item costs that only an iterator gives, in items of a list.
@@ -90,14 +97,33 @@ impl Guard {
         let items = bytes.len()? / BYTES_PER_ITEM;
         let form = (array.getattr("shape")?, array.getattr("dtype")?, bytes);
         let copy = array.get_type().call1(form)?;
+        if array
+            .getattr("flags")?
+            .getattr("c_contiguous")?
+            .is_truthy()?
+        {
+            self.array_cost += items;
+        }
         self.add(Watch::Array(array.unbind(), copy.clone().unbind()), items);
         Ok(copy)
     }
 
-    /// Whether everything is as it was when it was first watched.
-    fn holds(&self, py: Python<'_>) -> PyResult<bool> {
+    /// Whether everything is as it was when it was first watched, but perhaps for the numbers of arrays.
+    #[pyo3(signature = (with_numbers = true))]
+    fn holds(&self, py: Python<'_>, with_numbers: bool) -> PyResult<bool> {
         for watch in &self.watches {
-            if !watch.holds(py)? {
+            if !watch.holds(py)? || with_numbers && !watch.has_numbers(py, &[])? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the numbers of arrays are as they were, as far as an engine that notes its reads has read
+    /// them since this was last asked.
+    fn holds_where_read(&self, py: Python<'_>, engine: &Engine) -> PyResult<bool> {
+        for watch in &self.watches {
+            if !watch.has_numbers(py, &engine.arrays)? {
                 return Ok(false);
             }
         }
@@ -142,17 +168,27 @@ impl Watch {
             Self::Array(array, copy) => {
                 let (array, copy) = (array.bind(py), copy.bind(py));
                 let has_same = |name| array.getattr(name)?.eq(copy.getattr(name)?);
-                has_same(intern!(py, "dtype"))?
-                    && has_same(intern!(py, "shape"))?
-                    && has_bytes(
-                        array,
-                        copy.getattr(intern!(py, "base"))?
-                            .cast::<PyBytes>()?
-                            .as_bytes(),
-                    )?
+                has_same(intern!(py, "dtype"))? && has_same(intern!(py, "shape"))?
             }
             Self::Reading(read, old) => is_same(&read.bind(py).call0()?, old.bind(py)),
         })
+    }
+
+    /// Whether an array has the numbers that it had: those that were read, if its copy is `noted`.
+    fn has_numbers(&self, py: Python<'_>, noted: &[Arc<SharedBytes>]) -> PyResult<bool> {
+        let Self::Array(array, copy) = self else {
+            return Ok(true);
+        };
+        let (array, copy) = (array.bind(py), copy.getattr(py, intern!(py, "base"))?);
+        let bytes = copy.cast_bound::<PyBytes>(py)?.as_bytes();
+        let mut notes = noted
+            .iter()
+            .filter(|it| std::ptr::eq((***it).as_ref(), bytes))
+            .peekable();
+        match notes.peek() {
+            Some(_) => has_bytes(array, bytes, notes.flat_map(|it| it.take_reads())),
+            None => has_bytes(array, bytes, std::iter::once(0..bytes.len())),
+        }
     }
 }
 
@@ -184,7 +220,17 @@ pub fn is_same(new: &Bound<'_, PyAny>, old: &Bound<'_, PyAny>) -> bool {
     let is_plain = new.is_exact_instance_of::<PyInt>()
         || new.is_exact_instance_of::<PyString>()
         || new.is_exact_instance_of::<PyBytes>();
-    is_plain && new.eq(old).unwrap_or(false)
+    if is_plain {
+        return new.eq(old).unwrap_or(false);
+    }
+    let items = numpy_item(new).zip(numpy_item(old));
+    items.is_some_and(|(new, old)| is_same(&new, &old))
+}
+
+/// The plain number that one of NumPy's equals.
+fn numpy_item<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
+    is_numpy_number(&value.get_type()).ok()?.then_some(())?;
+    value.call_method0(intern!(value.py(), "item")).ok()
 }
 
 /// Whether a list holds the very objects that it did. It is several times as fast as `has_items`.

@@ -30,3 +30,20 @@ pub fn of<'py>(
     }
     Ok(args.clone().into_any())
 }
+
+/// The key of a call whose arguments are these, by position.
+pub fn of_ints<'py>(py: Python<'py>, ints: &[i64]) -> PyResult<Bound<'py, PyAny>> {
+    match ints {
+        [only] => Ok(only.into_pyobject(py)?.into_any()),
+        _ => PyTuple::new(py, ints).map(Bound::into_any),
+    }
+}
+
+/// The inverse of [`of_ints`].
+pub fn ints_in(key: &Bound<'_, PyAny>) -> Option<Vec<i64>> {
+    let int = |part: &Bound<'_, PyAny>| part.cast_exact::<PyInt>().ok()?.extract().ok();
+    match key.cast_exact::<PyTuple>() {
+        Ok(parts) => parts.iter().map(|part| int(&part)).collect(),
+        Err(_) => int(key).map(|only| vec![only]),
+    }
+}

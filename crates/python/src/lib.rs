@@ -45,9 +45,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<table::Table>()?;
     module.add_function(wrap_pyfunction!(classics::solve, module)?)?;
     module.add_function(wrap_pyfunction!(command::main, module)?)?;
-    module.add_function(wrap_pyfunction!(copy::types_in, module)?)?;
+    module.add_function(wrap_pyfunction!(copy::are_plain, module)?)?;
     module.add_function(wrap_pyfunction!(copy::copy_data, module)?)?;
+    module.add_function(wrap_pyfunction!(datum::is_numpy_number, module)?)?;
     module.add_function(wrap_pyfunction!(datum::numpy_function, module)?)?;
+    module.add_function(wrap_pyfunction!(engine::has_mapping_limit, module)?)?;
     module.add_function(wrap_pyfunction!(datum::watch_pandas, module)?)?;
     module.add_function(wrap_pyfunction!(guard::is_same, module)?)?;
     module.add_function(wrap_pyfunction!(script::knows, module)?)?;

@@ -25,6 +25,7 @@ pub struct Account<'a, 'py> {
     pub life: &'a SharedLife,
     /// The objects in the key of the call at hand.
     pub subjects: &'a Bound<'py, PyAny>,
+    pub event: Event,
 }
 
 impl Creditor for Account<'_, '_> {
@@ -37,7 +38,8 @@ impl Creditor for Account<'_, '_> {
 
     fn standing(&mut self, debt: &Debt) -> PyResult<Option<Standing>> {
         let py = self.subjects.py();
-        let standing = debt.call_method1(py, intern!(py, "standing"), (self.subjects,))?;
+        let occasion = (self.subjects, self.event == Event::Ask);
+        let standing = debt.call_method1(py, intern!(py, "standing"), occasion)?;
         let standing: Option<(bool, bool, bool)> = standing.extract(py)?;
         Ok(standing.map(|(is_intact, is_ordered, is_shared)| Standing {
             is_intact,

@@ -45,6 +45,13 @@ impl Count {
     }
 }
 
+/// What a look-up gives.
+enum Found<'py> {
+    Value(Bound<'py, PyAny>),
+    /// With the key.
+    Nothing(Bound<'py, PyAny>),
+}
+
 /// A function and the results of its calls.
 #[pyclass(frozen, subclass, module = "subproblem._native")]
 pub struct Memo {
@@ -128,29 +135,10 @@ impl Memo {
         args: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, memo) = (this.py(), this.get());
-        let entries = memo.entries.bind(py);
-        let mut key = key::of(args, keywords)?;
-        let found = match entries.get_item(&key) {
-            Err(error) if error.is_instance_of::<PyTypeError>(py) => {
-                key = this.call_method1(intern!(py, "_pin"), (&key,))?;
-                entries.get_item(&key)?
-            }
-            found => found?,
-        };
-        memo.fuel.add(-1);
-        if let Some(value) = found {
-            memo.note_hit(&key)?;
-            // A scan over earlier states makes all its misses on the way down, and then only hits.
-            if memo.fuel.get() < 0 {
-                memo.run_dry(py, None)?;
-            }
-            return Ok(value);
+        match Self::look_up(this, args, keywords)? {
+            Found::Value(value) => Ok(value),
+            Found::Nothing(key) => Self::miss(this, &key, args, keywords),
         }
-        if memo.is_owed.load(Relaxed) || memo.wants_next_miss.load(Relaxed) {
-            return Self::consult(this, &key, args, keywords);
-        }
-        Self::miss(this, &key, args, keywords)
     }
 
     fn __get__<'py>(
@@ -193,8 +181,13 @@ impl Memo {
     /// Pays the debts that an event calls in, and gives those that still stand. A debt has no bearing
     /// on a call if it doesn't know all its `subjects`.
     fn _meet(&self, event: &str, subjects: &Bound<'_, PyAny>) -> PyResult<Vec<Py<PyAny>>> {
-        let life = &self.life;
-        let standing = Account { life, subjects }.meet(event_named(event)?)?;
+        let (life, event) = (&self.life, event_named(event)?);
+        let standing = Account {
+            life,
+            subjects,
+            event,
+        }
+        .meet(event)?;
         Ok((standing.iter().map(|debt| debt.clone_ref(subjects.py()))).collect())
     }
 
@@ -273,8 +266,9 @@ impl Memo {
         self.roots.set(0);
     }
 
-    fn _want_next_miss(&self, wants: bool) {
-        self.wants_next_miss.store(wants, Relaxed);
+    /// Says whether it did.
+    fn _want_next_miss(&self, wants: bool) -> bool {
+        self.wants_next_miss.swap(wants, Relaxed)
     }
 }
 
@@ -293,29 +287,56 @@ impl Memo {
         Ok(())
     }
 
+    /// This and the steps of a miss have frames of their own, which a deep recursion does not keep.
     #[inline(never)]
-    fn consult<'py>(
+    fn look_up<'py>(
         this: &Bound<'py, Self>,
-        key: &Bound<'py, PyAny>,
         args: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    ) -> PyResult<Found<'py>> {
         let (py, memo) = (this.py(), this.get());
-        let answer = depth::descend(py, || this.call_method1(intern!(py, "_consult"), (key,)))?;
+        let entries = memo.entries.bind(py);
+        let mut key = key::of(args, keywords)?;
+        let found = match entries.get_item(&key) {
+            Err(error) if error.is_instance_of::<PyTypeError>(py) => {
+                key = this.call_method1(intern!(py, "_pin"), (&key,))?;
+                entries.get_item(&key)?
+            }
+            found => found?,
+        };
+        memo.fuel.add(-1);
+        if let Some(value) = found {
+            memo.note_hit(&key)?;
+            // A scan over earlier states makes all its misses on the way down, and then only hits.
+            if memo.fuel.get() < 0 {
+                memo.run_dry(py, None)?;
+            }
+            return Ok(Found::Value(value));
+        }
+        if memo.is_owed.load(Relaxed) || memo.wants_next_miss.load(Relaxed) {
+            return Self::consult(this, key);
+        }
+        Ok(Found::Nothing(key))
+    }
+
+    #[inline(never)]
+    fn consult<'py>(this: &Bound<'py, Self>, key: Bound<'py, PyAny>) -> PyResult<Found<'py>> {
+        let (py, memo) = (this.py(), this.get());
+        let answer = depth::descend(py, || this.call_method1(intern!(py, "_consult"), (&key,)))?;
         if !answer.is_none() {
             let value = answer.get_item(0)?;
             memo.misses.add(1);
             memo.sole_root.set(0);
-            return memo._store(key, &value).map(|()| value);
+            return memo._store(&key, &value).map(|()| Found::Value(value));
         }
         // A debt may have been paid.
-        match memo.entries.bind(py).get_item(key)? {
-            Some(value) => memo.note_hit(key).map(|()| value),
-            None => Self::miss(this, key, args, keywords),
+        match memo.entries.bind(py).get_item(&key)? {
+            Some(value) => memo.note_hit(&key).map(|()| Found::Value(value)),
+            None => Ok(Found::Nothing(key)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn miss<'py>(
         this: &Bound<'py, Self>,
         key: &Bound<'py, PyAny>,
@@ -323,18 +344,37 @@ impl Memo {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, memo) = (this.py(), this.get());
-        memo.misses.add(1);
-        let root = (!memo.is_replica).then(|| roots::begin(this, key));
-        let (root, debts_before) = (root.flatten(), memo.debts_taken.get());
-        if let Some(start) = root {
-            memo.begin_root(start, args);
-        }
+        let (root, debts_before) = (Self::begin(this, key, args), memo.debts_taken.get());
         let result = depth::descend(py, || {
             if memo.fuel.get() < 0 || depth::current() > memo.deepest.load(Relaxed) {
                 memo.run_dry(py, root)?;
             }
             memo.function.bind(py).call(args, keywords)
         });
+        Self::end(this, key, (root, debts_before), result)
+    }
+
+    /// The place of a miss in the order of all roots, if it is one.
+    #[inline(never)]
+    fn begin(
+        this: &Bound<'_, Self>,
+        key: &Bound<'_, PyAny>,
+        args: &Bound<'_, PyTuple>,
+    ) -> Option<i64> {
+        let memo = this.get();
+        memo.misses.add(1);
+        let root = (!memo.is_replica).then(|| roots::begin(this, key))?;
+        root.inspect(|&start| memo.begin_root(start, args))
+    }
+
+    #[inline(never)]
+    fn end<'py>(
+        this: &Bound<'py, Self>,
+        key: &Bound<'py, PyAny>,
+        (root, debts_before): (Option<i64>, i64),
+        result: PyResult<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, memo) = (this.py(), this.get());
         let answer = root.and_then(roots::end);
         memo.running.add(-i64::from(root.is_some()));
         let value = match (result, answer) {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use subproblem_interpreter::{
-    self as vm, Dialect, Function, Instance, Interpreter, Memoisation, NumPyTypes, Summation,
-    Value, builtins,
+    self as vm, Dialect, Function, Instance, Interpreter, Memoisation, NumPyTypes, SharedBytes,
+    Summation, Value, builtins,
 };
 
-use crate::datum::{Datum, Import, Reader, global};
+use crate::datum::{Datum, Import, Reader, global, longest_dot};
 
 /// What messages call the text.
 pub const FILE: &str = "<cached>";
@@ -29,6 +29,8 @@ pub struct Parts {
     pub traced_types: NumPyTypes,
     /// The globals that hold its functions.
     pub functions: Arc<[String]>,
+    /// The bytes of its arrays.
+    pub arrays: Arc<[Arc<SharedBytes>]>,
     globals: Vec<(String, Datum)>,
     instances: Vec<Record>,
 }
@@ -50,6 +52,8 @@ struct Program<'py> {
     instances: Vec<(String, String, Named<'py>)>,
     has_numpy: bool,
     takes_lists: bool,
+    is_close: bool,
+    is_contiguous: bool,
 }
 
 #[pymethods]
@@ -77,6 +81,10 @@ impl Script {
         let instances = instances.collect::<PyResult<_>>()?;
         // Only a sum of Python's own floats is compensated.
         let may_compensate = summation != Summation::Plain && parts.text.contains("sum");
+        // Trying the BLAS takes some milliseconds.
+        let text = parts.text.replace("@cache", "");
+        let may_multiply = ["dot", "norm", "@"].iter().any(|word| text.contains(word));
+        let longest_dot = (parts.has_numpy && may_multiply).then(|| longest_dot(program.py()));
         Ok(Self(Arc::new(Parts {
             instances,
             traced_types: match parts.has_numpy && (reader.has_singles || may_compensate) {
@@ -89,9 +97,13 @@ impl Script {
                 lists_are_keys: true,
                 has_numpy: parts.has_numpy,
                 numpy_types: NumPyTypes::All,
+                is_close: parts.is_close,
+                longest_dot: longest_dot.transpose()?.unwrap_or(0),
+                is_contiguous: parts.is_contiguous,
             },
             takes_lists: parts.takes_lists,
             functions: parts.function_names.into(),
+            arrays: reader.arrays.into(),
             globals,
         })))
     }

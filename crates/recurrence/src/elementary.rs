@@ -1,6 +1,8 @@
 //! The functions from floats to a float. Each gives the very bits that Python's does, mostly by
 //! calling the same routine of the C library.
 
+use std::sync::OnceLock;
+
 /// How near to Python's the floats of a recurrence must be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Floats {
@@ -43,7 +45,14 @@ pub enum Elementary {
     Norm,
     /// The nearest `float32`.
     Single,
+    /// A routine of the embedder's on two operands. The third is its number.
+    Foreign,
 }
+
+/// Calls the routine that has a number.
+type Foreign = fn(usize, f64, f64) -> f64;
+
+static FOREIGN: OnceLock<Foreign> = OnceLock::new();
 
 /// The functions of `math` that do nothing but call the C library.
 const IN_MATH: [(&str, Elementary); 17] = [
@@ -75,10 +84,15 @@ impl Elementary {
         IN_MATH.iter().find(|row| row.0 == name).map(|row| row.1)
     }
 
+    /// Says, once and for all, how [`Self::Foreign`] is computed.
+    pub fn set_foreign(call: Foreign) {
+        FOREIGN.get_or_init(|| call);
+    }
+
     /// The number of its operands.
     pub fn arity(self) -> usize {
         match self {
-            Self::Norm => 3,
+            Self::Norm | Self::Foreign => 3,
             Self::Power | Self::SinglePower | Self::Hypot | Self::Atan2 => 2,
             _ => 1,
         }
@@ -114,6 +128,7 @@ impl Elementary {
             Self::Hypot => x.hypot(y),
             Self::Norm => norm([x, y, z]),
             Self::Single => f64::from(x as f32),
+            Self::Foreign => (FOREIGN.get()).map_or(f64::NAN, |call| call(z as usize, x, y)),
         }
     }
 

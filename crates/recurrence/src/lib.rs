@@ -9,6 +9,7 @@
 //! a 64-bit overflow, but may never skip a fault or a call that evaluation reaches.
 
 mod apply;
+mod array;
 mod builtin;
 mod cell;
 mod code;
@@ -24,8 +25,7 @@ mod sequences;
 mod typing;
 mod walk;
 
-use std::sync::Arc;
-
+pub use array::{Array, Element, Elements, Packed};
 pub use builtin::{Builtin, ScratchId, ScratchOp};
 pub use cell::{AliasClass, Format};
 pub use code::{BinaryOp, Comparison, Expr, Extremum, Local, Statement, UnaryOp};
@@ -86,35 +86,3 @@ pub struct FunctionId(pub usize);
 /// The position of an array in [`Recurrence::arrays`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayId(pub usize);
-
-/// Captured data, flattened. A rectangular nested list is one array in row-major order. Clones share it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Array {
-    /// Ints; also characters, as code points.
-    Ints(Arc<Vec<i64>>),
-    /// Floats.
-    Floats(Arc<Vec<f64>>),
-}
-
-impl Array {
-    /// The number of elements.
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Ints(items) => items.len(),
-            Self::Floats(items) => items.len(),
-        }
-    }
-
-    /// Whether there are no elements.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The element at an offset.
-    pub fn get(&self, offset: usize) -> Option<Number> {
-        match self {
-            Self::Ints(items) => items.get(offset).copied().map(Number::Int),
-            Self::Floats(items) => items.get(offset).copied().map(Number::Float),
-        }
-    }
-}

@@ -16,6 +16,7 @@ use subproblem_native::{self as native, Policy, Runner};
 use subproblem_recurrence::{Extremum, Floats, FunctionId, Number};
 use subproblem_syntax::Span;
 
+use crate::embedding::note_reads;
 use crate::guide::NativeGuide;
 
 /// How often one recurrence is lowered again for arguments that its code does not take.
@@ -109,13 +110,14 @@ impl NativeCompiler {
         )
     }
 
-    pub fn compile_native(&self, offer: &Offer<'_>) -> Result<Native, Reason> {
+    pub fn compile_native(&self, offer: &Offer<'_>, notes_reads: bool) -> Result<Native, Reason> {
         let request = Request {
             function: Rc::clone(offer.function),
             roots: vec![offer.arguments.to_vec()],
             ending: Ending::Fault,
             policy: self.0,
             floats: self.1,
+            notes_reads,
             limits: offer.limits.clone(),
         };
         Ok(Native {
@@ -128,7 +130,7 @@ impl NativeCompiler {
 
 impl Compiler for NativeCompiler {
     fn compile(&mut self, offer: &Offer<'_>) -> Result<Box<dyn Compiled>, Reason> {
-        let native = Rc::new(RefCell::new(self.compile_native(offer)?));
+        let native = Rc::new(RefCell::new(self.compile_native(offer, false)?));
         let mut roster = self.2.0.borrow_mut();
         roster.retain(|held| held.strong_count() > 0);
         roster.push(Rc::downgrade(&native));
@@ -161,6 +163,8 @@ struct Request {
     ending: Ending,
     policy: Policy,
     floats: Floats,
+    /// Whether it runs top-down, and notes what it reads of NumPy's arrays.
+    notes_reads: bool,
     limits: Limits,
 }
 
@@ -186,10 +190,18 @@ impl Request {
             recurrence.floats = self.floats;
             let policy = Policy {
                 keeps_to_words: interface.may_wrap(),
+                highest: if self.notes_reads {
+                    native::Strategy::Memo
+                } else {
+                    self.policy.highest
+                },
                 ..self.policy
             };
-            let runner =
+            let rows = self.notes_reads.then(|| interface.packed_rows().to_vec());
+            let oracle = rows.map(|rows| note_reads(&mut recurrence, rows));
+            let mut runner =
                 Runner::new(recurrence, policy, &self.limits).map_err(|error| self.blame(error))?;
+            runner.set_oracle(oracle);
             Ok(Code {
                 runner,
                 interface,

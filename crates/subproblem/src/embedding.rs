@@ -3,6 +3,7 @@
 //! Any of it may change in any release.
 
 mod effects;
+mod reads;
 mod solver;
 
 use std::fmt;
@@ -13,11 +14,12 @@ use std::time::{Duration, Instant};
 use subproblem_interpreter::{self as vm, Dialect, Interpreter};
 use subproblem_limits::Limits;
 
+pub(crate) use self::reads::note_reads;
 pub use self::solver::{Rejection, RejectionKind, Solver, Verdict, has_only_int_keys};
 use crate::session::Session;
 use crate::{Call, Error, Options, Report, worker};
 pub use subproblem_explain::CellKind;
-pub use subproblem_lowering::{LONGEST_DOT, LONGEST_NORM};
+pub use subproblem_lowering::{LONGEST_DOT, LONGEST_STRIDED_DOT};
 pub use subproblem_recurrence::Elementary;
 
 /// How long either side looks for the other's message before it sleeps. Waking a thread takes

@@ -8,7 +8,7 @@ use subproblem_interpreter::{self as vm, Function, Value};
 use subproblem_limits::Limits;
 use subproblem_lowering::{Decoder, Ending, Interface, lower_with_loop_variables};
 use subproblem_native::{Memo, Stop};
-use subproblem_recurrence::provenance::{self, CALLEE, FROM_CALL, Layout};
+use subproblem_recurrence::provenance::{self, CALLEE, FROM_CALL, Layout, UNSURE};
 use subproblem_recurrence::{FunctionId, Number, Sequences};
 
 use crate::compiler::{Native, Roster};
@@ -74,7 +74,7 @@ impl Reader {
         };
         account.value = interface.value(&self.result, result, all)?;
         let places = report[layout.result + 1].bits();
-        account.signature = layout.has_signature.then_some(Signature {
+        account.signature = (layout.has_signature && places & UNSURE == 0).then_some(Signature {
             places: places as u64,
             is_from_call: places & FROM_CALL != 0,
             takes_first_of_tie: !layout.has_own_comparisons,
@@ -127,9 +127,10 @@ impl NativeGuide {
         })
     }
 
-    fn tabulate_to(
+    /// As [`Guide::tabulate`], within a budget of work.
+    pub fn tabulate_to(
         &self,
-        ending: Ending,
+        (ending, budget): (Ending, Option<u64>),
         roots: &[Root],
         visit: &mut dyn FnMut(&Account),
     ) -> vm::Result<Option<Vec<Value>>> {
@@ -157,24 +158,28 @@ impl NativeGuide {
         };
         drop(recurrence);
         let (mut words, mut values) = (words.into_iter(), Vec::new());
-        let result = memo.call_with_oracle(&mut |FunctionId(function), report, sequences| {
-            match (readers.get_mut(function), report) {
-                (Some(reader), _) => {
-                    reader.read(&interface, report, sequences)?;
-                    visit(&reader.account);
+        let result = memo.call_with_oracle(
+            &[],
+            budget,
+            Some(&mut |FunctionId(function), report, sequences| {
+                match (readers.get_mut(function), report) {
+                    (Some(reader), _) => {
+                        reader.read(&interface, report, sequences)?;
+                        visit(&reader.account);
+                    }
+                    (None, &[function, result]) => {
+                        let decoder = &readers[function.bits() as usize].result;
+                        let words = match decoder.words {
+                            0 | 1 => &[result],
+                            _ => sequences.get(result.bits())?,
+                        };
+                        values.push(interface.value(decoder, words, sequences)?);
+                    }
+                    (None, _) => return Some(words.next().unwrap_or(Number::Int(-1))),
                 }
-                (None, &[function, result]) => {
-                    let decoder = &readers[function.bits() as usize].result;
-                    let words = match decoder.words {
-                        0 | 1 => &[result],
-                        _ => sequences.get(result.bits())?,
-                    };
-                    values.push(interface.value(decoder, words, sequences)?);
-                }
-                (None, _) => return Some(words.next().unwrap_or(Number::Int(-1))),
-            }
-            Some(Number::Int(0))
-        });
+                Some(Number::Int(0))
+            }),
+        );
         Ok(has_finished(result)?.then_some(values))
     }
 }
@@ -190,7 +195,7 @@ impl Guide for NativeGuide {
         };
         let native = self.roster.find(first);
         let ending = native.map_or(Ending::Fault, |native| native.borrow().lowered_for().1);
-        self.tabulate_to(ending, roots, visit)
+        self.tabulate_to((ending, None), roots, visit)
     }
 
     fn probe(&mut self, function: &Rc<Function>, slots: &[Value]) -> vm::Result<Option<&Account>> {

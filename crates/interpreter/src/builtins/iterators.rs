@@ -153,6 +153,7 @@ fn reversed(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
         | Value::Bytes(_)
         | Value::Deque(_)
         | Value::Range(_) => args[0].clone(),
+        row if row.as_packed_row().is_some() => row.clone(),
         Value::Dict(_) | Value::View(_) | Value::Instance(_) if args[0].is_iterable() => {
             match vm.call_special(&args[0], "__reversed__", &[])? {
                 Some(iterator) => return Ok(iterator),

@@ -92,9 +92,7 @@ pub fn unary(vm: &mut Interpreter, op: UnaryOp, operand: &Value) -> Result<Value
             Complex::new(-number.real, -number.imag).into()
         }
         (UnaryOp::Pos, Value::Float(_) | Value::Complex(_), _) => operand.clone(),
-        _ if let Some((dtype, number)) = operand.as_numpy_number() => {
-            numpy::unary(vm, op, dtype, number)?
-        }
+        _ if is_numpy(operand) => numpy::unary(vm, op, operand)?,
         (UnaryOp::Pos | UnaryOp::Neg, ..) if counter::is_counter(operand) => {
             let op = if op == UnaryOp::Pos {
                 BinaryOp::Add

@@ -41,20 +41,19 @@ impl Value {
             },
             Self::Class(class) if name == "__name__" => Some(Found::Plain((*class.name).into())),
             Self::Class(class) => Some(describe(class.lookup(name)?, self)),
+            Self::List(_) | Self::Wrapped(_) if self.array_dtype().is_some() => {
+                let method = || Some(Found::Bound(builtins::numpy::method(name)?, self.clone()));
+                self.array_attribute(name).map(Found::Plain).or_else(method)
+            }
             Self::Wrapped(wrapped) => match &wrapped.wrapper {
                 Wrapper::Super(class) => Some(describe(inherited(class, name)?, &wrapped.inner)),
                 Wrapper::Pandas(_) => self.pandas_attribute(name).map(Found::Plain),
-                Wrapper::Row(_) => self.array_attribute(name).map(Found::Plain),
                 Wrapper::Module(exports) => exports.get(name).map(Found::Plain),
                 _ => None,
             },
             Self::Module(module) => module.member(name).map(Found::Plain),
             Self::Function(function) => function.attribute(name),
             Self::Method(method) => method.callable.find_attribute(name),
-            Self::List(_) if self.array_dtype().is_some() => {
-                let method = || Some(Found::Bound(builtins::numpy::method(name)?, self.clone()));
-                self.array_attribute(name).map(Found::Plain).or_else(method)
-            }
             _ => Some(Found::Bound(
                 builtins::method(self, name)?.into(),
                 self.clone(),

@@ -150,6 +150,7 @@ impl Interpreter {
             Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) => {
                 Source::Sequence(value.clone(), 0)
             }
+            _ if value.as_packed_row().is_some() => Source::Sequence(value.clone(), 0),
             Value::Deque(deque) => return self.iterate(&builtins::deque_iterator(deque)),
             Value::Dict(dict) => entries(dict, Part::Keys),
             Value::View(view) => entries(&view.dict, view.part),

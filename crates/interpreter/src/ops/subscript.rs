@@ -151,7 +151,7 @@ impl Interpreter {
         object.require_positions()?;
         match (object, index) {
             (Value::Dict(dict), _) => self.dict_item(dict, index),
-            (Value::List(_), Value::Slice(slice)) if let Some(dtype) = object.array_dtype() => {
+            (_, Value::Slice(slice)) if let Some(dtype) = object.array_dtype() => {
                 let items = selected(slice.positions(object.length().unwrap_or(0))?);
                 let items = items.filter_map(|position| object.item_at(position));
                 Ok(Value::array(dtype, items.collect()))
@@ -164,8 +164,11 @@ impl Interpreter {
                 Value::Slice(slice),
             ) => Ok(cut(object, slice.positions(object.length().unwrap_or(0))?)),
             (Value::Range(range), Value::Slice(slice)) => cut_range(range, slice),
-            (Value::List(_), Value::Tuple(path)) if object.array_dtype().is_some() => {
-                (path.iter()).try_fold(object.clone(), |row, index| self.item(&row, index))
+            (_, Value::Tuple(path)) if object.array_dtype().is_some() => {
+                crate::builtins::numpy::item(self, object, path)
+            }
+            _ if object.array_dtype().and(index.array_dtype()).is_some() => {
+                crate::builtins::numpy::item(self, object, slice::from_ref(index))
             }
             (
                 Value::List(_)
@@ -178,6 +181,9 @@ impl Interpreter {
             ) => {
                 let position = object.position(index, "")?;
                 Ok(object.item_at(position).unwrap_or_default())
+            }
+            _ if object.as_packed_row().is_some() => {
+                Ok((object.item_at(object.position(index, "")?)).unwrap_or_default())
             }
             // A type alias, such as `Grid = List[List[int]]`.
             (Value::Builtin(builtin), _) if is_generic(builtin.name) => Ok(object.clone()),
@@ -226,7 +232,9 @@ impl Interpreter {
     /// `object[index] = value`
     #[inline]
     pub fn set_item(&mut self, object: &Value, index: &Value, value: Value) -> Result<()> {
-        if let (Value::List(list), &Value::Int(index)) = (object, index) {
+        if let (Value::List(list), &Value::Int(index)) = (object, index)
+            && object.array_dtype().is_none()
+        {
             let mut items = list.borrow_mut();
             if let Some(position) = wrap(index, items.len()) {
                 items[position] = value;
@@ -242,6 +250,10 @@ impl Interpreter {
             (Value::List(list), Value::Slice(slice)) => self.set_slice(list, slice, &value)?,
             (Value::List(list), _) => {
                 let position = object.position(index, "assignment ")?;
+                let value = match object.array_dtype() {
+                    Some(_) => crate::builtins::numpy::to_float64(self, &value)?,
+                    None => value,
+                };
                 list.borrow_mut()[position] = value;
             }
             (Value::Deque(deque), _) => {

@@ -193,7 +193,7 @@ impl Value {
         self.as_numpy_number().map_or(self, |(_, number)| number)
     }
 
-    /// The `shape`, `size`, `ndim` or `real` of an array.
+    /// The `shape`, `size` or `ndim` of an array.
     pub(crate) fn array_attribute(&self, name: &str) -> Option<Self> {
         self.array_dtype()?;
         let first_rows = std::iter::successors(Some(self.clone()), |row| row.item_at(0));
@@ -201,7 +201,6 @@ impl Value {
         match name {
             "shape" => Some(Self::tuple(lengths.map(Self::from))),
             "size" => Some(lengths.product::<usize>().into()),
-            "real" => Some(self.clone()),
             "ndim" => Some(lengths.count().into()),
             _ => None,
         }

@@ -3,11 +3,68 @@
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Dtype, Value, Wrapped, Wrapper};
 
-/// Bytes that never change, and that another thread may have made.
-pub type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+/// Reads are noted in blocks of this many bytes.
+const BLOCK: usize = 64;
+const BLOCKS_IN_WORD: usize = u64::BITS as usize;
+
+/// Bytes that never change, and that another thread may have made, with a note of those that have been
+/// read. One thread at a time may use the notes.
+pub struct SharedBytes {
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    /// A bit for each block that has ever been looked at, other than by compiled code.
+    seen: Vec<AtomicU64>,
+    /// One for each that compiled code has read since [`Self::take_reads`].
+    loaded: Vec<AtomicU64>,
+}
+
+impl SharedBytes {
+    /// Takes the bytes, of which none has been read.
+    pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Arc<Self> {
+        let words = bytes.as_ref().len().div_ceil(BLOCK * BLOCKS_IN_WORD);
+        let [seen, loaded] = [(); 2].map(|()| (0..words).map(|_| AtomicU64::new(0)).collect());
+        let bytes = Box::new(bytes);
+        Arc::new(Self {
+            bytes,
+            seen,
+            loaded,
+        })
+    }
+
+    /// The parts on which all that has been computed since the last call of this may depend.
+    pub fn take_reads(&self) -> impl Iterator<Item = Range<usize>> {
+        let length = self.as_ref().len();
+        let words = self.seen.iter().zip(&self.loaded).enumerate();
+        words.flat_map(move |(word, (seen, loaded))| {
+            let mut bits = seen.load(Relaxed) | loaded.load(Relaxed);
+            loaded.store(0, Relaxed);
+            std::iter::from_fn(move || {
+                let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                let start = (word * BLOCKS_IN_WORD + bit) * BLOCK;
+                Some(start..length.min(start + BLOCK))
+            })
+        })
+    }
+}
+
+/// These reads are not noted.
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        (*self.bytes).as_ref()
+    }
+}
+
+#[inline]
+fn mark(bits: &[AtomicU64], part: &Range<usize>) {
+    for block in part.start / BLOCK..part.end.div_ceil(BLOCK) {
+        let word = &bits[block / BLOCKS_IN_WORD];
+        word.store(word.load(Relaxed) | 1 << (block % BLOCKS_IN_WORD), Relaxed);
+    }
+}
 
 /// Numbers of one type, end to end.
 #[derive(Clone)]
@@ -15,9 +72,11 @@ pub struct PackedRow {
     /// Their type.
     pub dtype: Dtype,
     /// The whole array.
-    pub bytes: SharedBytes,
+    pub bytes: Arc<SharedBytes>,
     /// The part of those bytes that is this row.
     pub part: Range<usize>,
+    /// Whether the interpreter gets its items with their type.
+    pub is_typed: bool,
 }
 
 impl Dtype {
@@ -57,14 +116,46 @@ impl PackedRow {
 
     /// Its items, as plain numbers.
     pub fn items(&self) -> impl ExactSizeIterator<Item = Value> {
+        mark(&self.bytes.seen, &self.part);
         let bytes = &(*self.bytes).as_ref()[self.part.clone()];
         let items = bytes.chunks_exact(self.dtype.width());
         items.map(|item| self.dtype.read(item).unwrap_or_default())
     }
 
-    pub(crate) fn item(&self, position: usize) -> Option<Value> {
-        let bytes = &(*self.bytes).as_ref()[self.part.clone()];
-        (self.dtype).read(bytes.get(position.checked_mul(self.dtype.width())?..)?)
+    /// The item at a position.
+    pub fn item(&self, position: usize) -> Option<Value> {
+        let place = self.place(position)?;
+        mark(&self.bytes.seen, &place);
+        let item = self.dtype.read(&(*self.bytes).as_ref()[place])?;
+        Some(match self.is_typed {
+            true => Value::numpy_number(self.dtype, item),
+            false => item,
+        })
+    }
+
+    /// Notes that compiled code reads an item, if there is one at this position.
+    #[inline]
+    pub fn note_read(&self, position: usize) -> Option<()> {
+        self.place(position)
+            .map(|place| mark(&self.bytes.loaded, &place))
+    }
+
+    #[inline]
+    fn place(&self, position: usize) -> Option<Range<usize>> {
+        let width = self.dtype.width();
+        let start = self.part.start.checked_add(position.checked_mul(width)?)?;
+        (start < self.part.end).then(|| start..start + width)
+    }
+
+    /// One row of the items of all these, if they lie end to end.
+    pub fn joined(rows: &[Self]) -> Option<Self> {
+        let follows =
+            |a: &Self, b: &Self| Arc::ptr_eq(&a.bytes, &b.bytes) && a.part.end == b.part.start;
+        let (first, last) = (rows.first()?, rows.last()?);
+        rows.is_sorted_by(follows).then(|| Self {
+            part: first.part.start..last.part.end,
+            ..first.clone()
+        })
     }
 }
 
@@ -78,7 +169,7 @@ impl From<PackedRow> for Value {
 }
 
 impl Value {
-    /// The row that this is, if it is a packed one. Only lowering can do all that a list can with it.
+    /// The row that this is, if it is a packed one.
     #[inline]
     pub fn as_packed_row(&self) -> Option<&PackedRow> {
         match self {

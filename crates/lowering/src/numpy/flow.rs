@@ -4,12 +4,13 @@
 //! grow, and the code is walked until none does.
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::Dtype;
+use subproblem_interpreter::{Dialect, Dtype};
 use subproblem_recurrence::{
     BinaryOp, Builtin, Expr, Local, Number, Recurrence, ScratchId, ScratchOp, Statement, Type,
 };
 
 use super::origins::{Dtypes, Origin, Origins, ResultTypes};
+use super::routines::Routine;
 use super::witness::Witness;
 use super::{Mark, NumPyTrap, dtypes_within, narrow};
 use crate::facts::{Facts, Meeting, Store};
@@ -35,6 +36,7 @@ type Trapped = (usize, NumPyTrap);
 #[derive(Clone)]
 pub struct Flow<'a> {
     recurrence: &'a Recurrence,
+    dialect: Dialect,
     places: FxHashMap<Place, Origins>,
     has_grown: bool,
     trap: Option<Trapped>,
@@ -49,6 +51,7 @@ impl<'a> Flow<'a> {
     pub fn of(recurrence: &'a Recurrence, facts: &Facts) -> Result<Self, Trapped> {
         let mut flow = Self {
             recurrence,
+            dialect: facts.dialect(),
             places: FxHashMap::default(),
             has_grown: true,
             trap: None,
@@ -102,7 +105,7 @@ impl<'a> Flow<'a> {
             _ => false,
         };
         let witness = match (&shape, &words[..]) {
-            (Shape::Number(_), [result]) if result.sole().is_none() && !self.has_singles() => {
+            (Shape::Number(_), [result]) if result.sole().is_none() => {
                 let functions = &self.recurrence.functions;
                 let parameters = functions.iter().enumerate().map(|(index, function)| {
                     let locals = (0..function.parameters).map(Local);
@@ -115,6 +118,7 @@ impl<'a> Flow<'a> {
                     &store.arrays,
                     parameters.collect(),
                     result.clone(),
+                    self.dialect,
                 )
             }
             _ => None,
@@ -129,10 +133,6 @@ impl<'a> Flow<'a> {
             may_wrap,
             kept: facts.dialect().numpy_types,
         })
-    }
-
-    fn has_singles(&self) -> bool {
-        self.narrow.numpy().any(|dtype| dtype == Dtype::Float32)
     }
 
     fn get(&self, place: Place) -> Origins {
@@ -249,7 +249,7 @@ impl<'a> Flow<'a> {
             Expr::Binary(op, left, right) => {
                 let (left, right) = (origins(left), origins(right));
                 let results = self.gather(function, left.binary(*op, &right));
-                let is_mixed = !narrow::has_one_precision(*op, [&left, &right], &results);
+                let is_mixed = narrow::is_rounded(*op, [&left, &right], &results).is_none();
                 self.trap_if(is_mixed, function, NumPyTrap::MixedPrecision);
                 let grows = [BinaryOp::Multiply, BinaryOp::ShiftLeft, BinaryOp::Power];
                 self.has_products |= results.has(Dtype::Int64) && grows.contains(op);
@@ -314,8 +314,19 @@ impl<'a> Flow<'a> {
         if let (Mark::Comparison, Expr::Compare(_, left, right)) = (mark, operand) {
             return Origins::of_comparison(self.compared(function, [left, right]).each_ref());
         }
+        if mark == Mark::Routine {
+            let dtype = (self.routine(function, operand)).map(|routine| routine.dtype);
+            return Origins::of_dtypes(dtype.map(Dtypes::only).unwrap_or_default(), of);
+        }
         let origins = self.origins(function, operand);
         match mark {
+            Mark::Signed => {
+                for dtype in origins.iter().filter_map(Origin::dtype) {
+                    let is_unsigned = matches!(dtype.int_format(), Some((_, false)));
+                    self.trap_if(is_unsigned, function, NumPyTrap::Narrow(dtype));
+                }
+                return origins;
+            }
             Mark::Data(dtypes) => return Origins::of_dtypes(dtypes, of),
             Mark::Strong => return origins.strong(),
             Mark::Wide => {
@@ -333,13 +344,25 @@ impl<'a> Flow<'a> {
                 let is_mixed = floats.has_plain() && floats.has_numpy();
                 self.trap_if(is_mixed, function, NumPyTrap::MixedSum);
             }
-            Mark::Plain | Mark::Comparison | Mark::IsInt => {}
+            Mark::Plain | Mark::Comparison | Mark::IsInt | Mark::Routine => {}
         }
         match mark {
             Mark::IsInt | Mark::IsPlainFloat => Origins::plain(Type::BOOL),
             _ if origins.has_numpy() => Origins::plain(of),
             _ => origins,
         }
+    }
+
+    /// What computes a marked call, once something is known of each operand.
+    pub fn routine(&mut self, function: usize, call: &Expr) -> Option<Routine> {
+        let Expr::Builtin(Builtin::Elementary(callee), operands) = call else {
+            return None;
+        };
+        let each = operands.iter().map(|it| self.origins(function, it));
+        let operands: Vec<Origins> = each.collect();
+        let routine = Routine::of(*callee, &operands, self.dialect);
+        let routine = routine.inspect_err(|&trap| self.trap_if(true, function, trap));
+        (routine.ok()).filter(|_| operands.iter().all(|it| it.iter().next().is_some()))
     }
 
     fn builtin(&mut self, function: usize, builtin: Builtin, operands: &[Expr]) -> Origins {

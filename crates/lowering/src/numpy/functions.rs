@@ -1,21 +1,23 @@
-//! NumPy's functions, and its operators on short rows, which become one operation for each item.
+//! NumPy's functions.
 //!
 //! The package hands over a function only if this NumPy computes it as we do.
 
 use subproblem_interpreter::{Dtype, Value, builtins};
 use subproblem_recurrence::{BinaryOp, Builtin, Elementary, Extremum, Number, Type, UnaryOp};
-use subproblem_syntax as syntax;
 
-use super::{Dtypes, LONGEST_DOT, LONGEST_NORM, Mark, NumPyTrap};
+use super::rows::is_float;
+use super::{Dtypes, Mark, NumPyTrap, routines};
 use crate::calls::Arguments;
+use crate::data::items_of;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
-use crate::shape::Shape;
-use crate::term::{Kind, Sequence, Term};
+use crate::term::{Kind, Sequence, Source, Term, kind_of, number_in};
 
-/// The most items in a row that is handled item by item.
-const LONGEST_ROW: usize = 32;
+/// NumPy cuts a longer row in halves to add it up.
+const LONGEST_UNCUT: usize = 128;
+/// It may cut a longer row than this elsewhere, to fit its buffer.
+const LONGEST_SUM: usize = 8192;
 
 /// The name of a builtin that stands for a function of NumPy's.
 pub fn function_name(value: &Value) -> Option<&'static str> {
@@ -25,80 +27,111 @@ pub fn function_name(value: &Value) -> Option<&'static str> {
     (builtins::NUMPY.member(builtin.name)?.is(value)).then_some(builtin.name)
 }
 
-fn as_float64(number: Scalar) -> Scalar {
+pub fn as_float64(number: Scalar) -> Scalar {
     Mark::Data(Dtypes::only(Dtype::Float64)).on(number.unary(UnaryOp::ToFloat))
+}
+
+/// Whether a term is frozen data whose numbers strictly increase.
+fn is_increasing(term: &Term) -> bool {
+    let number = |item| number_in(Value::plain(item)).map(Number::float);
+    matches!(term, Term::Known(value)
+        if kind_of(value).is_some() && items_of(value).is_sorted_by(|a, b| number(a).is_some() && number(a) < number(b)))
 }
 
 impl Lowerer<'_> {
     /// A function of NumPy's, or the method of an array that has its name.
     pub fn call_numpy(&mut self, name: &str, mut arguments: Arguments) -> Lower<Term> {
-        if name == "isclose" && arguments.positional.len() >= 2 {
-            for (own, default) in builtins::TOLERANCES
-                .into_iter()
-                .skip(arguments.positional.len() - 2)
-            {
-                let given = arguments.take(own);
-                (arguments.positional)
-                    .push(given.unwrap_or(Scalar::from(Number::Float(default)).into()));
+        let mut defaults: Vec<(&str, Term)> = Vec::new();
+        let required = match name {
+            "isclose" => {
+                let tolerance = |(name, value)| (name, Scalar::from(Number::Float(value)).into());
+                defaults.extend(builtins::TOLERANCES.map(tolerance));
+                2
+            }
+            "searchsorted" => {
+                defaults.push(("side", Term::Known("left".into())));
+                2
+            }
+            "array" | "asarray" | "norm" => {
+                defaults.push((if name == "norm" { "ord" } else { "dtype" }, Term::NONE));
+                1
+            }
+            _ => 0,
+        };
+        if let Some(given) = arguments.positional.len().checked_sub(required) {
+            for (keyword, default) in defaults.into_iter().skip(given) {
+                let value = arguments.take(keyword).unwrap_or(default);
+                arguments.positional.push(value);
             }
         }
         let terms = self.positional(arguments, name)?;
         let terms: Vec<Term> = terms.into_iter().map(|term| self.settle(term)).collect();
-        Ok(Term::Number(match (name, &terms[..]) {
-            ("min", [items]) => self.extreme_item(Extremum::Min, items)?,
-            ("max", [items]) => self.extreme_item(Extremum::Max, items)?,
-            ("sum", [items]) => self.array_sum(items)?,
-            ("mean", [items]) => {
-                // NumPy converts ints first, and their sum might not be exact.
-                let total = self.array_sum(items)?;
-                if !total.of.within(Type::FLOAT) {
+        match (name, &terms[..]) {
+            ("array" | "asarray", [items, dtype]) => {
+                let row = self.as_array(items)?.into();
+                let name_of = |it| function_name(it).or_else(|| crate::builtins::name_of(it));
+                match dtype.constant().as_ref().map(name_of) {
+                    _ if dtype.is_none() && name == "array" && self.is_array(items) => {
+                        self.broadcast(vec![row], |_, item| Ok(item[0].clone()))
+                    }
+                    _ if dtype.is_none() => Ok(row),
+                    // It may give the very array, which may then change.
+                    _ if matches!(items, Term::Sequence(it) if it.kind == Kind::Array && it.origin.is_some()) => {
+                        Err(self.refuse(Cause::Shared))
+                    }
+                    Some(Some("float" | "float64")) => self.call_numpy("float64", vec![row].into()),
+                    _ => Err(self.refuse(Cause::Call(name.into()))),
+                }
+            }
+            ("arange", _) => {
+                let is_int = |term: &Term| matches!(term, Term::Number(it) if it.of == Type::INT);
+                if !terms.iter().all(is_int) {
                     return Err(self.refuse(Cause::Call(name.into())));
                 }
-                total.binary(BinaryOp::Divide, self.length(items.clone())?)
+                let range = self.call_builtin("range", terms.into())?;
+                self.as_array(&range).map(Term::from)
             }
-            ("argmin" | "argmax", [items]) => {
-                let sequence = self.array_like(items)?;
-                self.holds_floats(&sequence)?;
-                let is_least = Scalar::from(name == "argmin").into();
-                return self.call_prelude("position_of_best", vec![items.clone(), is_least]);
+            ("zeros" | "empty", [length]) => self.full(length.clone(), 0.into()),
+            ("ones", [length]) => self.full(length.clone(), 1.into()),
+            ("full", [length, Term::Number(filler)]) if is_float(filler.of) => {
+                self.full(length.clone(), Mark::Wide.on(filler.clone()))
             }
-            ("var" | "std", [items]) => {
-                let centre = self.call_numpy("mean", vec![items.clone()].into())?;
-                let centre = self.settle(centre);
-                let variance = self.call_prelude("variance", vec![items.clone(), centre])?;
-                let variance = self.settle(variance);
-                return if name == "std" {
-                    self.ufunc("sqrt", &[variance])
-                } else {
-                    Ok(variance)
-                };
+            ("dot", [left, right]) => self.dot(left, right),
+            ("norm", [row, order]) => self.norm(row, order),
+            ("searchsorted", [row, value @ Term::Number(_), Term::Known(side)])
+                if let Some(side @ ("left" | "right")) = side.as_str() =>
+            {
+                let row = self.as_array(row)?;
+                let rounds = i64::from(self.longest(&row).max(1).ilog2()) + 1;
+                let [is_right, rounds] = [Scalar::from(side == "right"), rounds.into()];
+                let operands = vec![row.into(), value.clone(), is_right.into(), rounds.into()];
+                self.call_prelude("numpy_searchsorted", operands)
+            }
+            ("interp", [x @ Term::Number(_), knots, values]) if is_increasing(knots) => {
+                let side = Term::Known("right".into());
+                let search = vec![knots.clone(), x.clone(), side];
+                let above = self.call_numpy("searchsorted", search.into())?;
+                let operands = vec![x.clone(), knots.clone(), values.clone(), above];
+                self.call_prelude("numpy_interp", operands)
             }
             ("isfinite" | "isinf" | "isnan", [_]) | ("isclose", [_, _, _, _]) => {
                 terms.iter().try_for_each(|term| self.refuse_array(term))?;
                 let holds = self.call_prelude(&format!("numpy_{name}"), terms)?;
-                let holds = self
-                    .number(holds, "a NumPy function")?
-                    .unary(UnaryOp::ToBool);
-                Mark::Data(Dtypes::only(Dtype::Bool)).on(holds)
+                let holds = self.number(holds, "a NumPy function")?;
+                let holds = holds.unary(UnaryOp::ToBool);
+                Ok(Mark::Data(Dtypes::only(Dtype::Bool)).on(holds).into())
             }
-            ("dot", [left, right]) => {
-                let (left, right) = (
-                    self.row_of(left, LONGEST_DOT)?,
-                    self.row_of(right, LONGEST_DOT)?,
-                );
-                self.dot(left, right)?
+            ("min" | "amin", [items]) => self.extreme_item(Extremum::Min, items),
+            ("max" | "amax", [items]) => self.extreme_item(Extremum::Max, items),
+            (_, [items]) if builtins::NUMPY_METHODS.contains(&name) => {
+                let row = self.as_array(items)?;
+                self.reduce_row(name, row)
             }
-            ("norm", [row]) => {
-                let row = self.row_of(row, LONGEST_NORM)?;
-                let row: Vec<Scalar> = row.into_iter().map(as_float64).collect();
-                let square = self.dot(row.clone(), row)?;
-                as_float64(Scalar::builtin(
-                    Builtin::Elementary(Elementary::Sqrt),
-                    [square],
-                ))
+            _ => {
+                let name = name.to_owned();
+                self.broadcast(terms, move |this, operands| this.ufunc(&name, operands))
             }
-            _ => return self.broadcast(terms, &mut |this, operands| this.ufunc(name, operands)),
-        }))
+        }
     }
 
     /// A method of an array.
@@ -111,133 +144,115 @@ impl Lowerer<'_> {
         }
     }
 
-    /// An operator with an array on either side.
-    pub fn array_operator(&mut self, op: syntax::BinaryOp, left: Term, right: Term) -> Lower<Term> {
-        let is_square = matches!(right.constant(), Some(Value::Int(2)));
-        let operands = vec![self.settle(left), self.settle(right)];
-        self.broadcast(operands, &mut |this, pair| match op {
-            // An array's square is a product, and its other powers may not be the C library's.
-            syntax::BinaryOp::Pow if is_square => this.ufunc("square", &pair[..1]),
-            syntax::BinaryOp::Pow => Err(this.refuse(Cause::NumPy(NumPyTrap::WholeArray))),
-            _ => this.binary(op, pair[0].clone(), pair[1].clone()),
-        })
-    }
-
-    /// Applies an operation to numbers, or to each item of the rows among them.
-    fn broadcast(
-        &mut self,
-        operands: Vec<Term>,
-        operation: &mut dyn FnMut(&mut Self, &[Term]) -> Lower<Term>,
-    ) -> Lower<Term> {
-        let mut rows = Vec::new();
-        for operand in &operands {
-            rows.push(match self.is_array(operand) {
-                true => Some(self.short_items(operand, LONGEST_ROW)?),
-                false => self
-                    .number(operand.clone(), "a NumPy function")
-                    .map(|_| None)?,
-            });
-        }
-        let Some(length) = rows.iter().flatten().map(Vec::len).next() else {
-            return operation(self, &operands);
-        };
-        if rows.iter().flatten().any(|row| row.len() != length) {
-            return Err(self.refuse(Cause::NumPy(NumPyTrap::WholeArray)));
-        }
-        let mut results = Vec::new();
-        for at in 0..length {
-            let item = |(row, operand): (&Option<Vec<Scalar>>, &Term)| match row {
-                Some(row) => row[at].clone().into(),
-                None => operand.clone(),
-            };
-            let items: Vec<Term> = rows.iter().zip(&operands).map(item).collect();
-            let result = operation(self, &items)?;
-            results.push(self.settle(result));
-        }
-        Ok(Sequence::of_terms(Kind::Array, results).into())
-    }
-
-    /// The items of what NumPy would take for an array.
-    fn array_like(&mut self, term: &Term) -> Lower<Sequence> {
-        match self.is_array(term) || matches!(self.kind(term), Some(Kind::List | Kind::Tuple)) {
-            true => self.sequence(term.clone()),
-            false => Err(self.refuse(Cause::Operands("a NumPy function"))),
+    /// The most items that a row may have.
+    fn longest(&mut self, row: &Sequence) -> usize {
+        let is_run = row.step.int().is_some_and(|step| step.abs() == 1);
+        match (row.length.int(), &row.source) {
+            (Some(length), _) => length as usize,
+            (_, &Source::Column(column)) if is_run => self.store.data.longest_row(column),
+            _ => u32::MAX as usize,
         }
     }
 
-    /// The numbers of a row whose length is fixed, and is neither zero nor above `most`.
-    fn short_items(&mut self, row: &Term, most: usize) -> Lower<Vec<Scalar>> {
-        let length = self.array_like(row)?.length.int();
-        let length = length.filter(|length| (1..=most as i64).contains(length));
-        let length = length.ok_or_else(|| self.refuse(Cause::NumPy(NumPyTrap::WholeArray)))?;
-        let items = self.unpack(row.clone(), length as usize)?.into_iter();
-        items
-            .map(|item| self.number(item, "a NumPy function"))
-            .collect()
-    }
-
-    /// The same numbers, as int64 or float64.
-    fn row_of(&mut self, row: &Term, most: usize) -> Lower<Vec<Scalar>> {
-        let items = self.short_items(row, most)?.into_iter();
-        Ok(items.map(|item| Mark::Wide.on(item)).collect())
-    }
-
-    fn dot(&mut self, left: Vec<Scalar>, right: Vec<Scalar>) -> Lower<Scalar> {
-        self.fault_if((left.len() != right.len()).into())?;
-        let is_real = self.are_floats(left.iter().chain(&right).map(|item| item.of))?;
-        let convert = |item: Scalar| if is_real { as_float64(item) } else { item };
-        let products = (left.into_iter().zip(right)).map(|(a, b)| convert(a) * convert(b));
-        Ok(products.fold(Scalar::from(0), |total, product| total + product))
-    }
-
-    /// Whether an array of such numbers holds floats. It is refused if that varies.
-    fn are_floats(&mut self, types: impl Iterator<Item = Type> + Clone) -> Lower<bool> {
-        let is_float = |of: Type| of != Type::NEVER && of.within(Type::FLOAT);
-        match (
-            types.clone().any(is_float),
-            types.clone().all(Type::is_integral),
-        ) {
-            (false, false) => Err(self.refuse(Cause::NumPy(NumPyTrap::MixedItems))),
-            (are_floats, _) => Ok(are_floats),
-        }
-    }
-
-    fn holds_floats(&mut self, items: &Sequence) -> Lower<bool> {
-        match self.shape_of_items(items) {
-            Shape::Number(of) => self.are_floats([of].into_iter()),
-            Shape::Never => Err(self.fault()),
-            _ => Err(self.refuse(Cause::NumPy(NumPyTrap::WholeArray))),
-        }
-    }
-
-    fn array_sum(&mut self, items: &Term) -> Lower<Scalar> {
-        let sequence = self.array_like(items)?;
-        // An empty list would be taken for floats.
-        if sequence.kind != Kind::Array {
-            self.fault_if(sequence.length.clone().equals(0))?;
-        }
-        let total = match self.holds_floats(&sequence)? {
-            true => self.call_prelude("sum_in_pairs", vec![items.clone()])?,
-            false => {
-                self.call_prelude("sum_in_order", vec![items.clone(), Scalar::from(0).into()])?
+    fn reduce_row(&mut self, name: &str, row: Sequence) -> Lower<Term> {
+        let of = self.type_of_items(&row)?;
+        let (length, items) = (row.length.clone(), Term::from(row.clone()));
+        match name {
+            "sum" if of.is_integral() => self.call_prelude("sum_of_ints", vec![items]),
+            "sum" => {
+                // A half may be 8 items longer than its share, which one more cut makes up for.
+                let cuts = match self.longest(&row).min(LONGEST_SUM) {
+                    ..=LONGEST_UNCUT => 0,
+                    longest => (longest - 1).ilog2() - LONGEST_UNCUT.ilog2() + 2,
+                };
+                let zero = self.empty_sum(&row)?.into();
+                let operands = [is_float(of).into(), Scalar::from(i64::from(cuts))];
+                let operands = [items, zero].into_iter().chain(operands.map(Term::from));
+                self.call_prelude("sum_of_floats", operands.collect::<Vec<_>>())
             }
-        };
-        self.number(total, "`sum`")
+            "mean" if of.is_integral() => self.call_prelude("mean_of_ints", vec![items]),
+            "mean" if is_float(of) => {
+                let total = self.reduce_row("sum", row)?;
+                let total = self.number(total, "`sum`")?;
+                Ok(total.binary(BinaryOp::Divide, length).into())
+            }
+            "var" => {
+                let centre = self.reduce_row("mean", row)?;
+                let operands = vec![items, self.settle(centre)];
+                let squares = self.broadcast(operands, |this, pair| {
+                    this.call_prelude("squared_difference", pair.to_vec())
+                })?;
+                self.call_numpy("mean", vec![squares].into())
+            }
+            "std" => {
+                let variance = self.reduce_row("var", row)?;
+                self.call_numpy("sqrt", vec![variance].into())
+            }
+            "prod" => self.call_prelude("numpy_prod", vec![items]),
+            "argmin" | "argmax" => {
+                let is_least = Scalar::from(name == "argmin").into();
+                self.call_prelude("position_of_best", vec![items, is_least])
+            }
+            "mean" => Err(self.trap(NumPyTrap::MixedItems)),
+            _ => Err(self.refuse(Cause::Call(name.into()))),
+        }
     }
 
-    fn extreme_item(&mut self, extremum: Extremum, items: &Term) -> Lower<Scalar> {
+    /// A zero of the type that the floats of a row have. It is refused if that is not known.
+    fn empty_sum(&mut self, row: &Sequence) -> Lower<Scalar> {
+        let zero = Scalar::from(Number::Float(0.0));
+        if let Source::Column(column) = row.source
+            && self.store.data.dtypes(column).numpy().count() == 1
+        {
+            return Ok(Mark::Data(self.store.data.dtypes(column)).on(zero));
+        } else if row.length.int().is_none_or(|length| length == 0) {
+            // This never runs, but its mark is checked.
+            let never = self.variable("", Type::INT);
+            self.set(never, 0);
+            let read = |this: &mut Self| {
+                let item = this.number_at(row, this.get(never))?;
+                this.keep("", Mark::Wide.on(item));
+                Ok(())
+            };
+            self.branch(self.get(never), read, |_| Ok(()))?;
+        }
+        Ok(as_float64(zero))
+    }
+
+    fn norm(&mut self, row: &Term, order: &Term) -> Lower<Term> {
+        let row = self.broadcast(vec![row.clone()], |this, item| {
+            let item = this.number(item[0].clone(), "a NumPy function")?;
+            Ok(as_float64(Mark::Wide.on(item)).into())
+        })?;
+        let reducer = match order.constant() {
+            Some(Value::None | Value::Int(2)) => {
+                // It makes its row contiguous first.
+                let (row, longest) = (self.sequence(row)?, self.facts.dialect().longest_dot);
+                let square = self.inner_product([&row, &row], longest)?;
+                let root = Scalar::builtin(Builtin::Elementary(Elementary::Sqrt), [square]);
+                return Ok(as_float64(root).into());
+            }
+            Some(Value::Int(1)) => "sum",
+            Some(Value::Float(f64::INFINITY)) => "max",
+            _ => return Err(self.refuse(Cause::Call("norm".into()))),
+        };
+        let sizes = self.call_numpy("absolute", vec![row].into())?;
+        self.call_numpy(reducer, vec![sizes].into())
+    }
+
+    fn extreme_item(&mut self, extremum: Extremum, items: &Term) -> Lower<Term> {
         let (op, search) = match extremum {
             Extremum::Min => (BinaryOp::Min, "least_item"),
             Extremum::Max => (BinaryOp::Max, "greatest_item"),
         };
-        if items.fields().is_none() {
-            let sequence = self.array_like(items)?;
-            let are_floats = Scalar::from(self.holds_floats(&sequence)?);
-            let best = self.call_prelude(search, vec![items.clone(), are_floats.into()])?;
-            return self.number(best, "a NumPy function");
-        }
+        let Some(fields) = items.fields().filter(|_| !self.is_array(items)) else {
+            let row = self.as_array(items)?;
+            let may_be_floats = Scalar::from(!self.type_of_items(&row)?.is_integral());
+            return self.call_prelude(search, vec![row.into(), may_be_floats.into()]);
+        };
         let (mut candidates, mut has_float) = (Vec::new(), Scalar::from(false));
-        for item in self.row_of(items, LONGEST_ROW)? {
+        for item in fields {
+            let item = Mark::Wide.on(self.number(item.clone(), "a NumPy function")?);
             if item.of.is_integral() {
                 candidates.push(item);
                 continue;
@@ -256,25 +271,24 @@ impl Lowerer<'_> {
         let best = (candidates.into_iter()).reduce(|best, next| best.binary(op, next));
         let best = best.ok_or_else(|| self.fault())?;
         let best = self.keep("", best);
-        Ok(has_float.select(as_float64(best.clone()), best))
+        Ok(has_float.select(as_float64(best.clone()), best).into())
     }
 
     /// A function of numbers, which are settled.
-    fn ufunc(&mut self, name: &str, operands: &[Term]) -> Lower<Term> {
+    pub(super) fn ufunc(&mut self, name: &str, operands: &[Term]) -> Lower<Term> {
         let numbers = operands
             .iter()
             .map(|term| self.number(term.clone(), "a NumPy function"));
         let numbers: Vec<Scalar> = numbers.collect::<Lower<_>>()?;
-        let function = Elementary::in_math(&name.replace("arc", "a"))
-            .or((name == "hypot").then_some(Elementary::Hypot));
+        let prelude = |this: &mut Self, name: &str| this.call_prelude(name, operands.to_vec());
         let pair = || Term::tuple(operands.to_vec());
         Ok(Term::Number(match (name, &numbers[..]) {
             ("absolute", [x]) => Mark::Strong.on(x.clone()).unary(UnaryOp::Abs),
             ("square", [x]) => Mark::Strong.on(x.clone()) * x,
             ("fabs", [x]) => as_float64(Mark::Wide.on(x.clone())).unary(UnaryOp::Abs),
             ("float64", [x]) => as_float64(Mark::Plain.on(x.clone())),
-            ("minimum", [_, _]) => self.extreme_item(Extremum::Min, &pair())?,
-            ("maximum", [_, _]) => self.extreme_item(Extremum::Max, &pair())?,
+            ("minimum", [_, _]) => return self.extreme_item(Extremum::Min, &pair()),
+            ("maximum", [_, _]) => return self.extreme_item(Extremum::Max, &pair()),
             ("clip", [_, _, _]) => {
                 let raised = self.ufunc("maximum", &operands[..2])?;
                 let raised = self.settle(raised);
@@ -283,31 +297,12 @@ impl Lowerer<'_> {
             ("power", [base, exponent]) => {
                 self.power(Mark::Wide.on(base.clone()), exponent.clone())
             }
-            ("sign" | "round" | "rint" | "floor" | "ceil", [x]) => {
-                let whole = match (name, self.are_floats([x.of].into_iter())?) {
-                    ("round", false) => return Ok(Mark::Wide.on(x.clone()).into()),
-                    // What these give for an int has changed between releases.
-                    ("floor" | "ceil", false) => return Err(self.refuse(Cause::Call(name.into()))),
-                    ("sign", false) => return self.call_prelude("numpy_sign", operands.to_vec()),
-                    ("sign", true) => "numpy_float_sign",
-                    ("floor", true) => "numpy_floor",
-                    ("ceil", true) => "numpy_ceil",
-                    _ => "numpy_rint",
-                };
-                return self.call_prelude(whole, operands.to_vec());
+            ("sign", [x]) if is_float(x.of) => return prelude(self, "numpy_float_sign"),
+            ("sign", [x]) if x.of.is_integral() => return prelude(self, "numpy_sign"),
+            ("round" | "rint" | "floor" | "ceil", [_]) | ("logaddexp", [_, _]) => {
+                return prelude(self, &format!("numpy_{name}"));
             }
-            ("logaddexp", [_, _]) => {
-                return self.call_prelude("numpy_logaddexp", operands.to_vec());
-            }
-            _ if let Some(function) = function.filter(|own| own.arity() == numbers.len()) => {
-                // A mark would keep a constant from being folded.
-                let wide = |number: Scalar| match number.constant() {
-                    Some(Number::Int(_) | Number::Float(_)) => number,
-                    _ => Mark::Wide.on(number),
-                };
-                let operands = numbers.into_iter().map(wide);
-                as_float64(Scalar::builtin(Builtin::Elementary(function), operands))
-            }
+            _ if let Some(call) = routines::call(name, &numbers) => call,
             _ => return Err(self.refuse(Cause::Call(name.into()))),
         }))
     }

@@ -5,7 +5,7 @@
 //! bits of a single. Python's own operand is converted first, as NumPy converts it.
 
 use subproblem_interpreter::Dtype;
-use subproblem_recurrence::{BinaryOp, Builtin, Elementary, Type};
+use subproblem_recurrence::{BinaryOp, Builtin, Comparison, Elementary, Type};
 
 use super::origins::{Origin, Origins};
 use crate::scalar::Scalar;
@@ -41,9 +41,17 @@ pub fn rounded_sides([left, right]: [&Origins; 2]) -> Option<[bool; 2]> {
     Some([is_rounded(left, right)?, is_rounded(right, left)?])
 }
 
-/// Whether an operation that may give a `float32` can always be done as if it did. It may also give
-/// a base case's float, as `0.9 * 0.0` does, which rounding leaves alone.
-pub fn has_one_precision(op: BinaryOp, operands: [&Origins; 2], results: &Origins) -> bool {
+/// A comparison of two numbers, each with what it may be, unless its precision varies.
+pub fn compare(comparison: Comparison, [left, right]: [(Scalar, Origins); 2]) -> Option<Scalar> {
+    let [first, second] = rounded_sides([&left.1, &right.1])?;
+    let convert = |side, is_rounded| if is_rounded { single(side) } else { side };
+    Some(convert(left.0, first).compare(comparison, convert(right.0, second)))
+}
+
+/// Whether an operation is rounded to `float32`, unless that varies. One that is may also give a base
+/// case's float, as `0.9 * 0.0` does, which rounding leaves alone. One that is not may also add a
+/// `float32` to a base case's zero, which needs no rounding.
+pub fn is_rounded(op: BinaryOp, operands: [&Origins; 2], results: &Origins) -> Option<bool> {
     use BinaryOp::{Add, Divide, Multiply, Power, Subtract};
     let is_unchanged = |origin: Origin| {
         origin.dtype().is_none()
@@ -58,15 +66,23 @@ pub fn has_one_precision(op: BinaryOp, operands: [&Origins; 2], results: &Origin
             .iter()
             .filter(|origin| origin.dtype() != Some(Dtype::Float32))
     };
-    !results.has(Dtype::Float32)
-        || match op {
-            Add | Subtract | Multiply => {
-                others().all(is_unchanged)
-                    && !operands.iter().any(|side| side.iter().any(overflows))
-            }
-            Divide | Power => is_single(results),
-            _ => false,
+    let is_zero = |origin: Origin| origin.number().is_some_and(|n| n.float() == 0.0);
+    let is_double = |a: Origin, b: Origin| {
+        let results = Origins::from(a).binary(op, &b.into());
+        is_zero(a) || is_zero(b) || results.is_ok_and(|results| !results.has(Dtype::Float32))
+    };
+    let [left, right] = operands;
+    match op {
+        _ if !results.has(Dtype::Float32) => Some(false),
+        Add | Subtract | Multiply if others().all(is_unchanged) => {
+            (!operands.iter().any(|side| side.iter().any(overflows))).then_some(true)
         }
+        Add | Subtract => {
+            (left.iter().all(|a| right.iter().all(|b| is_double(a, b)))).then_some(false)
+        }
+        Divide | Power => is_single(results).then_some(true),
+        _ => None,
+    }
 }
 
 pub fn single(number: Scalar) -> Scalar {
@@ -86,7 +102,7 @@ pub fn checked(number: Scalar, results: &Origins) -> Scalar {
 
 /// An operation on two numbers, each with what it may be.
 pub fn binary(op: BinaryOp, operands: [(Scalar, Origins); 2], results: &Origins) -> Scalar {
-    let is_rounded = results.has(Dtype::Float32);
+    let is_rounded = is_rounded(op, [&operands[0].1, &operands[1].1], results) == Some(true);
     let [left, right] = operands.map(|(number, origins)| match is_rounded {
         true if !origins.iter().all(needs_no_rounding) => single(number),
         // NumPy raises for an int of Python's that the other operand's type can't hold.

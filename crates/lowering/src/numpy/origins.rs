@@ -107,6 +107,9 @@ impl Origin {
     fn admits(self, number: Number) -> bool {
         match self {
             Self::Constant(..) => self == Self::constant(number),
+            Self::NumPy(Dtype::Float32) if let Number::Float(float) = number => {
+                f64::from(float as f32) == float || float.is_nan()
+            }
             _ => number.type_of().within(self.type_of()),
         }
     }

@@ -78,6 +78,11 @@ impl Unmarker<'_> {
             Some((Mark::IsInt, operand)) => {
                 return Scalar::builtin(Builtin::Is(Type::FLOAT), [self.scalar(operand)]).negated();
             }
+            Some((Mark::Routine, call @ Expr::Builtin(_, operands)))
+                if let Some(routine) = self.flow.routine(self.function, call) =>
+            {
+                return routine.apply(operands.iter().map(|it| self.scalar(it)).collect());
+            }
             Some((_, operand)) => return self.scalar(operand),
             None => {}
         }
@@ -129,17 +134,7 @@ impl Unmarker<'_> {
                 Some(narrow::checked(side(operand).0.unary(*op), &results))
             }
             Expr::Compare(comparison, left, right) => {
-                let (left, right) = (side(left), side(right));
-                let [first, second] = narrow::rounded_sides([&left.1, &right.1])?;
-                let [left, right] =
-                    [(left.0, first), (right.0, second)].map(|(side, is_rounded)| {
-                        if is_rounded {
-                            narrow::single(side)
-                        } else {
-                            side
-                        }
-                    });
-                Some(left.compare(*comparison, right))
+                narrow::compare(*comparison, [side(left), side(right)])
             }
             _ => None,
         }

@@ -6,14 +6,16 @@
 //! depends on it, and one NumPy operand settles a sum, so this seldom goes far from the root.
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::deep;
+use subproblem_interpreter::{Dialect, deep};
 use subproblem_recurrence::{
     Array, BinaryOp, Builtin, Comparison, Expr, Extremum, Function, FunctionId, Number, ScratchId,
     ScratchOp, Statement, Type,
 };
 
-use super::Mark;
 use super::origins::{Dtypes, Origin, Origins};
+use super::routines::Routine;
+use super::{Mark, narrow};
+use crate::scalar::Scalar;
 
 /// The most expressions that are evaluated for one result.
 const MOST_STEPS: usize = 1 << 25;
@@ -34,6 +36,7 @@ pub struct Witness {
     parameters: Vec<Vec<Origins>>,
     /// What the first function may give.
     result: Origins,
+    dialect: Dialect,
 }
 
 /// A number, and what it may be.
@@ -85,12 +88,17 @@ impl Traced {
         Self::new(number, &Origin::constant(number).into(), &[])
     }
 
+    fn operand(&self) -> (Scalar, Origins) {
+        (self.number.into(), self.origins.clone())
+    }
+
+    fn compare(&self, comparison: Comparison, right: &Self) -> Option<Number> {
+        narrow::compare(comparison, [self.operand(), right.operand()])?.constant()
+    }
+
     /// The first, unless the second beats it.
     fn best(self, extremum: Extremum, next: Self) -> Option<Self> {
-        let beats = match extremum {
-            Extremum::Min => Comparison::Less,
-            Extremum::Max => Comparison::Greater,
-        };
+        let beats = extremum.beats();
         Some(if beats.apply(next.number, self.number)? {
             next
         } else {
@@ -106,6 +114,7 @@ impl Witness {
         arrays: &[Array],
         parameters: Vec<Vec<Origins>>,
         result: Origins,
+        dialect: Dialect,
     ) -> Option<Self> {
         use ScratchOp::{Clear, Get, Length, Push};
         let state = &functions[0].locals[..functions[0].parameters];
@@ -134,6 +143,7 @@ impl Witness {
             arrays: arrays.to_vec(),
             parameters,
             result,
+            dialect,
         })
     }
 
@@ -293,17 +303,14 @@ impl Evaluation<'_, '_> {
                     BinaryOp::Max => left.best(Extremum::Max, right)?,
                     _ => {
                         let origins = left.origins.binary(*op, &right.origins).ok()?;
-                        Traced::new(
-                            op.apply(left.number, right.number)?,
-                            &origins,
-                            &[&left, &right],
-                        )
+                        let number =
+                            narrow::binary(*op, [left.operand(), right.operand()], &origins);
+                        Traced::new(number.constant()?, &origins, &[&left, &right])
                     }
                 }
             }
             Expr::Compare(comparison, left, right) => {
-                let (left, right) = (self.expr(left)?.number, self.expr(right)?.number);
-                Traced::plain(Number::Bool(comparison.apply(left, right)?))
+                Traced::plain(self.expr(left)?.compare(*comparison, &self.expr(right)?)?)
             }
             Expr::And(left, right) | Expr::Or(left, right) => {
                 let left = self.expr(left)?;
@@ -363,9 +370,18 @@ impl Evaluation<'_, '_> {
     fn marked(&mut self, mark: Mark, operand: &Expr) -> Option<Traced> {
         if let (Mark::Comparison, Expr::Compare(comparison, left, right)) = (mark, operand) {
             let (left, right) = (self.expr(left)?, self.expr(right)?);
-            let holds = Number::Bool(comparison.apply(left.number, right.number)?);
+            let holds = left.compare(*comparison, &right)?;
             let origins = Origins::of_comparison([&left.origins, &right.origins]);
             return Some(Traced::new(holds, &origins, &[&left, &right]));
+        }
+        if let (Mark::Routine, Expr::Builtin(Builtin::Elementary(callee), operands)) =
+            (mark, operand)
+        {
+            let each = operands.iter().map(|it| Some(self.expr(it)?.operand()));
+            let (numbers, origins): (Vec<_>, Vec<_>) = each.collect::<Option<_>>()?;
+            let routine = Routine::of(*callee, &origins, self.witness.dialect).ok()?;
+            let (number, origin) = (routine.apply(numbers), Origin::NumPy(routine.dtype));
+            return Some(Traced::new(number.constant()?, &origin.into(), &[]));
         }
         let operand = self.expr(operand)?;
         let of = operand.number.type_of();
@@ -376,6 +392,7 @@ impl Evaluation<'_, '_> {
                 return Some(Traced::plain(Number::Bool(is_plain)));
             }
             Mark::Data(dtypes) => Origins::of_dtypes(dtypes, of),
+            Mark::Signed => return Some(operand),
             Mark::Strong | Mark::Wide => operand.origins.strong(),
             _ => Origins::of_dtypes(Dtypes::PLAIN, of),
         };

@@ -15,7 +15,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Opcode, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
-use subproblem_recurrence::{Expr, Extremum, Function, FunctionId, Recurrence, Type};
+use subproblem_recurrence::{Expr, Extremum, Function, FunctionId, Packed, Recurrence, Type};
 
 use super::machine::{self, Addresses, MAX_OPERANDS, Machine, Operation};
 use super::ranges::{Range, Ranges};
@@ -164,6 +164,30 @@ impl<'a, 'r> Emitter<'a, 'r> {
     fn load_indexed(&mut self, base: Value, index: Value) -> Value {
         let address = self.element(base, index, size_of::<i64>());
         self.load(address, 0)
+    }
+
+    /// The word of a number that is packed in fewer bytes.
+    fn load_narrow(&mut self, base: Value, index: Value, packed: &Packed, of: Type) -> Value {
+        use cranelift_codegen::ir::types::{F32, F64, I16, I32};
+        let address = self.element(base, index, packed.width);
+        let lane = match packed.width {
+            1 => I8,
+            2 => I16,
+            _ if of == Type::INT => I32,
+            _ => F32,
+        };
+        let number = self
+            .builder
+            .ins()
+            .load(lane, MemFlagsData::trusted(), address, 0);
+        if lane == F32 {
+            let double = self.builder.ins().fpromote(F64, number);
+            self.builder.ins().bitcast(I64, MemFlagsData::new(), double)
+        } else if packed.is_signed {
+            self.builder.ins().sextend(I64, number)
+        } else {
+            self.builder.ins().uextend(I64, number)
+        }
     }
 
     fn test(&mut self, condition: IntCC, value: Value, constant: i64) -> Value {

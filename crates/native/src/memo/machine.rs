@@ -3,10 +3,10 @@
 //! A helper never unwinds. It fails by returning zero, and each generated frame then abandons its
 //! state and returns zero too.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use smallvec::SmallVec;
 use subproblem_limits::{Charge, Halt, Limits};
 use subproblem_recurrence::{
     Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, ScratchOp, SequenceTable,
@@ -119,6 +119,7 @@ impl Machine {
     /// The addresses of the parts of this machine, which lives at `this`.
     pub fn addresses(&mut self, this: *mut Self) -> Addresses {
         let start = |array: &Array| match array {
+            _ if let Some(packed) = array.packed() => packed.content().as_ptr() as usize,
             Array::Ints(items) => items.as_ptr() as usize,
             Array::Floats(items) => items.as_ptr() as usize,
         };
@@ -275,10 +276,6 @@ impl Machine {
             return None;
         }
         Some(Number::Int(match (builtin, operands) {
-            (Builtin::Ask(function, _), _) => {
-                // SAFETY: the oracle is borrowed exclusively for as long as the field is set.
-                return unsafe { self.oracle?.as_mut() }(function, operands, sequences);
-            }
             (Builtin::Pack, _) => sequences.pack(operands),
             (Builtin::Intern, _) => sequences.intern(operands),
             (Builtin::Locate, _) => sequences.locate(operands).unwrap_or(-1),
@@ -444,11 +441,19 @@ pub fn scratch_helper(op: ScratchOp) -> Option<*const ()> {
 
 /// Applies an operation to the first `count` operands. Gives zero if it faults.
 pub extern "C" fn apply(machine: &mut Machine, operation: usize, count: usize) -> u64 {
-    let operands: SmallVec<[Number; 8]> = machine.operands[..count]
-        .iter()
-        .map(|&n| n.into())
-        .collect();
-    let result = machine.apply(machine.operations[operation], &operands);
+    let mut numbers = [const { MaybeUninit::uninit() }; MAX_OPERANDS];
+    for (number, &operand) in numbers.iter_mut().zip(&machine.operands[..count]) {
+        number.write(Number::from(operand));
+    }
+    // SAFETY: the loop has written these.
+    let operands = unsafe { numbers[..count].assume_init_ref() };
+    let result = match (machine.operations[operation], machine.oracle) {
+        (Operation::Builtin(Builtin::Ask(function, _)), Some(mut oracle)) => {
+            // SAFETY: the oracle is borrowed exclusively for as long as the field is set.
+            (unsafe { oracle.as_mut() })(function, operands, &machine.sequences)
+        }
+        (operation, _) => machine.apply(operation, operands),
+    };
     let stored = result.map(|result| machine.operands[0] = result.into());
     stored.is_some().into()
 }

@@ -128,7 +128,6 @@ impl<'a, D: Domain> Evaluator<'a, D> {
             Node::Load(array, offset) => match &self.arrays[array.0] {
                 Array::Ints(values) => values
                     .get(usize::try_from(self.word(offset)?).ok()?)
-                    .copied()
                     .map(D::int),
                 Array::Floats(_) => Some(D::float()),
             },

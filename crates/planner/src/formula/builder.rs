@@ -124,7 +124,10 @@ impl Formula {
         if formula.rounds_a_cell() {
             return Err(Construct::IntegerOperationOnFloat.into());
         }
-        let sees_sign = |node: &Node| matches!(node, Node::Apply(Elementary::Atan2, _));
+        let sees_sign = |node: &Node| {
+            matches!(node, Node::Apply(Elementary::Atan2 | Elementary::Foreign, operands)
+                if formula.nodes[operands[1]].number().is_none_or(|x| x <= 0.0))
+        };
         if formula.has_loose_zeros && formula.nodes.iter().any(sees_sign) {
             return Err(Construct::MixedProduct.into());
         }

@@ -1,6 +1,6 @@
 //! Constructors that fold constants and give each idiom one spelling.
 
-use subproblem_recurrence::{Array, ArrayId};
+use subproblem_recurrence::{Array, ArrayId, Number};
 
 use super::builder::Builder;
 use super::{Node, NodeId, Op};
@@ -154,9 +154,9 @@ impl Builder<'_> {
             .formula
             .int(offset)
             .and_then(|offset| usize::try_from(offset).ok());
-        match (data, at) {
-            (Array::Ints(values), Some(at)) if at < values.len() => self.int(values[at]),
-            (Array::Floats(values), Some(at)) if at < values.len() => self.float(values[at]),
+        match at.and_then(|at| data.get(at)) {
+            Some(Number::Int(value)) => self.int(value),
+            Some(Number::Float(value)) => self.float(value),
             _ => self.evaluate(Node::Load(array, offset), matches!(data, Array::Ints(_))),
         }
     }

@@ -55,16 +55,11 @@ impl<'a> Data<'a> {
             .borrow_mut()
             .entry((array, step, first))
             .or_insert_with(|| {
-                let elements = || {
-                    values
-                        .iter()
-                        .zip(0i64..)
-                        .skip(first as usize)
-                        .step_by(step as usize)
-                };
-                let values = span(elements().map(|(&value, _)| value));
+                let read = values.reader();
+                let offsets = (first as usize..values.len()).step_by(step as usize);
+                let values = span(offsets.clone().map(&read));
                 // A lead that saturated is too large to be kept.
-                let leads = span(elements().map(|(&value, offset)| value.saturating_sub(offset)));
+                let leads = span(offsets.map(|offset| read(offset).saturating_sub(offset as i64)));
                 Column {
                     values,
                     leads: if leads.magnitude() < 1 << 40 {

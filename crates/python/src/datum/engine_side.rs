@@ -116,8 +116,11 @@ impl<'a> Import<'a> {
 /// The most numbers of an array that are remembered, so that equal ones can be one object.
 const MOST_SHARED: usize = 1 << 16;
 
+/// An array with more numbers stays packed for the interpreter too, and explanations don't show them.
+const MOST_LISTED: usize = 1 << 20;
+
 impl Array {
-    /// Compiled code reads the numbers where they lie. The interpreter needs lists, whose typed
+    /// Compiled code reads the numbers where they lie. The interpreter gets lists, whose typed
     /// numbers are `shared`.
     fn rows(
         &self,
@@ -136,7 +139,13 @@ impl Array {
             return Value::array(dtype, rows.collect());
         }
         let bytes = self.bytes.clone();
-        let row = PackedRow { dtype, bytes, part };
+        let is_typed = types == NumPyTypes::Floats && types.keeps(dtype);
+        let row = PackedRow {
+            dtype,
+            bytes,
+            part,
+            is_typed,
+        };
         let typed = |item| match item {
             Value::Float(number) if types.keeps(dtype) => {
                 if shared.len() > MOST_SHARED {
@@ -149,6 +158,7 @@ impl Array {
         };
         match types {
             NumPyTypes::All => row.into(),
+            _ if self.shape.iter().product::<usize>() > MOST_LISTED => row.into(),
             _ => Value::array(dtype, row.items().map(typed).collect()),
         }
     }

@@ -36,10 +36,7 @@ pub fn parts<'py>(table: &Bound<'py, PyAny>) -> PyResult<(bool, Vec<Column<'py>>
     let (ndarray, mut arrays) = (py.import("numpy")?.getattr("ndarray")?, Vec::new());
     for (name, column) in columns {
         let array = column.getattr("values")?;
-        if array.is_exact_instance(&ndarray)
-            && super::python_side::dtype_of(&array).is_ok()
-            && !column.getattr("hasnans")?.is_truthy()?
-        {
+        if array.is_exact_instance(&ndarray) && super::python_side::dtype_of(&array).is_ok() {
             arrays.push((name, array));
         }
     }
@@ -65,7 +62,7 @@ pub fn watch_pandas<'py>(
     };
     let arrays: Vec<_> = parts(value)?.1.into_iter().map(|column| column.1).collect();
     if arrays.is_empty() {
-        let reason = format!("it reads a `{name}` with missing values or without numbers");
+        let reason = format!("it reads a `{name}` that has no column of NumPy's numbers");
         return Err(UnsupportedError::new_err(reason));
     }
     let costs = arrays

@@ -11,7 +11,7 @@ use pyo3::types::{
     PyString, PyTuple,
 };
 use pyo3::{IntoPyObjectExt, intern};
-use subproblem_interpreter::{Dtype, Pandas, Range};
+use subproblem_interpreter::{Dtype, Pandas, Range, SharedBytes};
 
 use super::{Array, DEEPEST, Datum};
 
@@ -31,6 +31,8 @@ pub struct Reader<'py> {
     items: usize,
     /// Whether it has read a `float32`.
     pub has_singles: bool,
+    /// The bytes of each array that it has read.
+    pub arrays: Vec<Arc<SharedBytes>>,
 }
 
 impl<'py> Reader<'py> {
@@ -42,6 +44,7 @@ impl<'py> Reader<'py> {
             numbers: program.getattr(intern!(py, "twin_numbers"))?.cast_into()?,
             items: 0,
             has_singles: false,
+            arrays: Vec::new(),
         })
     }
 
@@ -204,10 +207,12 @@ impl<'py> Reader<'py> {
             Some(base) => base,
             None => array.call_method0("tobytes")?.cast_into()?,
         };
+        let bytes = SharedBytes::new(PyBackedBytes::from(bytes));
+        self.arrays.push(Arc::clone(&bytes));
         Ok(Datum::Array(Box::new(Array {
             dtype,
             shape,
-            bytes: Arc::new(PyBackedBytes::from(bytes)),
+            bytes,
         })))
     }
 }

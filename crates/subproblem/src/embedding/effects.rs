@@ -11,9 +11,8 @@ use subproblem_lowering::Interface;
 use subproblem_syntax::{BinaryOp, Expr, ExprKind, Node, Place, Stmt, StmtKind, TargetKind};
 
 /// Builtins that change no argument.
-const HARMLESS: [&str; 10] = [
-    "abs", "all", "any", "float", "int", "len", "max", "min", "range", "sum",
-];
+const HARMLESS: &str = "abs all any bin bool chr divmod enumerate float int len max min ord pow range \
+    reversed round sorted str sum tuple zip";
 
 /// Whether any function of the program may have a side effect where lowering did not reach.
 pub fn may_hide_effect(program: &[Rc<Function>], lowered: &Interface) -> bool {
@@ -70,11 +69,12 @@ fn is_harmless(callee: &Expr, function: &Function, program: &[Rc<Function>]) -> 
                 Some(Value::Function(_)) => true,
                 Some(Value::Builtin(builtin)) => {
                     let name = builtins::qualified_name(builtin);
-                    HARMLESS.contains(&&*name) || name.starts_with("math.")
+                    HARMLESS.split(' ').any(|own| own == name) || name.starts_with("math.")
                 }
                 _ => false,
             }
         }
+        ExprKind::Attribute(_, name) if &**name == "count" => true,
         ExprKind::Attribute(_, name) => {
             let is_builtin = |container| builtins::method(&container, name).is_some();
             let containers = [Value::list(Vec::new()), Value::dict(Default::default())];

@@ -10,7 +10,8 @@ use subproblem_interpreter::{self as vm, Args, Function, Interpreter, Reason, Ty
 use subproblem_lowering::{Cause, Ending, NumPyTrap, Refusal, lower};
 
 use super::effects::may_hide_effect;
-use crate::compiler::{Native, NativeCompiler, Setback};
+use crate::compiler::{Native, NativeCompiler, Roster, Setback};
+use crate::guide::NativeGuide;
 use crate::{Options, Report};
 
 /// Builtins and methods that are refused for what they do, and not for want of compiled code. A name
@@ -23,6 +24,8 @@ const EFFECTS: &str = "print input open exit quit append extend insert pop remov
 pub struct Solver {
     compiler: NativeCompiler,
     compiled: Vec<Native>,
+    /// Whether code that is compiled from now on notes what it reads of NumPy's arrays.
+    pub notes_reads: bool,
 }
 
 /// Why a call has no answer.
@@ -59,6 +62,7 @@ impl Solver {
         Self {
             compiler: NativeCompiler::new(options),
             compiled: Vec::new(),
+            notes_reads: false,
         }
     }
 
@@ -133,6 +137,33 @@ impl Solver {
         Ok(Err(rejection))
     }
 
+    /// Gives `enter` the function, the arguments and the result of each state that some calls reach,
+    /// callees first. It says whether that was all of them, within a budget of work, and whether those
+    /// arguments are the keys that Python would have.
+    pub fn replay(
+        vm: &Interpreter,
+        (function, calls): (&Rc<Function>, &[Vec<Value>]),
+        budget: u64,
+        mut enter: impl FnMut(&Rc<Function>, &[Value], &Value),
+    ) -> vm::Result<bool> {
+        let slots = function.definition().parameters.slots();
+        if calls.is_empty() || calls.iter().any(|call| call.len() != slots) {
+            return Ok(false);
+        }
+        let lowered = vm::deep(|| lower(function, calls, Ending::Fault));
+        if !lowered.is_ok_and(|(_, interface)| interface.states_are_keys()) {
+            return Ok(false);
+        }
+        let roots = calls.iter().map(|call| (Rc::clone(function), call.clone()));
+        let guide = NativeGuide::new(Roster::default(), vm.limits().clone());
+        let values = guide.tabulate_to(
+            (Ending::Fault, Some(budget)),
+            &roots.collect::<Vec<_>>(),
+            &mut |account| enter(&account.function, &account.slots, &account.value),
+        );
+        Ok(values?.is_some())
+    }
+
     fn code_for(
         &mut self,
         vm: &Interpreter,
@@ -148,7 +179,7 @@ impl Solver {
                 arguments: &slots,
                 limits: vm.limits(),
             };
-            let code = self.compiler.compile_native(&offer);
+            let code = self.compiler.compile_native(&offer, self.notes_reads);
             (self.compiled).push(code.map_err(|reason| Rejection::of(vm, &reason))?);
         }
         let position = known.unwrap_or(self.compiled.len() - 1);

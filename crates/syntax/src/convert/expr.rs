@@ -107,7 +107,7 @@ impl Converter<'_> {
                 ExprKind::YieldFrom(self.boxed(&e.value)?)
             }
             E::Await(_) => return Err(Error::unsupported("`await`", span)),
-            E::Slice(_) => return Err(Error::unsupported("a slice within a tuple", span)),
+            E::Slice(_) => self.index(expr)?.kind,
             E::Starred(_) => return Err(Error::invalid("can't use starred expression here", span)),
             E::TString(_) | E::IpyEscapeCommand(_) => {
                 return Err(Error::invalid("invalid syntax", span));

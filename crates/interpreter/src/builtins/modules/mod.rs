@@ -16,6 +16,7 @@ pub(crate) mod numpy;
 mod operator;
 mod real;
 pub(super) mod record;
+pub mod routines;
 mod statistics;
 pub(super) mod system;
 mod time;

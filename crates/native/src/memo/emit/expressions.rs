@@ -94,6 +94,11 @@ impl Emitter<'_, '_> {
                     self.fault_if(is_outside);
                 }
                 let base = self.address(self.shared.addresses.arrays[array.0]);
+                let packed = self.shared.recurrence.arrays[array.0].packed();
+                if let Some(packed) = packed.filter(|packed| packed.width < size_of::<i64>()) {
+                    let bits = self.load_narrow(base, offset, packed, self.type_of(expr));
+                    return self.plain(self.type_of(expr), bits);
+                }
                 let address = self.element(base, offset, size_of::<i64>());
                 if self.type_of(expr) == Type::FLOAT {
                     return self.load_float(Type::FLOAT, address);
