@@ -41,7 +41,8 @@ struct Object {
     buffer: Vec<u8>,
     /// The bytes before the first cell: its stagger, and items that were removed from the front.
     front: usize,
-    keys: Keys,
+    /// Boxed, since most objects are the rows of a table, and have none.
+    keys: Option<Box<Keys>>,
     is_free: bool,
 }
 
@@ -121,7 +122,7 @@ impl Heap {
                 class,
                 buffer: Vec::new(),
                 front: 0,
-                keys: Keys::default(),
+                keys: None,
                 is_free: false,
             });
             self.headers.push(Header::default());
@@ -185,26 +186,25 @@ impl Heap {
 
     /// The keys of a map, in the order of its items.
     pub fn keys(&self, handle: usize) -> impl Iterator<Item = i64> {
-        self.objects[handle].keys.as_slice().iter().copied()
+        self.objects[handle].keys().iter().copied()
     }
 
     /// The position of a key in a map.
     #[inline]
     pub fn find(&self, handle: usize, key: i64) -> Option<usize> {
-        self.objects.get(handle)?.keys.find(key)
+        self.objects.get(handle)?.keys.as_ref()?.find(key)
     }
 
     /// The key at a position in a map.
     #[inline]
     pub fn key(&self, handle: usize, position: usize) -> Option<i64> {
-        let keys = self.objects.get(handle)?.keys.as_slice();
-        keys.get(position).copied()
+        self.objects.get(handle)?.keys().get(position).copied()
     }
 
     /// The position of a key in a map, which is added if it is new. Its item is left to the caller.
     #[inline]
     pub fn enter(&mut self, handle: usize, key: i64) -> Option<usize> {
-        let keys = &mut self.objects.get_mut(handle)?.keys;
+        let keys = self.objects.get_mut(handle)?.keys.get_or_insert_default();
         let count = keys.as_slice().len();
         let position = keys.enter(key)?;
         if position == count {
@@ -248,7 +248,7 @@ impl Heap {
             }
             Builtin::Copy(_) => self.copy(handle, index(1)?, index(2)?, index(3)?)?,
             Builtin::Object(_, ScratchOp::Remove) => self.remove(handle, index(1)?)?,
-            Builtin::Object(_, ScratchOp::Clear) if self.keys(handle).next().is_none() => {
+            Builtin::Object(_, ScratchOp::Clear) if self.objects[handle].keys.is_none() => {
                 self.publish(handle, 0);
             }
             Builtin::Object(_, op @ (ScratchOp::Sort | ScratchOp::Reverse)) => {
@@ -289,7 +289,7 @@ impl Heap {
                 if object.buffer.len() > KEPT_BUFFER {
                     object.buffer = Vec::new();
                 }
-                (object.keys, object.front, object.is_free) = (Keys::default(), 0, true);
+                (object.keys, object.front, object.is_free) = (None, 0, true);
                 self.bytes += object.bytes();
                 self.headers[handle] = Header::default();
                 self.free.push(handle);
@@ -377,7 +377,7 @@ impl Heap {
     fn remove(&mut self, handle: usize, position: usize) -> Option<()> {
         let length = self.length(handle);
         let object = &mut self.objects[handle];
-        if position >= length || !object.keys.as_slice().is_empty() {
+        if position >= length || object.keys.is_some() {
             return None;
         }
         let size = object.class.format.bytes();
@@ -392,7 +392,12 @@ impl Heap {
 }
 
 impl Object {
+    #[inline]
+    fn keys(&self) -> &[i64] {
+        self.keys.as_ref().map_or(&[], |keys| keys.as_slice())
+    }
+
     fn bytes(&self) -> usize {
-        self.buffer.len() + self.keys.as_slice().len() * KEY_BYTES
+        self.buffer.len() + self.keys().len() * KEY_BYTES
     }
 }

@@ -102,19 +102,6 @@ impl Value {
         Self::Tuple(Rc::new(items.into_iter().collect()))
     }
 
-    /// `clone`, with the commonest items of a long list tested for first and in line.
-    #[inline(always)]
-    pub(crate) fn share(&self) -> Self {
-        if let Self::Str(text) = self {
-            Self::Str(Rc::clone(text))
-        } else if let Self::Int(number) = self {
-            Self::Int(*number)
-        } else {
-            std::hint::cold_path();
-            self.clone()
-        }
-    }
-
     /// A new list.
     pub fn list(items: Vec<Self>) -> Self {
         Self::List(Rc::new(Tracked::new(items)))
@@ -193,7 +180,7 @@ impl Value {
         Some(match self {
             Self::Str(text) | Self::Bytes(text) => text.len(),
             Self::Tuple(items) => items.len(),
-            Self::List(items) => items.borrow().len(),
+            Self::List(items) => items.length(),
             Self::Dict(dict) => dict.borrow().table.len(),
             Self::View(view) => view.dict.borrow().table.len(),
             Self::Set(set) | Self::FrozenSet(set) => set.borrow().len(),

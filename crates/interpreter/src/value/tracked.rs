@@ -3,10 +3,13 @@
 //! Everything that a program can change is a [`Tracked`]. That one fact gives an O(1) test of
 //! "has the data changed", an exact test of purity, and snapshots that copy only on write.
 
+mod deferred;
+
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::mem;
 use std::rc::{Rc, Weak};
 
+use self::deferred::Deferred;
 use super::Dtype;
 use crate::stack::deep;
 
@@ -38,6 +41,9 @@ pub struct Tracked<T: Clone + Default> {
     content: RefCell<T>,
     changed: Cell<Moment>,
     watchers: Cell<Option<Box<Watcher<T>>>>,
+    /// What stands for the content until that is first read.
+    deferred: Cell<Option<Rc<Deferred<T>>>>,
+    is_deferred: Cell<bool>,
     /// For a list that stands for a NumPy array, the type of the numbers at its last axis.
     pub(super) dtype: Option<Dtype>,
 }
@@ -59,7 +65,8 @@ pub(crate) struct Alarm {
 struct Backup<T: Clone + Default> {
     target: Weak<Tracked<T>>,
     old: RefCell<Option<T>>,
-    alarm: Rc<Alarm>,
+    /// With none, the data is always copied, and nobody is told.
+    alarm: Option<Rc<Alarm>>,
 }
 
 /// One watched piece of data. Dropping it ends the watch.
@@ -79,10 +86,24 @@ impl<T: Clone + Default> Watched for Backup<T> {
 impl<T: Clone + Default + 'static> Tracked<T> {
     /// Rings `alarm` at the next change, for as long as the result is kept.
     pub(crate) fn watch(self: &Rc<Self>, alarm: &Rc<Alarm>) -> Rc<dyn Watched> {
+        self.back_up(Some(Rc::clone(alarm)))
+    }
+}
+
+impl<T: Clone + Default> Tracked<T> {
+    /// A backup that gets the present content at the next change. Callers share it.
+    fn preserve(self: &Rc<Self>) -> Rc<Backup<T>> {
+        let watchers = self.watchers.take();
+        let latest = watchers.as_ref().and_then(|first| first.backup.upgrade());
+        self.watchers.set(watchers);
+        (latest.filter(|backup| backup.alarm.is_none())).unwrap_or_else(|| self.back_up(None))
+    }
+
+    fn back_up(self: &Rc<Self>, alarm: Option<Rc<Alarm>>) -> Rc<Backup<T>> {
         let backup = Rc::new(Backup {
             target: Rc::downgrade(self),
             old: RefCell::new(None),
-            alarm: Rc::clone(alarm),
+            alarm,
         });
         let mut next = self.watchers.take();
         while let Some(ended) = next.take_if(|watcher| watcher.backup.strong_count() == 0) {
@@ -94,15 +115,15 @@ impl<T: Clone + Default + 'static> Tracked<T> {
         })));
         backup
     }
-}
 
-impl<T: Clone + Default> Tracked<T> {
     /// Wraps new data.
     pub fn new(content: T) -> Self {
         Self {
             content: RefCell::new(content),
             changed: Cell::default(),
             watchers: Cell::new(None),
+            deferred: Cell::new(None),
+            is_deferred: Cell::new(false),
             dtype: None,
         }
     }
@@ -110,12 +131,18 @@ impl<T: Clone + Default> Tracked<T> {
     /// Reads the data.
     #[inline]
     pub fn borrow(&self) -> Ref<'_, T> {
+        if self.is_deferred.get() {
+            self.make();
+        }
         self.content.borrow()
     }
 
     /// Changes the data. It counts as a change even if nothing is written.
     #[inline]
     pub fn borrow_mut(&self) -> RefMut<'_, T> {
+        if self.is_deferred.get() {
+            self.make();
+        }
         self.changed.set(Moment(CLOCK.get()));
         if let Some(watchers) = self.watchers.take() {
             self.notify(watchers);
@@ -128,13 +155,23 @@ impl<T: Clone + Default> Tracked<T> {
     }
 
     #[cold]
+    fn make(&self) {
+        self.is_deferred.set(false);
+        if let Some(recipe) = self.deferred.take() {
+            self.content.replace((recipe.make)(recipe));
+        }
+    }
+
+    #[cold]
     fn notify(&self, first: Box<Watcher<T>>) {
         let mut next = Some(first);
         while let Some(watcher) = next {
             if let Some(backup) = watcher.backup.upgrade() {
-                backup.alarm.rang.set(true);
-                ALARMS.set(ALARMS.get() + 1);
-                if backup.alarm.keeps_copies.get() {
+                if let Some(alarm) = &backup.alarm {
+                    alarm.rang.set(true);
+                    ALARMS.set(ALARMS.get() + 1);
+                }
+                if (backup.alarm.as_ref()).is_none_or(|alarm| alarm.keeps_copies.get()) {
                     backup.old.replace(Some(self.borrow().clone()));
                 }
             }
@@ -149,6 +186,6 @@ impl<T: Clone + Default> Drop for Tracked<T> {
         while let Some(watcher) = next {
             next = watcher.next;
         }
-        deep(|| drop(mem::take(self.content.get_mut())));
+        deep(|| drop((mem::take(self.content.get_mut()), self.deferred.take())));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::deque;
 use crate::builtins::for_each;
-use crate::{Args, Builtin, Error, Interpreter, Result, Slice, Value, width};
+use crate::{Args, Builtin, Error, Interpreter, List, Result, Slice, Value, width};
 
 pub static METHODS: &[Builtin] = table! {
     "count"(2..=2) => count,
@@ -40,13 +40,10 @@ pub fn concatenate(vm: &mut Interpreter, left: &Value, right: &Value) -> Result<
     vm.reserve(length, size_of::<Value>())?;
     Ok(match (left, right) {
         (Value::Tuple(a), Value::Tuple(b)) => Value::tuple(a.iter().chain(b.iter()).cloned()),
-        (Value::List(a), Value::List(b)) => {
-            let mut items = Vec::with_capacity(length);
-            for part in [a, b] {
-                items.extend(part.borrow().iter().map(Value::share));
-            }
-            Value::list(items)
-        }
+        (Value::List(a), Value::List(b)) => match List::deferred_sum(a, b) {
+            Some(sum) => Value::List(sum.into()),
+            None => Value::list([&a.borrow()[..], &b.borrow()[..]].concat()),
+        },
         _ => like(left, [vm.collect(left)?, vm.collect(right)?].concat()),
     })
 }
