@@ -51,4 +51,12 @@ pub trait Guide {
     /// The account of one state, from the values that compiled code already has for its callees.
     /// There is none for a state that has been probed before.
     fn probe(&mut self, function: &Rc<Function>, slots: &[Value]) -> Result<Option<&Account>>;
+
+    /// The loop variables in the first round that gives a state its value, as in an [`Account`].
+    fn winner(
+        &mut self,
+        function: &Rc<Function>,
+        slots: &[Value],
+        value: &Value,
+    ) -> Result<Option<Vec<Value>>>;
 }

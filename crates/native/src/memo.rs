@@ -150,6 +150,11 @@ impl Memo {
         word::decode(word, self.result).ok_or_else(|| machine.take_stop())
     }
 
+    /// Forgets every state.
+    pub fn forget(&mut self) -> Result<(), Halt> {
+        self.machine.get_mut().forget()
+    }
+
     /// The number of states held for all the functions.
     pub fn states(&self) -> u64 {
         self.machine.get().memos.iter().map(|memo| memo.len()).sum()

@@ -9,6 +9,7 @@
 //!
 //! **The guarantee** is only that the new code gives the values and makes the calls of the old.
 
+mod cut;
 mod expressions;
 mod plain;
 mod statements;
@@ -16,6 +17,7 @@ mod tags;
 
 use std::ops::Range;
 
+pub use self::cut::{ROUNDS, cut_loops};
 use self::statements::Rewriter;
 use crate::{Builtin, Comparison, Expr, Function, FunctionId, Local, Number};
 use crate::{Recurrence, Statement, Type, Variable};

@@ -8,10 +8,15 @@ use subproblem_interpreter::{self as vm, Function, Value};
 use subproblem_limits::Limits;
 use subproblem_lowering::{Decoder, Ending, Interface, lower_with_loop_variables};
 use subproblem_native::{Memo, Stop};
-use subproblem_recurrence::provenance::{self, CALLEE, FROM_CALL, Layout, UNSURE};
+use subproblem_recurrence::provenance::{self, CALLEE, FROM_CALL, Layout, ROUNDS, UNSURE};
 use subproblem_recurrence::{FunctionId, Number, Sequences};
 
 use crate::compiler::{Native, Roster};
+
+/// The rounds in which a winner is sought first, the factor by which those grow, and the most.
+const FIRST_ROUNDS: i64 = 64;
+const GROWTH: i64 = 4;
+const MOST_ROUNDS: i64 = 1 << 40;
 
 pub(crate) struct NativeGuide {
     roster: Roster,
@@ -25,6 +30,8 @@ struct Probe {
     memo: Memo,
     interface: Interface,
     reader: Reader,
+    /// Whether its loops ask how many rounds they may have.
+    is_cut: bool,
 }
 
 /// Turns the reports of one function into accounts.
@@ -108,7 +115,7 @@ impl NativeGuide {
         }
     }
 
-    fn compile_probe(&self, function: &Rc<Function>) -> Option<Probe> {
+    fn compile_probe(&self, function: &Rc<Function>, is_cut: bool) -> Option<Probe> {
         let native = self.roster.find(function)?;
         let (roots, ending) = native.borrow().lowered_for();
         let lowered = vm::deep(|| lower_with_loop_variables(function, &roots, ending));
@@ -119,7 +126,11 @@ impl NativeGuide {
         let places: Vec<_> = (interface.loop_variables().map(|it| it.2.clone())).collect();
         let layout = provenance::probe(&mut recurrence, &places);
         (layout.has_signature && !layout.calls.is_empty()).then_some(())?;
+        if is_cut {
+            provenance::cut_loops(&mut recurrence.functions[0].body);
+        }
         Some(Probe {
+            is_cut,
             native,
             memo: Memo::new(&recurrence, &self.limits).ok()?,
             reader: Reader::new(&interface, 0, layout),
@@ -199,17 +210,58 @@ impl Guide for NativeGuide {
     }
 
     fn probe(&mut self, function: &Rc<Function>, slots: &[Value]) -> vm::Result<Option<&Account>> {
-        let is_own = |probe: &Probe| Rc::ptr_eq(&probe.reader.account.function, function);
-        self.probe = (self.probe.take().filter(is_own)).or_else(|| self.compile_probe(function));
+        self.probe_within(function, slots, None)
+    }
+
+    fn winner(
+        &mut self,
+        function: &Rc<Function>,
+        slots: &[Value],
+        value: &Value,
+    ) -> vm::Result<Option<Vec<Value>>> {
+        let mut rounds = FIRST_ROUNDS;
+        while rounds <= MOST_ROUNDS {
+            let account = self.probe_within(function, slots, Some(rounds))?;
+            if let Some(account) = account.filter(|account| account.value.same_key(value)) {
+                let variables = account.variables.iter();
+                return Ok(Some(variables.map(|(_, value)| value.clone()).collect()));
+            }
+            if self.probe.is_none() {
+                break;
+            }
+            rounds *= GROWTH;
+        }
+        Ok(None)
+    }
+}
+
+impl NativeGuide {
+    /// As [`Guide::probe`]. Given the most rounds for a loop, it probes a state as often as asked.
+    fn probe_within(
+        &mut self,
+        function: &Rc<Function>,
+        slots: &[Value],
+        rounds: Option<i64>,
+    ) -> vm::Result<Option<&Account>> {
+        let is_cut = rounds.is_some();
+        let is_own = |probe: &Probe| {
+            Rc::ptr_eq(&probe.reader.account.function, function) && probe.is_cut == is_cut
+        };
+        let kept = self.probe.take().filter(is_own);
+        self.probe = kept.or_else(|| self.compile_probe(function, is_cut));
         let Some(Probe {
             native,
             memo,
             interface,
             reader,
+            ..
         }) = &mut self.probe
         else {
             return Ok(None);
         };
+        if is_cut {
+            memo.forget()?;
+        }
         let mut arguments = Vec::new();
         if (interface.arguments(slots, memo.sequences(), &mut arguments)).is_none() {
             return Ok(None);
@@ -217,7 +269,9 @@ impl Guide for NativeGuide {
         let (mut native, mut has_reported) = (native.borrow_mut(), false);
         let mut value_of = native.runner().callees_of(&arguments);
         let result = memo.call_in_place(&arguments, &mut |function, words, sequences| {
-            if function != CALLEE {
+            if function == ROUNDS {
+                return rounds.map(Number::Int);
+            } else if function != CALLEE {
                 has_reported = true;
                 return (reader.read(interface, words, sequences)).map(|()| Number::Int(0));
             }

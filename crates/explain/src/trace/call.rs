@@ -63,10 +63,16 @@ impl<'a> Walker<'a> {
                     ExprKind::Generator(function, iterable)
                         if super::builtins::consumes(&callee, call, at) =>
                     {
-                        operands.generator = Some(self.generator(function, iterable)?);
+                        operands.generator = Some(self.generator(function, iterable, span)?);
                         operands.positional.push(Tagged::default());
                     }
-                    _ => operands.positional.push(self.expr(argument.value())?),
+                    _ => match self.take_generator(argument.value()) {
+                        Some(generator) => {
+                            operands.generator = Some(generator);
+                            operands.positional.push(Tagged::default());
+                        }
+                        None => operands.positional.push(self.expr(argument.value())?),
+                    },
                 },
             }
         }

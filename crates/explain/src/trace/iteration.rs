@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use subproblem_interpreter::{Frame, Iter, Result, Value};
+use subproblem_interpreter::{Frame, Interpreter, Iter, Result, Value};
 use subproblem_syntax::{
     Clause, Collection, Comprehension, Expr, ExprKind, Function, Outer, Place, Reducer, Reduction,
     Span, Stmt, StmtKind, Target, TargetKind,
@@ -21,7 +22,25 @@ pub struct Items {
     known: VecDeque<Tagged>,
     source: Tagged,
     taken: usize,
+    /// The most that are taken.
+    limit: usize,
     span: Span,
+}
+
+/// Which rounds of a state's outermost loops are run.
+pub struct Cut {
+    /// The loops that it applies to.
+    pub loops: Rc<[Span]>,
+    pub rounds: Rounds,
+    /// Whether the state's value is a count, of which those rounds give only a part.
+    pub is_count: bool,
+    pub has_skipped: bool,
+}
+
+pub enum Rounds {
+    First(usize),
+    /// Those whose items are among these.
+    Only(Vec<Value>),
 }
 
 /// A generator expression that has yet to start.
@@ -30,6 +49,17 @@ pub struct Generator<'a> {
     frame: Frame,
     tags: Tags,
     outermost: Items,
+}
+
+impl Generator<'_> {
+    /// The same generator, for the interpreter to run.
+    pub fn untraced(&self, vm: &mut Interpreter) -> Result<Value> {
+        let function = Value::Function(Rc::clone(self.frame.function()));
+        vm.call(
+            &function,
+            std::slice::from_ref(&self.outermost.source.value),
+        )
+    }
 }
 
 pub type Round = Result<ControlFlow<()>>;
@@ -92,8 +122,31 @@ impl<'a> Walker<'a> {
     }
 
     pub fn items(&mut self, iterable: &'a Expr) -> Result<Items> {
+        self.items_for(iterable, iterable.span)
+    }
+
+    /// The items of a loop that runs at `site`.
+    fn items_for(&mut self, iterable: &'a Expr, site: Span) -> Result<Items> {
         let source = self.expr(iterable)?;
-        self.items_of(source, iterable.span)
+        let mut items = self.items_of(source, iterable.span)?;
+        let is_outermost = self.tracer.activation().terms.passes.current.is_none();
+        let applies = |cut: &&mut Cut| cut.loops.iter().any(|own| own.contains(site));
+        let mut cut = self.tracer.cut.borrow_mut();
+        if let Some(cut) = cut.as_mut().filter(|_| is_outermost).filter(applies) {
+            match (&cut.rounds, &items.source.value) {
+                (&Rounds::First(limit), _) => items.limit = limit,
+                (Rounds::Only(chosen), Value::Range(range)) => {
+                    let is_round =
+                        |item: &&Value| item.as_int().is_some_and(|int| range.contains(int));
+                    items.iterator = self
+                        .vm
+                        .iterate(&Value::tuple(chosen.iter().filter(is_round).cloned()))?;
+                    cut.has_skipped = true;
+                }
+                (Rounds::Only(_), _) => items.limit = 0,
+            }
+        }
+        Ok(items)
     }
 
     pub(super) fn items_of(&mut self, source: Tagged, span: Span) -> Result<Items> {
@@ -102,6 +155,7 @@ impl<'a> Walker<'a> {
             known: self.elements(&source, span).into(),
             source,
             taken: 0,
+            limit: usize::MAX,
             span,
         })
     }
@@ -111,6 +165,10 @@ impl<'a> Walker<'a> {
         let Some(value) = items.iterator.next(self.vm)? else {
             return Ok(None);
         };
+        if items.taken == items.limit {
+            (self.tracer.cut.borrow_mut().iter_mut()).for_each(|cut| cut.has_skipped = true);
+            return Ok(None);
+        }
         items.taken += 1;
         let at = (items.known.iter()).position(|known| is_same_item(&known.value, &value));
         if let Some(known) = at.and_then(|at| items.known.remove(at)) {
@@ -233,8 +291,9 @@ impl<'a> Walker<'a> {
         &mut self,
         function: &'a Arc<Function>,
         iterable: &'a Expr,
+        consumer: Span,
     ) -> Result<Generator<'a>> {
-        let outermost = self.items(iterable)?;
+        let outermost = self.items_for(iterable, consumer)?;
         let closure = self.tracer.closure_of(function);
         let Value::Function(closure) = self.vm.eval(&mut self.frame, &closure)? else {
             unreachable!("a lambda evaluates to a function");

@@ -10,6 +10,7 @@ mod expression;
 mod form;
 mod iteration;
 mod meaning;
+mod named_generator;
 mod naming;
 mod recorder;
 mod shape;
@@ -40,6 +41,7 @@ pub use ways::Gap;
 use crate::equation::{Head, Reading, Recurrence, returns_value};
 use crate::model::{Combine, StateId};
 use containers::{Container, cell};
+use iteration::Cut;
 use naming::Usages;
 use recorder::Traced;
 use shape::{Shape, Shaper};
@@ -101,6 +103,8 @@ pub struct Tracer {
     traced: RefCell<Option<Traced>>,
     /// The results that were put into containers, which may be memos kept by the callers.
     remembered: RefCell<FxHashMap<(usize, u64), (Value, StateId)>>,
+    /// The rounds that may be skipped in the state that is being expanded.
+    cut: RefCell<Option<Cut>>,
     /// The tables, at [`Depth::Cells`].
     ledger: RefCell<Option<Ledger>>,
     usages: RefCell<FxHashMap<FunctionId, Rc<Usages>>>,
@@ -124,6 +128,7 @@ impl Tracer {
             depth,
             is_script,
             keeps_losers: listing == Listing::Best,
+            cut: RefCell::default(),
             ledger: RefCell::default(),
             usages: RefCell::default(),
             closures: RefCell::default(),
@@ -165,7 +170,7 @@ impl Tracer {
         }
         let mut recorder = self.recorder.borrow_mut();
         let roots = &drivers.terms.calls;
-        if (1..MOST_ROOTS_FOLLOWED).contains(&roots.len()) {
+        if !roots.is_empty() && recorder.roots_missed == 0 {
             let recurrence = recorder.node(roots[0]).recurrence;
             let manner = recorder.manner(vm, recurrence);
             let shaper = Shaper::new(&drivers.terms, vm.sources(), manner, self.keeps_losers);
@@ -378,8 +383,13 @@ impl Tracer {
         };
         let mut recorder = self.recorder.borrow_mut();
         // A memo that now holds the state says nothing of how it was solved.
-        let agrees = recorder.has_value(vm, state, &value)
-            && (self.depth != Depth::Drivers || !traced.is_recalled());
+        let is_part =
+            (self.cut.borrow().as_ref()).is_some_and(|cut| cut.is_count && cut.has_skipped);
+        let has_value = match is_part {
+            true => term::is_true(&value),
+            false => recorder.has_value(vm, state, &value),
+        };
+        let agrees = has_value && (self.depth != Depth::Drivers || !traced.is_recalled());
         if agrees {
             recorder.fill(state, traced);
         }

@@ -14,6 +14,7 @@ use subproblem_syntax::{
 
 use super::Tracer;
 use super::choices::{Attempt, Contest};
+use super::iteration::Generator;
 use super::naming::{Usages, assignments, reads, skips_rest, telling_name};
 use super::term::{Kind, Tagged};
 
@@ -44,6 +45,8 @@ pub struct Walker<'a> {
     pub attempts: Vec<Attempt<'a>>,
     /// Whether the expression being evaluated is one that the program itself skips.
     pub is_peeking: bool,
+    /// The generator expressions that wait in variables.
+    pub named_generators: FxHashMap<Place, Generator<'a>>,
 }
 
 impl<'a> Walker<'a> {
@@ -54,6 +57,7 @@ impl<'a> Walker<'a> {
             usages: tracer.usages_of(frame.function().written()),
             attempts: Vec::new(),
             is_peeking: false,
+            named_generators: FxHashMap::default(),
             frame,
             tags: FxHashMap::default(),
             tests: Vec::new(),
@@ -155,7 +159,10 @@ impl<'a> Walker<'a> {
                 StmtKind::If(branches, otherwise) => {
                     self.branches(branches, otherwise, &body[at + 1..])
                 }
-                _ => self.statement(stmt),
+                _ => match self.name_generator(stmt, &body[at + 1..]) {
+                    Ok(false) => self.statement(stmt),
+                    named => named.map(|_| Exit::Next),
+                },
             };
             match exit.map_err(|error| error.at(stmt.span))? {
                 Exit::Next => {}

@@ -63,8 +63,7 @@ impl Procedure {
     pub fn run(&mut self, oracle: &mut Oracle<'_>) -> (Result<Number, Stop>, u64) {
         let before = self.memo.work();
         let result = self.memo.call_in_place(&[], oracle);
-        let machine = self.memo.machine.get_mut();
-        let forgotten = machine.forget().map_err(Stop::Halt);
+        let forgotten = self.memo.forget().map_err(Stop::Halt);
         (forgotten.and(result), self.memo.work() - before)
     }
 }

@@ -55,6 +55,18 @@ enum Cells {
     Shortcut(ShortcutTable, u64),
 }
 
+impl Cells {
+    /// The cell of a state in the region, if that is one word and is at hand.
+    #[inline]
+    fn word(&mut self, state: &[i64]) -> Option<Cell> {
+        match self {
+            Self::Words(table) => table.get(state).ok(),
+            Self::Shortcut(table, _) => table.get(state),
+            Self::Exact(_) => None,
+        }
+    }
+}
+
 /// How a table is to be filled.
 enum Method {
     Plain(Plans),
@@ -215,11 +227,8 @@ impl BottomUp {
     /// The value of a state that is known to be in that region, if a cell of one word settles it.
     pub fn covered_value(&mut self, arguments: &[Number]) -> Option<Number> {
         let state = self.state_of(arguments)?;
-        let Some((_, Cells::Words(table))) = &mut self.table else {
-            return None;
-        };
-        self.formula
-            .typed(&self.arrays, &state, table.get(&state).ok()?)
+        let cell = self.table.as_mut()?.1.word(&state)?;
+        self.formula.typed(&self.arrays, &state, cell)
     }
 
     /// The value of a state of one of several functions with the first's type, if the table has it.

@@ -90,6 +90,40 @@ fn every_spelling_of_each_benchmark_takes_its_shortcut() {
 }
 
 #[test]
+fn the_first_solution_is_that_of_the_whole_loops() {
+    let items = "[k * k % 23 + 1 for k in range(150)]";
+    let rows = "[[(r + k * k) % 23 + 1 for k in range(90)] for r in range(4)]";
+    let benchmarks = [
+        ("buy_and_sell", format!("{items}, 3")),
+        ("candies", format!("{items}[:20], 110")),
+        ("costly_leaps", format!("sorted({items}), 50")),
+        ("even_groups", format!("{items}, 3")),
+        ("flowers", format!("{items} * 4, {items}[::-1] * 4")),
+        ("long_jumps", format!("[2 - k for k in {items}], 80")),
+        ("page_breaks", format!("{items}, 70")),
+        ("painted_houses", rows.to_owned()),
+        ("ups_and_downs", "'<><<>' * 4".to_owned()),
+    ];
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench/shortcuts");
+    let tuning = Tuning {
+        shortcuts: true,
+        ..Tuning::default()
+    };
+    for (benchmark, arguments) in benchmarks {
+        let source = fs::read_to_string(suite.join(benchmark).join("recurrence.py")).unwrap();
+        let program = Program::new("test.py", &source).unwrap();
+        let call = Call::expression(format!("solve({arguments})"));
+        let [whole, narrow] = [Strategy::Memo, Strategy::Table].map(|strategy| {
+            let options = roomy_options().strategy(strategy).tuning(tuning);
+            program.run(&call, &options.solutions(1)).unwrap()
+        });
+        assert!(!narrow.functions[0].shortcuts.is_empty(), "{benchmark}");
+        assert!(whole.solutions[0].len() > 1, "{benchmark}");
+        assert_eq!(narrow.solutions, whole.solutions, "{benchmark}");
+    }
+}
+
+#[test]
 fn a_shortcut_has_its_line_its_split_and_its_complexity() {
     let source = "\
 prices = [k * k % 23 for k in range(40)]

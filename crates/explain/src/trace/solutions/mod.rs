@@ -6,6 +6,7 @@
 mod chain;
 mod counting;
 mod decision;
+mod narrowing;
 mod ranking;
 mod roots;
 mod table;
@@ -17,6 +18,7 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rustc_hash::FxHashMap;
 use subproblem_interpreter::{Interpreter, Result, Value, deep};
+use subproblem_syntax::Span;
 
 pub use self::decision::OPTION;
 pub use self::table::Table;
@@ -169,6 +171,8 @@ struct Search<'a> {
     is_weighted: bool,
     /// What may skip along the solution, if just one is wanted.
     guide: Option<&'a mut (dyn Guide + 'static)>,
+    /// The loops of which only some rounds need be traced.
+    wide_loops: Rc<[Span]>,
 }
 
 impl Tracer {
@@ -184,6 +188,9 @@ impl Tracer {
         };
         let mut search = Search::new(self, vm, seed);
         search.guide = guide.filter(|_| (wanted.listing, wanted.limit) == (Listing::Exact, 1));
+        if search.guide.is_some() && !wanted.count {
+            search.wide_loops = narrowing::wide_loops(search.vm);
+        }
         search.found.count = wanted.count.then_some(UBig::ZERO);
         if let Some(drivers) = search.drivers()? {
             search.run(&drivers, wanted)?;
@@ -210,6 +217,7 @@ impl<'a> Search<'a> {
             random: SmallRng::seed_from_u64(seed),
             is_weighted: false,
             guide: None,
+            wide_loops: Rc::default(),
         }
     }
 
@@ -263,7 +271,7 @@ impl<'a> Search<'a> {
     fn open(&mut self, state: StateId) -> Result<Option<Opened>> {
         self.vm.poll()?;
         let is_traced = self.tracer.recorder.borrow().node(state).detail.is_some();
-        if !is_traced && !self.tracer.expand(self.vm, state)? {
+        if !is_traced && !self.expand_narrowly(state)? {
             self.found.is_stale = true;
         }
         let recorder = self.tracer.recorder.borrow();
@@ -307,10 +315,13 @@ impl<'a> Search<'a> {
         if matches!(choice.combine, Combine::Max | Combine::Min) {
             self.sense.get_or_insert(choice.combine);
         }
+        // To tell a count of 0 from a multiple of the modulus takes every state below it.
+        let is_won = |way: &Way| way.standing == Standing::Won;
+        let skips_doubts = !self.wide_loops.is_empty() && choice.ways.iter().any(is_won);
         let mut live = Vec::new();
         for way in &choice.ways {
             let is_live = match way.standing {
-                Standing::Doubtful => self.leads_on(cursor.at(&way.ways))?,
+                Standing::Doubtful if !skips_doubts => self.leads_on(cursor.at(&way.ways))?,
                 standing => standing == Standing::Won,
             };
             live.extend(is_live.then_some(way));
@@ -367,6 +378,7 @@ impl<'a> Search<'a> {
                 if let [((next, None), _)] = &mut callees[..]
                     && calls > chain::CALLS_BEFORE_SKIPPING
                     && settled.is_empty()
+                    && self.wide_loops.is_empty()
                     && let Some(guide) = self.guide.take()
                     && let Some(chain) = self.skip(guide, *next)?
                 {

@@ -4,7 +4,7 @@ use subproblem_limits::Halt;
 use subproblem_planner::{Cell, Outline, Plans, Roots};
 use subproblem_recurrence::{Extremum, Number};
 
-use super::{BottomUp, Cells, MOST_TABLES, Method};
+use super::{BottomUp, MOST_TABLES, Method};
 use crate::runner::Strategy;
 use crate::table::{self, Failure};
 
@@ -112,12 +112,10 @@ impl BottomUp {
             if count % CELLS_BETWEEN_CHECKS == 0 {
                 self.limits.check()?;
             }
-            let cell = match cells {
-                _ if !outline.contains(&state) => None,
-                Cells::Words(table) => table.get(&state).ok(),
-                Cells::Shortcut(table, _) => table.get(&state),
-                Cells::Exact(_) => None,
-            };
+            let cell = outline
+                .contains(&state)
+                .then(|| cells.word(&state))
+                .flatten();
             best.offer(cell.and_then(|cell| self.formula.sole_value(cell)));
             let axis = (0..state.len()).rfind(|&axis| state[axis] < last[axis]);
             let Some(axis) = axis.filter(|_| best.is_settled) else {
