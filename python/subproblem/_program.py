@@ -41,7 +41,7 @@ class Program:
         self.twin_numbers: dict[int, int] = {}
         """The objects that the newest script's engine has twins of, and their places by address."""
         self._lines: list[str] = []
-        self._footer: list[str] = []
+        self._footer = ["from functools import cache", "from collections import namedtuple"]
         self._taken = {"cache", "dataclass", "namedtuple", *vars(builtins)}
         self._names: dict[object, str] = {}
         functions = sorted(snapshot.functions.values(), key=lambda it: it.definition.node.lineno)

@@ -18,6 +18,14 @@ def fewest(amount):
     return 1 + min(fewest(amount - coin) for coin in COINS if coin <= amount)
 
 
+def test_nothing_is_said_of_the_imports_that_the_engine_is_given():
+    @cache
+    def halves(n):
+        return 1 + halves(n // 2) if n else 0
+
+    assert "warning" not in halves.explain(9).text
+
+
 def test_an_explanation_is_text_json_and_a_page():
     explanation = fewest.explain(6)
     assert explanation.value == 2

@@ -110,3 +110,42 @@ def test_a_table_past_the_memory_limit_is_refused():
         grid.table(9000, 9000)
     with pytest.raises(subproblem.UnsupportedError, match="print"):
         cache(lambda n: print(n)).table(1)
+
+
+WEIGHTS = RANDOM.normal(size=(5, 5))
+
+
+def by_a_list(before, s):
+    return np.max([before(k) + WEIGHTS[k, s] for k in range(5)])
+
+
+def by_rows(before, s):
+    return (WEIGHTS[:, s] + np.array([before(k) for k in range(5)])).max()
+
+
+def by_negated_rows(before, s):
+    return 0 - np.amin(np.minimum(0 - WEIGHTS[:, s] - [before(k) for k in range(5)], 1e9))
+
+
+def by_stores(before, s):
+    scores = np.zeros(5)
+    for k in range(5):
+        scores[k] = before(k) + WEIGHTS[k, s]
+    return scores.max()
+
+
+@pytest.mark.parametrize("best", [by_a_list, by_rows, by_negated_rows, by_stores])
+def test_a_choice_is_followed_through_rows(best):
+    @cache
+    def score(t, s):
+        return best(lambda k: score(t - 1, k), s) if t else 0.0
+
+    values, before = np.zeros(5), []
+    for _ in range(40):
+        before.append((values[:, None] + WEIGHTS).argmax(axis=0).tolist())
+        values = (values[:, None] + WEIGHTS).max(axis=0)
+    states = [1]
+    for row in reversed(before):
+        states.append(row[states[-1]])
+    assert [step.args[1] for step in score.solutions(40, 1)[0]] == states
+    assert score.table(40, 1).choices["k"][1:40].tolist() == before[:39]

@@ -104,6 +104,7 @@ impl Elementary {
     }
 
     /// Its value. Operands beyond its arity are ignored.
+    #[inline]
     pub fn at(self, [x, y, z]: [f64; Self::MOST_OPERANDS]) -> f64 {
         match self {
             Self::Sqrt => x.sqrt(),
@@ -144,6 +145,7 @@ impl Elementary {
 ///
 /// Both correct a square root by a residual that has about 100 good bits. So they agree unless the
 /// true length all but lies halfway between two floats.
+#[inline(never)]
 fn norm(coordinates: [f64; 3]) -> f64 {
     /// Between these, neither the sum of the squares nor its rounding error leaves the normal floats.
     const SAFE_SUMS: std::ops::Range<f64> = 1e-250..1e250;

@@ -73,7 +73,7 @@ impl<'a> Walker<'a> {
             .member(name)
             .is_some_and(|own| own.is(callee))
         {
-            return self.follow_numpy(callee, name, operands, span);
+            return Ok(None);
         }
         if matches!(name, "max" | "min") && count > 1 && operands.keyword("default").is_none() {
             let items = std::mem::take(&mut operands.positional);
@@ -114,36 +114,6 @@ impl<'a> Walker<'a> {
                 }
             }
         }))
-    }
-
-    /// NumPy's choices and sums are followed as Python's are, but have values of their own.
-    fn follow_numpy(
-        &mut self,
-        callee: &Value,
-        name: &str,
-        operands: &Operands<'a>,
-        span: Span,
-    ) -> Result<Option<Tagged>> {
-        let combine = match name {
-            "max" | "maximum" => Combine::Max,
-            "min" | "minimum" => Combine::Min,
-            "sum" => Combine::Sum,
-            _ => return Ok(None),
-        };
-        let items = match &operands.positional[..] {
-            [items] => self.elements(items, span),
-            pair => pair.to_vec(),
-        };
-        if items.iter().all(|item| item.term.is_none()) {
-            return Ok(None);
-        }
-        let arguments: Vec<_> = operands
-            .positional
-            .iter()
-            .map(|it| it.value.clone())
-            .collect();
-        let value = self.vm.call(callee, &arguments)?;
-        Ok(Some(self.derive(value, Kind::Fold(combine), items, span)))
     }
 
     /// Adds an item to those that a builtin has gone through, and says whether it would stop.

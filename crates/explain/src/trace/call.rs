@@ -95,7 +95,9 @@ impl<'a> Walker<'a> {
         mut operands: Operands<'a>,
         span: Span,
     ) -> Result<Tagged> {
-        if let Some(result) = self.follow_builtin(callee, &mut operands, span)? {
+        if let Some(result) = self.follow_numpy(callee, (receiver.as_ref(), &operands), span)? {
+            return Ok(result);
+        } else if let Some(result) = self.follow_builtin(callee, &mut operands, span)? {
             return Ok(result);
         }
         let (target, receiver) = match callee {

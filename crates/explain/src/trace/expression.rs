@@ -48,7 +48,8 @@ impl<'a> Walker<'a> {
                 let value = self
                     .vm
                     .binary(*op, &operands[0].value, &operands[1].value)?;
-                Ok(self.arithmetic(value, *op, operands, span))
+                let row = self.row_operator(&value, *op, operands.each_ref(), span)?;
+                Ok(row.unwrap_or_else(|| self.arithmetic(value, *op, operands, span)))
             }
             ExprKind::Bool(op, operands) => self.short_circuit(*op, operands, span),
             ExprKind::Compare(first, links) => self.comparison(first, links, span),
@@ -201,7 +202,7 @@ impl<'a> Walker<'a> {
             (BinaryOp::BitAnd, Value::Bool(_)) => Kind::Fold(Combine::All),
             _ => Kind::Binary(op),
         };
-        if op == BinaryOp::Add && matches!(value, Value::List(_)) {
+        if op == BinaryOp::Add && matches!(value, Value::List(_)) && value.array_dtype().is_none() {
             if !value.is(&operands[0].value) {
                 for (at, item) in self.elements(&operands[0], span).into_iter().enumerate() {
                     self.tracer.store(&value, &at.into(), item);
@@ -448,7 +449,11 @@ impl<'a> Walker<'a> {
         if !is_list {
             return self.derive(Value::tuple(values), Kind::Tuple, items, span);
         }
-        let list = Value::list(values.collect());
+        self.list_of(Value::list(values.collect()), items, span)
+    }
+
+    /// A new list, with the tags of its items.
+    pub(super) fn list_of(&self, list: Value, items: Vec<Tagged>, span: Span) -> Tagged {
         if items.iter().any(|item| item.term.is_some()) {
             self.tracer.watch_container(&list);
             for (at, item) in items.iter().enumerate() {

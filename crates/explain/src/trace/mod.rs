@@ -13,6 +13,7 @@ mod meaning;
 mod named_generator;
 mod naming;
 mod recorder;
+mod rows;
 mod shape;
 mod snapshot;
 mod solutions;

@@ -9,8 +9,8 @@ use std::ptr::NonNull;
 
 use subproblem_limits::{Charge, Halt, Limits};
 use subproblem_recurrence::{
-    Array, BinaryOp, Builtin, FunctionId, Heap, Number, Recurrence, ScratchOp, SequenceTable,
-    Sequences, Type, UnaryOp,
+    Array, BinaryOp, Builtin, Elementary, FunctionId, Heap, Number, Recurrence, ScratchOp,
+    SequenceTable, Sequences, Type, UnaryOp,
 };
 
 use super::cells::Cells;
@@ -400,6 +400,11 @@ pub unsafe extern "C" fn collect(machine: &mut Machine, roots: *const i64, count
     // SAFETY: the caller promises it.
     (machine.heap).collect(unsafe { std::slice::from_raw_parts(roots, count) });
     0
+}
+
+/// The bits of a function of three floats, which come as their bits.
+pub extern "C" fn elementary(_machine: usize, function: Elementary, x: u64, y: u64, z: u64) -> u64 {
+    function.at([x, y, z].map(f64::from_bits)).to_bits()
 }
 
 /// Starts to bring an address into the cache. Cranelift has no instruction for it.

@@ -1,12 +1,12 @@
 //! Python's arithmetic on words. Whatever does not fit one faults.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{F32, F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use subproblem_recurrence::{BinaryOp, Comparison, Expr, Extremum, Type, UnaryOp};
+use subproblem_recurrence::{BinaryOp, Comparison, Elementary, Expr, Extremum, Type, UnaryOp};
 
 use super::{Emitter, Typed};
-use crate::memo::machine::Operation;
+use crate::memo::machine::{self, Operation};
 use crate::memo::ranges::Range;
 
 /// Ints up to this size are floats exactly.
@@ -253,6 +253,35 @@ impl Emitter<'_, '_> {
                 self.fault_if(is_inexact);
             }
         }
+    }
+
+    pub(super) fn elementary(&mut self, function: Elementary, operands: &[Typed]) -> Typed {
+        let floats: Vec<_> = operands.iter().map(|&it| self.as_float(it)).collect();
+        let result = match function {
+            Elementary::Sqrt => self.builder.ins().sqrt(floats[0]),
+            Elementary::Single => {
+                let single = self.builder.ins().fdemote(F32, floats[0]);
+                self.builder.ins().fpromote(F64, single)
+            }
+            _ => {
+                let mut words = vec![self.constant(function as i64)];
+                for &float in floats.iter().cycle().take(Elementary::MOST_OPERANDS) {
+                    words.push(self.float(Type::FLOAT, float).bits);
+                }
+                let bits = self.call_helper(machine::elementary as *const (), &words);
+                self.float_of_bits(bits)
+            }
+        };
+        if function.must_be_finite() {
+            // An infinity or a NaN, less itself, is a NaN.
+            let nothing = self.builder.ins().fsub(result, result);
+            let is_nan = self
+                .builder
+                .ins()
+                .fcmp(FloatCC::Unordered, nothing, nothing);
+            self.fault_if(is_nan);
+        }
+        self.float(Type::FLOAT, result)
     }
 
     fn divide(&mut self, left: Typed, right: Typed) -> Typed {

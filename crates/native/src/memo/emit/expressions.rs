@@ -226,6 +226,7 @@ impl Emitter<'_, '_> {
                 self.call_on_operands(machine::strip as *const (), strip, operands);
                 self.operand(0, Type::INT)
             }
+            (Builtin::Elementary(function), _) => self.elementary(function, operands),
             (Builtin::Stripped(position, of), _) => self.operand(position, of),
             (Builtin::Length, &[handle]) => {
                 let [_, length] = self.sequence(handle.bits);
