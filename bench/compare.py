@@ -176,7 +176,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("workloads", nargs="*", help="default: all")
-    add("--size", choices=inputs.Size.__members__, default="small", help="huge is 10 x large")
+    add("--size", choices=inputs.Size.__members__, default="small", help="see README.md")
     add("--spellings", nargs="*", default=[PLAIN_SPELLING], help="file stems; alone, means all")
     add(
         "--rivals",

@@ -12,11 +12,15 @@ Arguments = dict[str, object]
 
 
 class Size(IntEnum):
-    """A position in the tuples of dimensions below. `huge` has ten times the cells of `large`."""
+    """A position in the tuples of dimensions below.
+
+    `tenth` has a tenth of the cells of `large`, and `huge` ten times as many.
+    """
 
     small = 0
-    large = 1
-    huge = 2
+    tenth = 1
+    large = 2
+    huge = 3
 
 
 def between(rng: random.Random, low: int, high: int) -> int:
@@ -29,19 +33,19 @@ def integers(rng: random.Random, count: int, low: int, high: int) -> list[int]:
 
 
 def knapsack(rng: random.Random, size: Size) -> Arguments:
-    count, capacity = ((150, 9_000), (4_000, 400_000), (12_650, 1_265_000))[size]
+    count, capacity = ((150, 9_000), (1_265, 126_500), (4_000, 400_000), (12_650, 1_265_000))[size]
     weights = integers(rng, count, 1, 400)
     values = [weight + between(rng, 1, 200) for weight in weights]
     return {"weights": weights, "values": values, "capacity": capacity}
 
 
 def coin_change(rng: random.Random, size: Size) -> Arguments:
-    count, amount = ((25, 300_000), (300, 5_000_000), (300, 50_000_000))[size]
+    count, amount = ((25, 300_000), (300, 500_000), (300, 5_000_000), (300, 50_000_000))[size]
     return {"coins": sorted(set(integers(rng, count, 7, 5_000))), "amount": amount}
 
 
 def rod_cutting(rng: random.Random, size: Size) -> Arguments:
-    length = (5_000, 50_000, 158_000)[size]
+    length = (5_000, 15_800, 50_000, 158_000)[size]
     # A handling fee per piece keeps the shortest pieces from always winning.
     prices = [max(1, between(rng, 900 * k, 1_100 * k) - 500) for k in range(1, length + 1)]
     return {"prices": prices}
@@ -54,7 +58,7 @@ def partition(rng: random.Random, size: Size) -> Arguments:
     false. The others start with two odd numbers: the answer is true, but only
     after every subset that holds both has failed.
     """
-    count, top = ((200, 150), (2_000, 1_000), (6_325, 1_000))[size]
+    count, top = ((200, 150), (632, 1_000), (2_000, 1_000), (6_325, 1_000))[size]
     nums = [2 * half for half in integers(rng, count, 1, top)]
     if size != Size.small:
         nums[0] += 1
@@ -65,58 +69,58 @@ def partition(rng: random.Random, size: Size) -> Arguments:
 
 
 def grid_traveler(_rng: random.Random, size: Size) -> Arguments:
-    rows, cols = ((1_100, 1_200), (24_000, 25_000), (76_000, 79_000))[size]
+    rows, cols = ((1_100, 1_200), (7_600, 7_900), (24_000, 25_000), (76_000, 79_000))[size]
     return {"rows": rows, "cols": cols}
 
 
 def knight_dialer(_rng: random.Random, size: Size) -> Arguments:
-    return {"n": (80_000, 80_000_000, 800_000_000)[size]}
+    return {"n": (80_000, 8_000_000, 80_000_000, 800_000_000)[size]}
 
 
 def knight_probability(_rng: random.Random, size: Size) -> Arguments:
-    n, moves = ((50, 330), (400, 4_000), (862, 8_620))[size]
+    n, moves = ((50, 330), (186, 1_857), (400, 4_000), (862, 8_620))[size]
     return {"n": n, "moves": moves, "row": n // 2, "col": n // 3}
 
 
 def ways_to_stay(_rng: random.Random, size: Size) -> Arguments:
-    steps, length = ((2_000, 650), (50_000, 15_000), (158_000, 47_500))[size]
+    steps, length = ((2_000, 650), (15_800, 4_750), (50_000, 15_000), (158_000, 47_500))[size]
     return {"steps": steps, "length": length}
 
 
 def lis(rng: random.Random, size: Size) -> Arguments:
-    return {"nums": integers(rng, (6_000, 50_000, 158_000)[size], 0, 10**9)}
+    return {"nums": integers(rng, (6_000, 15_800, 50_000, 158_000)[size], 0, 10**9)}
 
 
 def edit_distance(rng: random.Random, size: Size) -> Arguments:
-    length = (1_300, 22_000, 69_600)[size]
+    length = (1_300, 6_960, 22_000, 69_600)[size]
     a, b = ("".join("ACGT"[i] for i in integers(rng, length, 0, 3)) for _ in range(2))
     return {"a": a, "b": b}
 
 
 def matrix_chain(rng: random.Random, size: Size) -> Arguments:
-    return {"dims": integers(rng, (261, 1_801, 3_879)[size], 10, 2_000)}
+    return {"dims": integers(rng, (261, 837, 1_801, 3_879)[size], 10, 2_000)}
 
 
 def tsp(rng: random.Random, size: Size) -> Arguments:
-    cities = [integers(rng, 2, 0, 10_000) for _ in range((16, 22)[size])]
+    cities = [integers(rng, 2, 0, 10_000) for _ in range((16, 19, 22)[size])]
     dist = [[math.isqrt((x - u) ** 2 + (y - v) ** 2) for u, v in cities] for x, y in cities]
     return {"dist": dist}
 
 
 def sparse_divide(rng: random.Random, size: Size) -> Arguments:
-    divisors = ([2, 3, 5, 7, 11, 13, 17], [2, 3, 5, 7, 11, 13, 17, 19])[size]
-    n = (9_876_543_210_987_654, 98_765_432_109_876_543)[size]
+    divisors = [2, 3, 5, 7, 11, 13, 17, 19][: (7, 8, 8)[size]]
+    n = (9_876_543_210_987_654, 987_654_321_098, 98_765_432_109_876_543)[size]
     fees = [40 * divisor.bit_length() + between(rng, 0, 20) for divisor in divisors]
     return {"n": n, "divisors": divisors, "fees": fees}
 
 
 def trades(rng: random.Random, size: Size) -> Arguments:
-    days, limit = ((4_000, 150), (200_000, 5_000), (632_000, 15_800))[size]
+    days, limit = ((4_000, 150), (63_200, 1_580), (200_000, 5_000), (632_000, 15_800))[size]
     return {"prices": integers(rng, days, 1, 1_000), "limit": limit}
 
 
 def frog(rng: random.Random, size: Size) -> Arguments:
-    stones, reach = ((20_000, 300), (400_000, 4_000), (1_265_000, 12_650))[size]
+    stones, reach = ((20_000, 300), (126_500, 1_265), (400_000, 4_000), (1_265_000, 12_650))[size]
     return {"heights": integers(rng, stones, 1, 10**6), "reach": reach}
 
 
