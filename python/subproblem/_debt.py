@@ -111,14 +111,14 @@ class Debt:
 
     def _ask(self, cached: Cached[Any], key: Any) -> Any:
         plan = self.plan
-        if self._is_paid or not plan.snapshot.has_copy_of(key):
+        if self._is_paid:
             return NO_VALUE
         try:
             if plan.has_closed_engine:
                 plan.admit({it: [*self._base[it], *self._answers[it]] for it in plan.members})
             loose = plan.loose
             value = plan.solve(cached, key)
-        except (EngineError, UnsupportedError):
+        except (EngineError, KeyError, UnsupportedError):
             return NO_VALUE
         is_new_risk = any(len(member._debts()) > 1 for member in plan.loose - loose)
         return NO_VALUE if is_new_risk else value
