@@ -188,6 +188,12 @@ impl Interpreter {
         Ok(self.limits.check()?)
     }
 
+    /// Counts a copy of so many items as work, which brings compiling nearer.
+    pub(crate) fn count_copy(&self, items: usize) {
+        const ITEMS_IN_A_ROUND: u64 = 32;
+        (self.rounds).set(self.rounds.get() + items as u64 / ITEMS_IN_A_ROUND);
+    }
+
     /// Refuses, before it is tried, to allocate `count` items of `size` bytes past the limit.
     pub fn reserve(&self, count: usize, size: usize) -> Result<()> {
         if count.saturating_mul(size) > self.limits.memory() {

@@ -77,6 +77,16 @@ impl Lowerer<'_> {
             return Ok(best);
         }
         let candidates = |this: &mut Self| this.offer_all(items);
+        if default.as_ref().is_some_and(Term::is_none) && !self.facts.dialect().has_numpy {
+            let is_empty = self.local("", Type::BOOL);
+            self.set(is_empty, false);
+            let best = self.choose(site, extremum, candidates, |this, choice| {
+                this.set(choice.target, blank(this.get(choice.target).of));
+                this.set(is_empty, true);
+                Ok(())
+            })?;
+            return Ok(Term::Optional(self.get(is_empty), Term::from(best).into()));
+        }
         let best = self.choose(site, extremum, candidates, |this, choice| {
             let default = default.ok_or_else(|| this.fault())?;
             let default = this.candidate(choice, default)?;

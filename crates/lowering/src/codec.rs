@@ -31,6 +31,12 @@ impl Data {
                 words.push(number_in(value.plain()).filter(|number| number.type_of().within(*of))?);
             }
             Shape::Bits => words.push(Number::Int(crate::bits::frozen_bits_in(value)?)),
+            Shape::Range => match value {
+                Value::Range(range) if range.step == 1 => {
+                    words.extend([range.start, range.stop].map(Number::Int));
+                }
+                _ => return None,
+            },
             Shape::Char => words.push(Number::Int(char_in(value)?)),
             Shape::Entry(column) => {
                 let position = self.identity(value)?;
@@ -81,6 +87,11 @@ impl Data {
         match shape {
             Shape::Never | Shape::Object(..) => None,
             Shape::Known(value) => Some(value.clone()),
+            Shape::Range => {
+                let (start, stop) = (words.first()?.bits(), words.get(1)?.bits());
+                let step = 1;
+                Some(subproblem_interpreter::Range { start, stop, step }.into())
+            }
             Shape::Number(_) => words.first().copied().map(value_of),
             // The order of the members is lost.
             Shape::Bits => None,

@@ -33,7 +33,7 @@ use subproblem_syntax::{Expr, FunctionId, Name, Stmt, Target};
 pub use interface::{Imported, LoopInterface, Unfit};
 pub use objects::{Classes, Reference};
 pub use outer::Outer;
-pub use survey::{is_immutable, range_shape};
+pub use survey::is_immutable;
 
 use crate::control::{Jump, Rounds};
 use crate::counted::count_loops;

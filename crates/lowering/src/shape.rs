@@ -22,6 +22,8 @@ pub enum Shape {
     Char,
     /// A frozenset of small ints, as [`bits`](crate::bits).
     Bits,
+    /// The start and the stop of a range with a step of one.
+    Range,
     /// A position in a column.
     Entry(ColumnId),
     /// A start and a length in a column.
@@ -39,9 +41,8 @@ pub enum Shape {
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Never, Self::Never) | (Self::Char, Self::Char) | (Self::Bits, Self::Bits) => {
-                true
-            }
+            (Self::Never, Self::Never) | (Self::Char, Self::Char) => true,
+            (Self::Bits, Self::Bits) | (Self::Range, Self::Range) => true,
             (Self::Known(a), Self::Known(b)) => a.is(b),
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Entry(a), Self::Entry(b)) => a == b,
@@ -71,7 +72,7 @@ impl Shape {
             Self::Char | Self::Bits | Self::Entry(_) | Self::Handle(..) | Self::Object(..) => {
                 vec![Type::INT]
             }
-            Self::View(..) => vec![Type::INT; 2],
+            Self::View(..) | Self::Range => vec![Type::INT; 2],
             Self::Fields(_, fields) => fields.iter().flat_map(Self::words).collect(),
             Self::Optional(rest) => [vec![Type::BOOL], rest.words()].concat(),
         }
@@ -106,6 +107,7 @@ impl Shape {
         !self.any(&|part| match part {
             Self::Number(of) => !of.is_integral(),
             Self::Handle(_, item) => item.is_ambiguous(),
+            Self::Range => true,
             _ => false,
         })
     }
@@ -113,6 +115,13 @@ impl Shape {
     /// Whether it may hold numbers that are equal but of different types.
     pub fn is_ambiguous(&self) -> bool {
         self.any(&|part| matches!(part, Self::Number(of) if !of.is_unambiguous()))
+    }
+
+    fn is_range(&self) -> bool {
+        match self {
+            Self::Known(Value::Range(range)) => range.step == 1,
+            _ => *self == Self::Range,
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -161,6 +170,7 @@ impl Data {
                 left.clone()
             }
             _ if is_char(left) && is_char(right) => Shape::Char,
+            _ if left.is_range() && right.is_range() => Shape::Range,
             (Shape::Bits, other) | (other, Shape::Bits) if self.fits_bits(other) => Shape::Bits,
             _ => match self.join_frozen(left, right) {
                 Some(entry) => entry,

@@ -7,7 +7,6 @@ use subproblem_recurrence::{Builtin, Expr, ScratchOp, Type};
 use crate::codec::blank;
 use crate::data::{ColumnId, Question};
 use crate::facts::Meeting;
-use crate::loops::range_shape;
 use crate::lowerer::{Left, Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
@@ -73,12 +72,8 @@ impl Lowerer<'_> {
             Term::Scratch(scratch) if self.is_in_loop() => {
                 Shape::Object(scratch.container, scratch.site)
             }
-            Term::Sequence(range)
-                if self.is_in_loop()
-                    && range.kind == Kind::Range
-                    && range.step.int() == Some(1) =>
-            {
-                range_shape()
+            Term::Sequence(range) if range.kind == Kind::Range && range.step.int() == Some(1) => {
+                Shape::Range
             }
             // A loop's list may be changed wherever it goes, so it must be made where it is written.
             Term::Sequence(list) if self.is_in_loop() && list.kind == Kind::List => {
@@ -156,7 +151,7 @@ impl Lowerer<'_> {
                 let sequence = self.sequence(term)?;
                 vec![self.steady(sequence.start), self.steady(sequence.length)]
             }
-            (term, Shape::Fields(Kind::Range, _)) => match self.sequence(term)? {
+            (term, Shape::Range) => match self.sequence(term)? {
                 Sequence {
                     start,
                     source: Source::Count(stop),
@@ -304,9 +299,7 @@ fn build(shape: &Shape, words: &mut impl Iterator<Item = Scalar>) -> Option<Term
         Shape::View(kind, column) => {
             Sequence::view(*kind, *column, words.next()?, words.next()?).into()
         }
-        Shape::Fields(Kind::Range, _) => {
-            Sequence::range(words.next()?, words.next()?, 1.into()).into()
-        }
+        Shape::Range => Sequence::range(words.next()?, words.next()?, 1.into()).into(),
         Shape::Fields(kind, fields) => {
             let items: Option<_> = fields.iter().map(|field| build(field, words)).collect();
             Sequence::of_terms(*kind, items?).into()

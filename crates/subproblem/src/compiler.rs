@@ -151,6 +151,8 @@ pub(crate) enum Setback {
     MemoTooLarge,
     #[error("a number outgrew 64 bits, or a step failed")]
     Fault,
+    #[error("it makes a call that only the interpreter could answer")]
+    Unanswered,
     #[error("its data has no compiled form")]
     NoForm,
 }

@@ -38,7 +38,7 @@ enum Failure {
     /// The code was not made for this data.
     Unfit,
     /// It faulted in this round of the outermost loop.
-    Fault(u64),
+    Fault(u64, Setback),
 }
 
 impl NativeLoops {
@@ -84,18 +84,18 @@ impl NativeLoop {
             let ending = match code.run(running, u64::MAX, &mut self.lessons, attempt)? {
                 Ok(ending) => ending,
                 Err(Failure::Unfit) if !is_new => continue,
-                Err(Failure::Fault(_)) if self.lessons != known => continue,
+                Err(Failure::Fault(..)) if self.lessons != known => continue,
                 Err(Failure::Unfit) if self.lessons.is_wide != known.is_wide => continue,
                 Err(Failure::Unfit) => {
                     Ending::Stopped(Reason::of_compiler(Setback::NoForm, running.code.span))
                 }
-                Err(Failure::Fault(round)) => {
+                Err(Failure::Fault(round, setback)) => {
                     if round > running.position {
                         // Should this fail too, the interpreter goes on from where it was.
                         let _ = code.run(running, round, &mut self.lessons, attempt)?;
                     }
                     let refusal = code.interface.rare_refusal().map(reason);
-                    let fault = || Reason::of_compiler(Setback::Fault, running.code.span);
+                    let fault = || Reason::of_compiler(setback, running.code.span);
                     Ending::Stopped(refusal.unwrap_or_else(fault))
                 }
             };
@@ -152,9 +152,12 @@ impl Code {
             }
         };
         interface.announce(running, &imported)?;
-        let mut error = None;
+        let (mut error, mut setback) = (None, Setback::Fault);
         let (result, rounds) = procedure.run(&mut |function, words, sequences| {
             let answer = interface.answer(running, (function, words), sequences, lessons);
+            if matches!(answer, Ok(None)) {
+                setback = Setback::Unanswered;
+            }
             answer.map_err(|cause| error = Some(cause)).ok().flatten()
         });
         error.map_or(Ok(()), Err)?;
@@ -162,7 +165,7 @@ impl Code {
         let (heap, sequences) = procedure.memory();
         let Ok(result) = result else {
             attempt.overhead += rounds / SPEED_UP;
-            return Ok(Err(Failure::Fault(interface.round(heap))));
+            return Ok(Err(Failure::Fault(interface.round(heap), setback)));
         };
         attempt.rounds += rounds;
         interface

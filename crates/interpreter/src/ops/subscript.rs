@@ -162,7 +162,11 @@ impl Interpreter {
             (
                 Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_),
                 Value::Slice(slice),
-            ) => Ok(cut(object, slice.positions(object.length().unwrap_or(0))?)),
+            ) => {
+                let part = cut(object, slice.positions(object.length().unwrap_or(0))?);
+                self.count_copy(part.length().unwrap_or(0));
+                Ok(part)
+            }
             (Value::Range(range), Value::Slice(slice)) => cut_range(range, slice),
             (_, Value::Tuple(path)) if object.array_dtype().is_some() => {
                 crate::builtins::numpy::item(self, object, path)

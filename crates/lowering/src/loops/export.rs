@@ -1,6 +1,6 @@
 //! Makes Python's values from a heap's objects. One that is reached twice is made once.
 
-use subproblem_interpreter::{DictKind, Queue, Range, Table, Value, deep};
+use subproblem_interpreter::{DictKind, Queue, Table, Value, deep};
 use subproblem_recurrence::{Heap, Number, Sequences, Type};
 
 use crate::data::Data;
@@ -51,20 +51,6 @@ impl<'a> Exporter<'a> {
             Shape::Fields(Kind::Tuple, fields) => {
                 let items = fields.iter().map(|field| self.decode(words, field));
                 items.collect::<Option<Vec<_>>>().map(Value::tuple)
-            }
-            Shape::Fields(Kind::Range, _) => {
-                let [start, stop] = [
-                    words.split_off_first()?.bits(),
-                    words.split_off_first()?.bits(),
-                ];
-                Some(
-                    Range {
-                        start,
-                        stop,
-                        step: 1,
-                    }
-                    .into(),
-                )
             }
             Shape::Optional(present) if !words.first()?.is_truthy() => {
                 words.split_off_first();

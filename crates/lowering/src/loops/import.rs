@@ -62,10 +62,6 @@ impl<'a> Importer<'a> {
                 let mut pairs = items.iter().zip(fields);
                 pairs.try_for_each(|(item, field)| self.encode(item, field, words))
             }
-            (Shape::Fields(Kind::Range, _), Value::Range(range)) if range.step == 1 => {
-                words.extend([range.start, range.stop].map(Number::Int));
-                Some(())
-            }
             (Shape::Optional(present), _) if !matches!(value, Value::None) => {
                 words.push(Number::Bool(false));
                 self.encode(value, present, words)

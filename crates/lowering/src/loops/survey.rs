@@ -41,11 +41,6 @@ fn is_record(value: &Value) -> bool {
     }
 }
 
-/// The shape of a range with a step of one.
-pub fn range_shape() -> Shape {
-    Shape::Fields(Kind::Range, vec![Shape::Number(Type::INT); 2])
-}
-
 /// The kind of a container that can be an object in the heap.
 pub(super) fn container_of(value: &Value) -> Option<Container> {
     match value {
@@ -121,7 +116,7 @@ impl Survey<'_> {
             (_, Some(container)) => {
                 Shape::Object(container, self.container(value, container, like, depth)?)
             }
-            (Value::Range(range), _) if range.step == 1 => range_shape(),
+            (Value::Range(range), _) if range.step == 1 => Shape::Range,
             (Value::Big(_), _) => return Err(Cause::BigInteger),
             (Value::Str(_), _) if char_in(value).is_some() => Shape::Char,
             (Value::Str(_), _) => handle(Kind::Str, Shape::Char),

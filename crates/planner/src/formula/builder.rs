@@ -49,6 +49,8 @@ pub struct Builder<'a> {
     /// Whether a call has been translated on some way to this point.
     pub called: bool,
     pub most_unrolled: i64,
+    /// Whether each variable starts with a value, so that a merge keeps one that only some paths set.
+    pub seeds_variables: bool,
     effort: usize,
 }
 
@@ -74,6 +76,19 @@ impl Formula {
     }
 
     fn translate(recurrence: &Recurrence, most_unrolled: i64) -> Result<Self, Decline> {
+        match Self::build(recurrence, most_unrolled, false) {
+            Err(Decline::Unsupported(Construct::PartlySetVariable, _)) => {
+                Self::build(recurrence, most_unrolled, true)
+            }
+            built => built,
+        }
+    }
+
+    fn build(
+        recurrence: &Recurrence,
+        most_unrolled: i64,
+        seeds_variables: bool,
+    ) -> Result<Self, Decline> {
         let functions = &recurrence.functions;
         let widest = functions
             .iter()
@@ -112,6 +127,7 @@ impl Formula {
             function: 0,
             called: false,
             most_unrolled,
+            seeds_variables,
             effort: 0,
         };
         let result = builder.functions_from(0)?[0].ok_or(Construct::FailingBody)?;

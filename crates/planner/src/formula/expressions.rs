@@ -468,7 +468,12 @@ impl Builder<'_> {
     }
 
     fn integer_arithmetic(&mut self, op: BinaryOp, a: Typed, b: Typed) -> Built<Typed> {
-        let (x, y) = (self.integral(a)?, self.integral(b)?);
+        let (mut x, mut y) = (self.integral(a)?, self.integral(b)?);
+        // A divisor must be positive, and a negation seldom is.
+        if let (BinaryOp::FloorDivide, Some(size)) = (op, self.formula.negation(y)) {
+            let zero = self.int(0);
+            (x, y) = (self.binary(Op::Subtract, zero, x), size);
+        }
         let bools = if Type::BOOL.within(a.kind) && Type::BOOL.within(b.kind) {
             a.kind | b.kind
         } else {

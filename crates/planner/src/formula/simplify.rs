@@ -3,7 +3,17 @@
 use subproblem_recurrence::{Array, ArrayId, Number};
 
 use super::builder::Builder;
-use super::{Node, NodeId, Op};
+use super::{Formula, Node, NodeId, Op};
+
+impl Formula {
+    /// What a node is the negation of.
+    pub(super) fn negation(&self, node: NodeId) -> Option<NodeId> {
+        match self.nodes[node] {
+            Node::Binary(Op::Subtract, zero, operand) if self.int(zero) == Some(0) => Some(operand),
+            _ => None,
+        }
+    }
+}
 
 impl Builder<'_> {
     pub fn binary(&mut self, op: Op, a: NodeId, b: NodeId) -> NodeId {
@@ -26,6 +36,20 @@ impl Builder<'_> {
             }
             (Add | Subtract | ShiftLeft | ShiftRight | Or | Xor, _, Some(0))
             | (Multiply | FloorDivide, _, Some(1)) => Some(a),
+            // These two give a range with a variable step the form that the survey has a lemma for.
+            (Subtract, Some(0), None)
+                if let Node::Binary(FloorDivide, dividend, divisor) = self.formula.nodes[b]
+                    && self.formula.int(divisor).is_none() =>
+            {
+                let (minus_one, one) = (self.int(-1), self.int(1));
+                let dividend = self.binary(Subtract, minus_one, dividend);
+                let quotient = self.binary(FloorDivide, dividend, divisor);
+                Some(self.binary(Add, quotient, one))
+            }
+            (Multiply, None, None) if let Some(size) = self.formula.negation(b) => {
+                let (zero, product) = (self.int(0), self.binary(Multiply, a, size));
+                Some(self.binary(Subtract, zero, product))
+            }
             _ => self
                 .flip_known_bit(op, a, b)
                 .or_else(|| self.flip_known_bit(op, b, a).filter(|_| op != Subtract)),

@@ -83,6 +83,19 @@ impl Builder<'_> {
                 kind: variable.holds,
             });
         }
+        if self.seeds_variables {
+            let unread = self.unread();
+            let is_counter = |local: usize| {
+                contains(
+                    &function.body,
+                    &|statement, _| matches!(statement, Statement::For { counter, .. } if counter.0 == local),
+                )
+            };
+            for local in (function.parameters..function.locals.len()).filter(|&at| !is_counter(at))
+            {
+                slots[local] = Some(unread);
+            }
+        }
         self.set(&mut slots, Extra::Result, 0, Type::NEVER);
         self.set(&mut slots, Extra::Returned, 0, Type::BOOL);
         let place = Place {
@@ -204,13 +217,18 @@ impl Builder<'_> {
         )
     }
 
+    /// The value of a variable that is assigned before it is read.
+    fn unread(&mut self) -> Typed {
+        Typed {
+            node: self.int(0),
+            kind: Type::NEVER,
+        }
+    }
+
     /// Gives the variables that have no value one that is never read, so that merges keep theirs.
     fn fault(&mut self, slots: Slots) -> Slots {
         self.steps.push(Step::Fault);
-        let unread = Typed {
-            node: self.int(0),
-            kind: Type::NEVER,
-        };
+        let unread = self.unread();
         slots
             .into_iter()
             .map(|value| value.or(Some(unread)))

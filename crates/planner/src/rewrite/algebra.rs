@@ -264,12 +264,24 @@ impl<'a> Algebra<'a> {
             Equal => self.equal(a, b),
             Min | Max => self.extremum(operator, a, b),
             Quotient if b == ONE => a,
+            Quotient if let Some(quotient) = self.exact_quotient(a, b) => quotient,
             Remainder if left.low >= 0 && left.high < right.low => a,
             And if are_bits => self.min(a, b),
             Or if are_bits => self.max(a, b),
             Xor if are_bits && b == ONE => self.not(a),
             _ => self.atomic(Kind::Binary(operator), &[a, b]),
         }
+    }
+
+    /// `a // b`, if `b` is a positive atom that is a factor of each monomial of `a`.
+    fn exact_quotient(&mut self, a: Term, b: Term) -> Option<Term> {
+        let divisor = self.as_atom(b).filter(|_| self.bounds(b).low > 0)?;
+        let mut monomials = self.monomials(a).to_vec();
+        for monomial in &mut monomials {
+            let at = monomial.atoms.iter().position(|&atom| atom == divisor)?;
+            monomial.atoms.remove(at);
+        }
+        Some(self.polynomial(monomials))
     }
 
     /// The monomials of a term that pass a test, and the others.

@@ -5,7 +5,8 @@
 //! 1. the parts of the split add up to the term, as polynomials;
 //! 2. an entry, with its filter, key and faults, varies with nothing but the position and the
 //!    context that names its structure, and nothing else varies with the position;
-//! 3. every piece reduces a carry in the same way, so that their order does not matter.
+//! 3. every piece reduces a carry in the same way, so that their order does not matter;
+//! 4. a round reads no carry that a rewrite has taken out of the loop.
 //!
 //! The rest is checked as the routine runs: each index and assigned value, each overflow, and that
 //! a call which the source may not make is to a cell that is ready. A failure here is a fault in
@@ -14,7 +15,7 @@
 use super::Obstacle;
 use super::algebra::ZERO;
 use super::entries::Entry;
-use super::loops::Carry;
+use super::loops::{Carry, PureLoop};
 use super::normal::Accumulation;
 use super::term::{Axes, Term};
 use super::translate::{POSITION, Rewriter, Rewritten};
@@ -79,6 +80,15 @@ impl Rewriter<'_> {
             !self.algebra.varies(term, !(context | POSITION)) && !self.algebra.traits(term).reads
         };
         confirm(stored.iter().all(is_shared), "an entry depends on its cell")
+    }
+
+    pub fn check_carries(&mut self, pure: &PureLoop) -> Rewritten<()> {
+        let mut round = pure.round.clone();
+        for (carry, _) in &pure.round.updates {
+            round = round.substitute(&mut self.algebra, carry.current, carry.held);
+        }
+        let is_free = |&term: &Term| !self.algebra.varies(term, pure.carries);
+        confirm(round.terms().iter().all(is_free), "a carry is never set")
     }
 
     pub fn check_operator(&mut self, carry: Carry, accumulation: Accumulation) -> Rewritten<()> {

@@ -1,6 +1,6 @@
 //! Turns a flag that a loop only ever sets, or only ever clears, into a greatest or a least.
 
-use super::algebra::{ONE, ZERO};
+use super::algebra::{Algebra, ONE, ZERO};
 use super::bounds::Bounds;
 use super::loops::{Carry, PureLoop};
 use super::term::{Operator, Term};
@@ -29,11 +29,7 @@ impl Rewriter<'_> {
             };
             // Before a latch settles, a round may compare with a value that it does not yet have.
             for other in (0..pure.round.updates.len()).filter(|&other| other != at) {
-                finals.extend(self.optional_extremum(
-                    latch,
-                    &mut pure.round.updates[other],
-                    pure.carries,
-                ));
+                finals.extend(self.optional_extremum(latch, pure, other));
             }
             let algebra = &mut self.algebra;
             let Latch {
@@ -88,28 +84,36 @@ impl Rewriter<'_> {
     fn optional_extremum(
         &mut self,
         latch: Latch,
-        update: &mut (Carry, Term),
-        axes: u64,
+        pure: &mut PureLoop,
+        at: usize,
     ) -> Option<(NodeId, Term)> {
-        let (carry, next) = *update;
+        let (carry, next) = pure.round.updates[at];
         let flag = latch.carry;
         let [later, first] = [latch.settled, latch.unsettled]
             .map(|value| self.algebra.substitute(next, flag.current, value));
         if later == first {
             return None;
         }
-        let operator = [Operator::Min, Operator::Max]
-            .into_iter()
-            .find(|&operator| {
-                self.starts_from_identity(operator, carry.current, [latch.settles, first, later])
-            })?;
+        let (_, current) = self.algebra.variable(Bounds::EXTENDED, pure.carries);
+        let (operator, next) =
+            self.extremum_from_identity([carry.current, current], [latch.settles, first, later])?;
         let (slot, held) = self.temporary(Bounds::EXTENDED);
         let algebra = &mut self.algebra;
-        let (_, current) = algebra.variable(Bounds::EXTENDED, axes);
         let identity = algebra.identity(operator);
         let was_present = algebra.equal(flag.initial, latch.settled);
         let initial = algebra.select(was_present, carry.initial, identity);
-        *update = (
+        // What the source has in the variable, given the flag and the extremum.
+        let value = |algebra: &mut Algebra, flag: Term, extremum: Term| {
+            let found = match algebra.bounds(carry.current).is_finite() {
+                true => algebra.finite(extremum),
+                false => extremum,
+            };
+            let is_present = algebra.equal(flag, latch.settled);
+            algebra.select(is_present, found, carry.initial)
+        };
+        let read = value(algebra, flag.current, current);
+        pure.round = pure.round.substitute(algebra, carry.current, read);
+        pure.round.updates[at] = (
             Carry {
                 slot,
                 held,
@@ -117,38 +121,47 @@ impl Rewriter<'_> {
                 initial,
                 ..carry
             },
-            algebra.substitute(later, carry.current, current),
+            next,
         );
-        let found = if algebra.bounds(carry.current).is_finite() {
-            algebra.finite(held)
-        } else {
-            held
-        };
-        let is_present = algebra.equal(flag.held, latch.settled);
-        Some((carry.last, algebra.select(is_present, found, carry.initial)))
+        Some((carry.last, value(algebra, flag.held, held)))
     }
 
-    /// Whether, in every case, a round that settles the latch offers its `first` value to `later`
-    /// ones, and any other round changes nothing.
-    fn starts_from_identity(
+    /// The operator and the next value of an extremum that stands for a carry, if in every case a
+    /// round either `offers` its `first` value to `later` ones or changes nothing.
+    pub fn extremum_from_identity(
+        &mut self,
+        currents: [Term; 2],
+        terms: [Term; 3],
+    ) -> Option<(Operator, Term)> {
+        [Operator::Min, Operator::Max]
+            .into_iter()
+            .find_map(|operator| Some((operator, self.by_cases(operator, currents, terms)?)))
+    }
+
+    fn by_cases(
         &mut self,
         operator: Operator,
-        current: Term,
+        [old, new]: [Term; 2],
         terms: [Term; 3],
-    ) -> bool {
-        let [settles, first, later] = terms;
-        match settles {
-            ZERO => first == current && later == current,
+    ) -> Option<Term> {
+        let [offers, first, later] = terms;
+        match offers {
+            ZERO => (first == old && later == old).then_some(new),
             ONE => {
-                let mentions_current = self.algebra.substitute(first, current, ZERO) != first;
-                !mentions_current && later == self.algebra.binary(operator, current, first)
+                let is_fresh = self.algebra.substitute(first, old, ZERO) == first;
+                (is_fresh && later == self.algebra.binary(operator, old, first))
+                    .then(|| self.algebra.binary(operator, new, first))
             }
-            _ => self.first_condition(settles).is_some_and(|condition| {
-                [false, true].into_iter().all(|holds| {
+            _ => {
+                let condition = self.first_condition(offers)?;
+                let [no, yes] = [false, true].map(|holds| {
                     let terms = terms.map(|term| self.algebra.assume(term, condition, holds));
-                    terms[0] != settles && self.starts_from_identity(operator, current, terms)
-                })
-            }),
+                    (terms[0] != offers).then_some(())?;
+                    self.by_cases(operator, [old, new], terms)
+                });
+                let condition = self.algebra.of_atom(condition);
+                Some(self.algebra.select(condition, yes?, no?))
+            }
         }
     }
 }

@@ -228,9 +228,20 @@ impl Rewriter<'_> {
         let (algebra, parameter) = (&mut self.algebra, self.nest.at_depth(depth));
         let slopes = algebra.bounds(anchor.slope);
         let sign = if slopes.high <= 0 { -1 } else { 1 };
+        let is_steady = !algebra.varies(anchor.slope, 1 << depth | !(FIRST_CARRY - 1));
+        // A range that starts from a residue has its positions already.
+        if let Some((Operator::Remainder, _, size)) = algebra.as_binary(anchor.rest)
+            && (size, is_steady) == (anchor.slope, true)
+            && slopes.low > 0
+            && anchor.values.is_some()
+        {
+            let (variable, residue) = algebra.variable(algebra.bounds(anchor.rest), GROUP);
+            code.push(Statement::Set(variable, anchor.rest));
+            *round = round.substitute(algebra, anchor.rest, residue);
+            return Ok((ZERO, residue));
+        }
         let line = algebra.linear(anchor.rest, parameter);
         let line = line.filter(|&(factor, _)| matches!(algebra.as_int(factor), Some(1 | -1)));
-        let is_steady = !algebra.varies(anchor.slope, 1 << depth | !(FIRST_CARRY - 1));
         let (Some((factor, others)), true, Some(_)) = (
             line,
             is_steady && (slopes.low >= 0 || sign < 0),

@@ -3,7 +3,7 @@
 use super::algebra::{Algebra, ZERO};
 use super::bounds::Bounds;
 use super::routine::{Habit, Statement, Sweep};
-use super::term::{Axes, Term, Variable};
+use super::term::{AtomId, Axes, Kind, Term, Variable};
 use super::translate::{FIRST_CARRY, FIRST_COUNTER, MOST_LOOPS, Rewriter, Rewritten};
 use super::{Obstacle, Request};
 use crate::formula::{Loop, NodeId, Step};
@@ -225,6 +225,11 @@ impl Rewriter<'_> {
             return Ok((Vec::new(), finals));
         }
         finals.extend(self.settle_flags(&mut pure));
+        if self.algebra.varies(pure.round.effect, pure.carries) {
+            pure.round.effect = self.without_repeats(pure.round.effect, &[]);
+        }
+        finals.extend(self.settle_assignments(&mut pure));
+        self.check_carries(&pure)?;
         let carries = pure.round.updates.iter().map(|(carry, _)| carry);
         let mut code: Vec<_> = carries
             .map(|carry| Statement::Set(carry.slot, carry.initial))
@@ -238,6 +243,24 @@ impl Rewriter<'_> {
             reduction,
         ));
         Ok((code, finals))
+    }
+
+    /// An effect without the parts that it has in any case, as when a call is made again to store it.
+    fn without_repeats(&mut self, effect: Term, certain: &[AtomId]) -> Term {
+        let atoms = self.algebra.atoms_of(effect);
+        let within = [certain, &atoms].concat();
+        let mut rest = ZERO;
+        for atom in atoms.into_iter().filter(|atom| !certain.contains(atom)) {
+            let part = match (self.algebra.atom(atom).kind, self.algebra.arguments(atom)) {
+                (Kind::Select, &[condition, yes, no]) => {
+                    let [yes, no] = [yes, no].map(|arm| self.without_repeats(arm, &within));
+                    self.algebra.select(condition, yes, no)
+                }
+                _ => self.algebra.of_atom(atom),
+            };
+            rest = self.algebra.add(rest, part);
+        }
+        rest
     }
 
     /// Runs one round as it is written.

@@ -26,6 +26,7 @@
 //! poison. So it may evaluate a term that the source skips, but it skips none that may fault.
 
 mod algebra;
+mod assignments;
 mod boundary;
 mod bounds;
 mod checker;

@@ -146,6 +146,66 @@ def profit(day):
 }
 
 #[test]
+fn marks_scans_and_variable_steps_get_shortcuts() {
+    let bodies = [
+        "best = -1
+    for j in range(max(0, i - 9), i):
+        if f(j) >= 0 and (best < 0 or f(j) + a[i] < best):
+            best = f(j) + a[i]
+    return -1 if i % 5 == 1 else best",
+        "best = None
+    for j in range(max(0, i - 9), i):
+        if f(j) is not None and (best is None or f(j) + a[i] < best):
+            best = f(j) + a[i]
+    return None if i % 5 == 1 else best",
+        "ways = (f(j) + a[i] for j in range(max(0, i - 9), i) if f(j) is not None)
+    return None if i % 5 == 1 else min(ways, default=None)",
+        // The round that ends the loop reads the best so far.
+        "best, last = None, 0
+    for j in range(i - 1, -1, -1):
+        if x[i] - x[j] > 20:
+            last = 7 if best is None else best
+            break
+        value = f(j) + a[i]
+        if best is None or value < best:
+            best = value
+    return (last + best) % 1000 + 5",
+        "j = i - 1
+    while j > 0 and x[i] - x[j] < 20:
+        j -= 1
+    return max(f(i - 1), f(j) + a[i])",
+        "for j in range(i - 1, -1, -1):
+        if x[i] - x[j] >= 20:
+            break
+    return max(f(i - 1), f(j) + a[i])",
+        "j = next((j for j in range(i - 1, -1, -1) if x[i] - x[j] >= 20), 0)
+    return max(f(i - 1), f(j) + a[i])",
+        "if a[i] % 2:
+        earlier = range(i)
+    else:
+        earlier = range(i // 2, i)
+    return sum(f(j) + 1 for j in earlier) % 1009",
+    ];
+    let strided = [
+        "max(f(i - 1, room - used) + used // a[i] * x[i] for used in range(0, room + 1, a[i]))",
+        "max(f(i - 1, left) + (room - left) // a[i] for left in range(room, -1, -a[i]))",
+        "sum(f(i - 1, left) + 1 for left in range(room % a[i], room + 1, a[i])) % 1009",
+    ];
+    let cases = (bodies
+        .map(|body| ("i", body.to_owned(), "f(60)"))
+        .into_iter())
+    .chain(strided.map(|value| ("i, room", format!("return {value}"), "f(6, 90)")));
+    for (parameters, body, call) in cases {
+        let source = format!(
+            "a = [k * k % 23 + 1 for k in range(61)]\nx = [3 * k + k % 3 for k in range(61)]\n\
+             def f({parameters}):\n    if i == 0:\n        return 0\n    {body}\n"
+        );
+        let report = &forced(&source, &Call::expression(call)).functions[0];
+        assert!(!report.shortcuts.is_empty(), "{body}: {report:?}");
+    }
+}
+
+#[test]
 fn a_near_miss_gets_the_plain_table_and_a_reason() {
     let interval = |term: &str| {
         format!("0 if j - i < 2 else min(f(i, k) + f(k, j) + {term} for k in range(i + 1, j))")

@@ -29,7 +29,13 @@ impl Builder<'_> {
         place: Place,
     ) -> Built<Slots> {
         let (start, stop) = (self.integer(start, &slots)?, self.integer(stop, &slots)?);
-        let (count, step) = (self.rounds(start, stop, step)?, self.int(step));
+        let (mut count, step) = (self.rounds(start, stop, step)?, self.int(step));
+        // A count may be negative, and the survey sees more without the clamp.
+        if let Node::Binary(Op::Max, unclamped, zero) = self.formula.nodes[count]
+            && self.formula.int(zero) == Some(0)
+        {
+            count = unclamped;
+        }
 
         let stopped = slot(&slots, Extra::Stopped);
         let outer = slots[stopped];

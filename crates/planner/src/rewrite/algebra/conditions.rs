@@ -71,6 +71,9 @@ impl Algebra<'_> {
     }
 
     pub fn equal(&mut self, a: Term, b: Term) -> Term {
+        if self.bounds(a) == Bounds::BIT && matches!(b, ZERO | ONE) {
+            return if b == ONE { a } else { self.not(a) };
+        }
         let (a, b) = match self.difference(a, b) {
             None => (a, b),
             Some((factor, _, constant)) if constant % factor != 0 => return ZERO,
@@ -129,6 +132,9 @@ impl Algebra<'_> {
             ZERO => return no,
             _ => {}
         }
+        // `a and b` has the value of `a` if that is false, and `a or b` if it is true.
+        let yes = if yes == condition { ONE } else { yes };
+        let no = if no == condition { ZERO } else { no };
         let (condition, yes, no) = match self.literal(condition) {
             Some((atom, false)) => (self.of_atom(atom), no, yes),
             _ => (condition, yes, no),

@@ -255,14 +255,32 @@ fn shape(dice: &Dice) -> Shape {
                 format!("{room} // {step}"),
                 format!("min(a[k], {room} // {step})"),
             ]);
-            let (clause, index) = (
-                format!("for t in range({count} + 1)"),
-                Some(format!("i {sign} t * {step}")),
-            );
+            let (clause, index) = match dice.between(0, 4) {
+                0 => (
+                    format!("for u in range(0, ({count}) * {step} + 1, {step})"),
+                    Some(format!("i {sign} u")),
+                ),
+                1 => (
+                    format!(
+                        "for j in range(i, i {sign} ({count}) * {step} {sign} 1, {sign}{step})"
+                    ),
+                    None,
+                ),
+                2 => (format!("for j in range(i % {step}, i + 1, {step})"), None),
+                _ => (
+                    format!("for t in range({count} + 1)"),
+                    Some(format!("i {sign} t * {step}")),
+                ),
+            };
+            let taken = match clause.contains("for t") {
+                true => "t".to_owned(),
+                false => format!("({sign}(j - i) // {step})"),
+            };
             let roots = strings(&["f(3, n)", "f(3, 0)", "[f(2, i) for i in range(n + 1)]"]);
-            let call = dice
-                .pick(&["f(k - 1, j)", "f(k - 1, j)", "(f(k - 1, j) + t * b[k])"])
-                .to_owned();
+            let call = match dice.chance(35) {
+                true => format!("(f(k - 1, j) + {taken} * b[k])"),
+                false => "f(k - 1, j)".to_owned(),
+            };
             return Shape {
                 parameters: "k, i",
                 base: "k == 0".to_owned(),
@@ -415,13 +433,45 @@ fn body(dice: &Dice, shape: &Shape, reduction: Reduction) -> String {
     if !has_total && dice.chance(40) {
         return generator(dice, shape, &guards, &term, reduction);
     }
-    let (start, step, result) = accumulator(dice, &term, reduction);
+    let (start, step, mut result) = accumulator(dice, &term, reduction);
     let mut round = step;
+    // A second variable, which some rounds assign and which may read the first.
+    let has_mark = dice.chance(25);
+    let mark = match has_mark {
+        true => format!(
+            "mark = {}\n    ",
+            dice.pick(&[
+                "j",
+                "j",
+                "j + 1",
+                "b[j]",
+                "1",
+                "best or 2",
+                "mark + 1",
+                "12 // w[j]"
+            ])
+        ),
+        false => String::new(),
+    };
+    if has_mark {
+        result = format!("({result}) {} mark", dice.pick(&["+", "==", "and"]));
+        match dice.between(0, 3) {
+            0 => round = format!("{}\n{round}", mark.trim_end()),
+            1 => {
+                round = format!(
+                    "{round}\nif {}:\n    {}",
+                    guard(dice, &shape.call),
+                    mark.trim_end()
+                )
+            }
+            _ => {}
+        }
+    }
     let adds_first = dice.chance(70);
     for guard in guards.iter().rev() {
         round = match dice.between(0, 3) {
             0 => format!("if not ({guard}):\n    continue\n{round}"),
-            1 => format!("if not ({guard}):\n    break\n{round}"),
+            1 => format!("if not ({guard}):\n    {mark}break\n{round}"),
             2 if dice.chance(25) => format!("{round}\nif not ({guard}):\n    break"),
             _ => format!("if {guard}:\n{}", indent(&round)),
         };
@@ -440,7 +490,7 @@ fn body(dice: &Dice, shape: &Shape, reduction: Reduction) -> String {
         .as_ref()
         .map_or(String::new(), |index| format!("j = {index}\n"));
     format!(
-        "used = 0\nbest = {start}\n{}:\n{}\nreturn {result}",
+        "used = mark = 0\nbest = {start}\n{}:\n{}\nreturn {result}",
         shape.clause,
         indent(&(index + &round))
     )
@@ -494,7 +544,27 @@ fn accumulator(dice: &Dice, term: &str, reduction: Reduction) -> (String, String
                 "1".to_owned(),
                 "b[i]".to_owned(),
             ]);
-            match dice.between(0, 5) {
+            match dice.between(0, 7) {
+                3 | 4 => {
+                    let (mark, is_marked) = dice.pick(&[
+                        ("-1", "best == -1"),
+                        ("-1", "best < 0"),
+                        ("0", "not best"),
+                        ("9", "best >= 9"),
+                        ("0", "best == 1"),
+                        ("None", "best is None"),
+                    ]);
+                    let step = dice.pick(&[
+                        format!("if {is_marked} or value {beats} best:\n    best = value"),
+                        format!("best = value if {is_marked} else {name}(best, value)"),
+                        format!("if a[j] != 2 and ({is_marked} or value {beats} best):\n    best = value"),
+                    ]);
+                    (
+                        mark.to_owned(),
+                        format!("value = {term}\n{step}"),
+                        "best or 0",
+                    )
+                }
                 0 => (
                     start,
                     format!("if {term} {beats} best:\n    best = {term}"),
