@@ -207,6 +207,23 @@ def test_only_a_change_that_is_read_ends_the_engines_work(dtype, change, is_ever
     ]
 
 
+@pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
+def test_an_uncached_helper_sees_a_change():
+    ones = np.ones(2_000_000, dtype=np.int64)
+
+    def prefix(i):
+        return prefix(i - 1) + ones[i] if i else 0
+
+    @subproblem.cache
+    def chain(query, k):
+        return max(chain(query, k - 1), chain(query, k // 2)) if k else prefix(10)
+
+    chain(-1, 30_199)
+    assert {chain(query, 20) for query in range(300)} == {10}
+    ones[5] = 1000
+    assert chain(9999, 20) == 1009
+
+
 def grids(cache, spelling):
     """The entries that a large call leaves, as they show once the data has changed."""
     costs = [k * k % 11 for k in range(300)]

@@ -206,6 +206,18 @@ def test_rows_that_change(cost):
     check(cost)
 
 
+@pytest.mark.filterwarnings("ignore::subproblem.FallbackWarning")
+def test_a_conversion_gives_the_very_row():
+    @subproblem.cache(strategy="memo")
+    def stored(i):
+        row = np.zeros(4)
+        same = np.float64(row)
+        row[1] = i
+        return stored(i - 20) if i > 20 else same[1]
+
+    assert stored(23) == 3.0
+
+
 HUGE = RANDOM.random((1100, 1000), np.float32)
 
 

@@ -200,7 +200,9 @@ impl Request {
                 ..self.policy
             };
             let rows = self.notes_reads.then(|| interface.packed_rows().to_vec());
-            let oracle = rows.map(|rows| note_reads(&mut recurrence, rows));
+            let mut functions = interface.functions().iter();
+            let is_lasting = functions.any(|it| it.memoisation() != Memoisation::Cache);
+            let oracle = rows.map(|rows| note_reads(&mut recurrence, rows, is_lasting));
             let mut runner =
                 Runner::new(recurrence, policy, &self.limits).map_err(|error| self.blame(error))?;
             runner.set_oracle(oracle);

@@ -15,7 +15,7 @@ const BLOCKS_IN_WORD: usize = u64::BITS as usize;
 /// read. One thread at a time may use the notes.
 pub struct SharedBytes {
     bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
-    /// A bit for each block that has ever been looked at, other than by compiled code.
+    /// A bit for each block that any call may depend on, such as those that lowering has looked at.
     seen: Vec<AtomicU64>,
     /// One for each that compiled code has read since [`Self::take_reads`].
     loaded: Vec<AtomicU64>,
@@ -133,11 +133,13 @@ impl PackedRow {
         })
     }
 
-    /// Notes that compiled code reads an item, if there is one at this position.
+    /// Notes that compiled code reads an item, if there is one at this position. A lasting read
+    /// counts for every later call too.
     #[inline]
-    pub fn note_read(&self, position: usize) -> Option<()> {
-        self.place(position)
-            .map(|place| mark(&self.bytes.loaded, &place))
+    pub fn note_read(&self, position: usize, is_lasting: bool) -> Option<()> {
+        let SharedBytes { seen, loaded, .. } = &*self.bytes;
+        let notes = if is_lasting { seen } else { loaded };
+        self.place(position).map(|place| mark(notes, &place))
     }
 
     #[inline]

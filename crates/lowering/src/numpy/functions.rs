@@ -66,6 +66,8 @@ impl Lowerer<'_> {
         }
         let terms = self.positional(arguments, name)?;
         let terms: Vec<Term> = terms.into_iter().map(|term| self.settle(term)).collect();
+        // A conversion may give the very array.
+        let may_change = |items: &Term| matches!(items, Term::Sequence(it) if it.kind == Kind::Array && it.origin.is_some());
         match (name, &terms[..]) {
             ("array" | "asarray", [items, dtype]) => {
                 let row = self.as_array(items)?.into();
@@ -75,14 +77,12 @@ impl Lowerer<'_> {
                         self.broadcast(vec![row], |_, item| Ok(item[0].clone()))
                     }
                     _ if dtype.is_none() => Ok(row),
-                    // It may give the very array, which may then change.
-                    _ if matches!(items, Term::Sequence(it) if it.kind == Kind::Array && it.origin.is_some()) => {
-                        Err(self.refuse(Cause::Shared))
-                    }
+                    _ if may_change(items) => Err(self.refuse(Cause::Shared)),
                     Some(Some("float" | "float64")) => self.call_numpy("float64", vec![row].into()),
                     _ => Err(self.refuse(Cause::Call(name.into()))),
                 }
             }
+            ("float64", [items]) if may_change(items) => Err(self.refuse(Cause::Shared)),
             ("arange", _) => {
                 let is_int = |term: &Term| matches!(term, Term::Number(it) if it.of == Type::INT);
                 if !terms.iter().all(is_int) {

@@ -37,6 +37,7 @@ impl Builder<'_> {
             (Add | Subtract | ShiftLeft | ShiftRight | Or | Xor, _, Some(0))
             | (Multiply | FloorDivide, _, Some(1)) => Some(a),
             // These two give a range with a variable step the form that the survey has a lemma for.
+            // The first holds because each division has required a positive divisor.
             (Subtract, Some(0), None)
                 if let Node::Binary(FloorDivide, dividend, divisor) = self.formula.nodes[b]
                     && self.formula.int(divisor).is_none() =>

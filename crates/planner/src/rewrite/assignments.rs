@@ -8,12 +8,10 @@ use super::bounds::Bounds;
 use super::loops::{Carry, PureLoop};
 use super::term::{Kind, Term};
 use super::translate::Rewriter;
-use crate::formula::NodeId;
 
 impl Rewriter<'_> {
-    /// Rewrites each such carry. Gives the last values that changes.
-    pub fn settle_assignments(&mut self, pure: &mut PureLoop) -> Vec<(NodeId, Term)> {
-        let mut finals = Vec::new();
+    /// Rewrites each such carry.
+    pub fn settle_assignments(&mut self, pure: &mut PureLoop) {
         for at in 0..pure.round.updates.len() {
             let (carry, _) = pure.round.updates[at];
             let mut others = pure.round.clone();
@@ -23,9 +21,10 @@ impl Rewriter<'_> {
                 continue;
             }
             let last = (self.last_assignment(pure, at)).or_else(|| self.marked_extremum(pure, at));
-            finals.extend(last.map(|last| (carry.last, last)));
+            if let Some(last) = last {
+                pure.retire(&mut self.algebra, carry, last);
+            }
         }
-        finals
     }
 
     /// A variable that some rounds overwrite has the value of the last of them, such as the place
@@ -53,6 +52,7 @@ impl Rewriter<'_> {
             held,
             current,
             initial,
+            is_modular: false,
             ..carry
         };
         pure.round.updates[at] = (round, latest);

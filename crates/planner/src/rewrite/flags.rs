@@ -5,7 +5,6 @@ use super::bounds::Bounds;
 use super::loops::{Carry, PureLoop};
 use super::term::{Operator, Term};
 use super::translate::Rewriter;
-use crate::formula::NodeId;
 
 /// A flag that keeps one value once it has it.
 #[derive(Clone, Copy)]
@@ -20,16 +19,15 @@ struct Latch {
 }
 
 impl Rewriter<'_> {
-    /// Rewrites each latch, and what it says to be present. Gives the last values that changes.
-    pub fn settle_flags(&mut self, pure: &mut PureLoop) -> Vec<(NodeId, Term)> {
-        let mut finals = Vec::new();
+    /// Rewrites each latch, and what it says to be present.
+    pub fn settle_flags(&mut self, pure: &mut PureLoop) {
         for at in 0..pure.round.updates.len() {
             let Some(latch) = self.latch(pure.round.updates[at]) else {
                 continue;
             };
             // Before a latch settles, a round may compare with a value that it does not yet have.
             for other in (0..pure.round.updates.len()).filter(|&other| other != at) {
-                finals.extend(self.optional_extremum(latch, pure, other));
+                self.optional_extremum(latch, pure, other);
             }
             let algebra = &mut self.algebra;
             let Latch {
@@ -57,7 +55,6 @@ impl Rewriter<'_> {
                 algebra.binary(operator, current, offered),
             );
         }
-        finals
     }
 
     fn latch(&mut self, (carry, next): (Carry, Term)) -> Option<Latch> {
@@ -81,12 +78,7 @@ impl Rewriter<'_> {
     }
 
     /// `if best is None or x < best: best = x` is a least that starts from infinity.
-    fn optional_extremum(
-        &mut self,
-        latch: Latch,
-        pure: &mut PureLoop,
-        at: usize,
-    ) -> Option<(NodeId, Term)> {
+    fn optional_extremum(&mut self, latch: Latch, pure: &mut PureLoop, at: usize) -> Option<()> {
         let (carry, next) = pure.round.updates[at];
         let flag = latch.carry;
         let [later, first] = [latch.settled, latch.unsettled]
@@ -123,7 +115,9 @@ impl Rewriter<'_> {
             },
             next,
         );
-        Some((carry.last, value(algebra, flag.held, held)))
+        let last = value(algebra, flag.held, held);
+        pure.retire(algebra, carry, last);
+        Some(())
     }
 
     /// The operator and the next value of an extremum that stands for a carry, if in every case a

@@ -13,7 +13,7 @@ const LONG_LOOP: i128 = 32;
 /// The time of a round that is run as it is written, in nanoseconds.
 pub const ROUND: f64 = 1.5;
 
-/// The values that some carries have after a loop, by their nodes.
+/// The values that the carries have after a loop, by their nodes.
 type LastValues = Vec<(NodeId, Term)>;
 
 /// A variable that a loop changes.
@@ -28,6 +28,8 @@ pub struct Carry {
     pub initial: Term,
     /// The node of its value after the loop.
     pub last: NodeId,
+    /// Whether all that is read of it, in the loop and after, is its remainder by the formula's modulus.
+    pub is_modular: bool,
 }
 
 /// What a round does, in terms of the counter and of each carry's current value.
@@ -53,6 +55,17 @@ pub struct PureLoop {
     /// The axis of its carries.
     pub carries: Axes,
     pub round: Round,
+    /// They read only the slots of the carries that the round updates.
+    pub finals: LastValues,
+}
+
+impl PureLoop {
+    /// Notes that a carry has left the loop, and that this is what its slot would have held.
+    pub fn retire(&mut self, algebra: &mut Algebra, carry: Carry, last: Term) {
+        for (_, value) in &mut self.finals {
+            *value = algebra.substitute(*value, carry.held, last);
+        }
+    }
 }
 
 impl Round {
@@ -128,6 +141,7 @@ impl Rewriter<'_> {
         let (variable, counter) = self.algebra.variable(rounds, FIRST_COUNTER << depth);
         self.values[repeat.counter] = counter;
         let (mut carries, mut body) = (Vec::new(), Vec::new());
+        let modular = self.request.formula.modular_nodes().unwrap_or_default().1;
         for carry in &repeat.carries {
             let initial = self.term(carry.initial)?;
             let bounds = self
@@ -141,6 +155,8 @@ impl Rewriter<'_> {
                 current,
                 initial,
                 last: carry.last,
+                is_modular: [carry.current, carry.last].map(|node| modular.get(node))
+                    == [Some(&true); 2],
             });
             body.push(Statement::Set(copy, held));
             (self.values[carry.current], self.values[carry.last]) = (current, held);
@@ -170,6 +186,8 @@ impl Rewriter<'_> {
                 .and_then(|effect| {
                     let mut updates = updates.clone();
                     let stop = repeat.stop.map_or(ZERO, |stop| updates.remove(stop).1);
+                    let finals = updates.iter().map(|(carry, _)| (carry.last, carry.held));
+                    let finals = finals.collect();
                     let round = Round {
                         effect,
                         updates,
@@ -182,6 +200,7 @@ impl Rewriter<'_> {
                         count,
                         carries: FIRST_CARRY << depth,
                         round,
+                        finals,
                     };
                     self.attempt(|this| this.shortcut(pure))
                 });
@@ -218,17 +237,17 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// The code that stands for a loop, and the last values that are not in their slots.
+    /// The code that stands for a loop, and the last values of its carries.
     fn shortcut(&mut self, mut pure: PureLoop) -> Rewritten<(Vec<Statement>, LastValues)> {
-        let mut finals = self.close_totals(&mut pure);
+        self.close_totals(&mut pure);
         if pure.round.terms().iter().all(|&term| term == ZERO) && pure.round.updates.is_empty() {
-            return Ok((Vec::new(), finals));
+            return Ok((Vec::new(), pure.finals));
         }
-        finals.extend(self.settle_flags(&mut pure));
+        self.settle_flags(&mut pure);
         if self.algebra.varies(pure.round.effect, pure.carries) {
             pure.round.effect = self.without_repeats(pure.round.effect, &[]);
         }
-        finals.extend(self.settle_assignments(&mut pure));
+        self.settle_assignments(&mut pure);
         self.check_carries(&pure)?;
         let carries = pure.round.updates.iter().map(|(carry, _)| carry);
         let mut code: Vec<_> = carries
@@ -242,7 +261,7 @@ impl Rewriter<'_> {
             self.algebra.less(ZERO, pure.count),
             reduction,
         ));
-        Ok((code, finals))
+        Ok((code, pure.finals))
     }
 
     /// An effect without the parts that it has in any case, as when a call is made again to store it.

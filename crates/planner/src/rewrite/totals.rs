@@ -12,11 +12,11 @@ use crate::formula::{NodeId, Step};
 const LONGEST_TABLE: i64 = 1 << 26;
 
 impl Rewriter<'_> {
-    /// Takes the running totals out of a loop's carries, and gives their last values.
+    /// Takes the running totals out of a loop's carries.
     ///
     /// The sums fault nowhere, so the faults of what they add stay in the round's effect.
-    pub fn close_totals(&mut self, pure: &mut PureLoop) -> Vec<(NodeId, Term)> {
-        let (mut finals, mut at) = (Vec::new(), 0);
+    pub fn close_totals(&mut self, pure: &mut PureLoop) {
+        let mut at = 0;
         while let Some(&(carry, next)) = pure.round.updates.get(at) {
             at += 1;
             if pure.round.stop != ZERO && self.is_read(carry.last) {
@@ -46,14 +46,11 @@ impl Rewriter<'_> {
                 .map(|round| self.algebra.size(&round.terms()));
             pure.round = rounds[usize::from(sizes[1] < sizes[0])].clone();
             let rounds = self.rounds(pure);
-            finals.push((
-                carry.last,
-                self.algebra.substitute(total, pure.counter, rounds),
-            ));
+            let last = self.algebra.substitute(total, pure.counter, rounds);
+            pure.retire(&mut self.algebra, carry, last);
             // Another total may add this one up.
             at = 0;
         }
-        finals
     }
 
     /// The number of rounds of a loop that does not stop early.

@@ -2,7 +2,8 @@
 //!
 //! A call that runs top-down reads what Python's would, and at most also what earlier calls read. So if
 //! those parts are as they were in the copy, with all that lowering has looked at, its answer and its
-//! states are Python's, whatever has happened to the rest.
+//! states are Python's, whatever has happened to the rest. But Python runs an uncached function again
+//! where compiled code remembers it, so with such a function each read lasts.
 
 use subproblem_interpreter::PackedRow;
 use subproblem_native::Oracle;
@@ -13,6 +14,7 @@ use subproblem_recurrence::{Builtin, Expr, FunctionId, Recurrence, Statement, Ty
 pub fn note_reads(
     recurrence: &mut Recurrence,
     rows: Vec<Option<PackedRow>>,
+    is_lasting: bool,
 ) -> Box<Oracle<'static>> {
     for function in &mut recurrence.functions {
         in_block(&mut function.body, &rows);
@@ -21,7 +23,7 @@ pub fn note_reads(
         let offset = *operands.first()?;
         rows[array]
             .as_ref()?
-            .note_read(offset.bits().try_into().ok()?)?;
+            .note_read(offset.bits().try_into().ok()?, is_lasting)?;
         Some(offset)
     })
 }

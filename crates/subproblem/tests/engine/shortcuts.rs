@@ -170,6 +170,19 @@ fn marks_scans_and_variable_steps_get_shortcuts() {
         if best is None or value < best:
             best = value
     return (last + best) % 1000 + 5",
+        "seen, best = False, 0
+    for j in range(max(0, i - 9), i):
+        if not seen or f(j) + a[i] > best:
+            best = f(j) + a[i]
+        seen = True
+    return best + 1",
+        // A round reads the whole sum, though only its remainder is read after the loop.
+        "total = early = 0
+    for j in range(i):
+        if j == i - 5:
+            early = total
+        total += (f(j) + x[j]) % 101
+    return (early // 7 + total) % 101",
         "j = i - 1
     while j > 0 and x[i] - x[j] < 20:
         j -= 1

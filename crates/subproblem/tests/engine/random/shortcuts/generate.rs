@@ -253,7 +253,7 @@ fn shape(dice: &Dice) -> Shape {
             let room = if sign == "-" { "i" } else { "(n - i)" };
             let count = dice.pick(&[
                 format!("{room} // {step}"),
-                format!("min(a[k], {room} // {step})"),
+                format!("min(abs(a[k]), {room} // {step})"),
             ]);
             let (clause, index) = match dice.between(0, 4) {
                 0 => (
@@ -447,6 +447,7 @@ fn body(dice: &Dice, shape: &Shape, reduction: Reduction) -> String {
                 "b[j]",
                 "1",
                 "best or 2",
+                "(best or 2) // 3",
                 "mark + 1",
                 "12 // w[j]"
             ])
@@ -454,7 +455,10 @@ fn body(dice: &Dice, shape: &Shape, reduction: Reduction) -> String {
         false => String::new(),
     };
     if has_mark {
-        result = format!("({result}) {} mark", dice.pick(&["+", "==", "and"]));
+        result = format!(
+            "({result}) {}",
+            dice.pick(&["+ mark", "+ mark % MOD + 1", "== mark", "and mark"])
+        );
         match dice.between(0, 3) {
             0 => round = format!("{}\n{round}", mark.trim_end()),
             1 => {
@@ -490,7 +494,7 @@ fn body(dice: &Dice, shape: &Shape, reduction: Reduction) -> String {
         .as_ref()
         .map_or(String::new(), |index| format!("j = {index}\n"));
     format!(
-        "used = mark = 0\nbest = {start}\n{}:\n{}\nreturn {result}",
+        "used = mark = seen = 0\nbest = {start}\n{}:\n{}\nreturn {result}",
         shape.clause,
         indent(&(index + &round))
     )
@@ -553,6 +557,8 @@ fn accumulator(dice: &Dice, term: &str, reduction: Reduction) -> (String, String
                         ("9", "best >= 9"),
                         ("0", "best == 1"),
                         ("None", "best is None"),
+                        ("0", "not seen"),
+                        ("b[i]", "seen == 0"),
                     ]);
                     let step = dice.pick(&[
                         format!("if {is_marked} or value {beats} best:\n    best = value"),
@@ -561,7 +567,7 @@ fn accumulator(dice: &Dice, term: &str, reduction: Reduction) -> (String, String
                     ]);
                     (
                         mark.to_owned(),
-                        format!("value = {term}\n{step}"),
+                        format!("value = {term}\n{step}\nseen = 1"),
                         "best or 0",
                     )
                 }
@@ -593,7 +599,8 @@ fn accumulator(dice: &Dice, term: &str, reduction: Reduction) -> (String, String
         Reduction::Modular => {
             let start = dice.pick(&["0", "0", "1", "b[i]"]).to_owned();
             match dice.between(0, 4) {
-                0 | 1 => (start, format!("best += {term}"), "best % MOD"),
+                0 => (start, format!("best += {term}"), "best % MOD"),
+                1 => (start, format!("best += ({term}) % MOD"), "best % MOD + 1"),
                 2 => (
                     start,
                     format!("best += {term}\nif best >= MOD:\n    best -= MOD"),
