@@ -1,5 +1,7 @@
 //! The values that each node may take, given the values assumed of the cells.
 
+use subproblem_recurrence::Extremum;
+
 use crate::formula::{Block, Branch, Formula, Loop, Node, NodeId, Op, Step, Unary};
 use crate::interval::Interval;
 use crate::survey::Survey;
@@ -264,7 +266,11 @@ impl<'a> Analysis<'a> {
             },
             Node::Unary(Unary::Floor, _) => Range::of(self.survey.bounds[node]),
             Node::Unary(Unary::BitCount, _) => Range::of(Interval::new(0, 64)),
-            Node::Unary(Unary::Finite, operand) => of[operand].finite(),
+            Node::Unary(Unary::Finite(extremum), operand) => Range {
+                minus_infinity: of[operand].minus_infinity && extremum == Extremum::Min,
+                plus_infinity: of[operand].plus_infinity && extremum == Extremum::Max,
+                ..of[operand]
+            },
             Node::Binary(op, a, b) => {
                 let range = Range::apply(op, of[a], of[b])?;
                 // An int held as a float must not become -0.0 where real floats could tell.

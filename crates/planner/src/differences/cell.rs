@@ -328,7 +328,7 @@ impl Reader<'_, '_> {
                 let (a, b) = (self.term(a)?, self.term(b)?);
                 return self.function.binary(op, a, b);
             }
-            Node::Unary(Unary::Finite, operand) => return self.term(operand),
+            Node::Unary(Unary::Finite(_), operand) => return self.term(operand),
             Node::Load(array, offset) if self.formula.integral[node] => {
                 Term::Load(array, self.term(offset)?)
             }

@@ -14,7 +14,9 @@ mod statements;
 mod terms;
 
 use rustc_hash::FxHashMap;
-use subproblem_recurrence::{ArrayId, Elementary, Floats, FunctionId, Local, Origin, Type};
+use subproblem_recurrence::{
+    ArrayId, Elementary, Extremum, Floats, FunctionId, Local, Origin, Type,
+};
 
 pub use reduction::Reduction;
 
@@ -74,8 +76,9 @@ pub enum Unary {
     /// Of a float whose size is below [`LARGEST_FLOOR`].
     Floor,
     BitCount,
-    /// The operand, which is known not to be infinite here.
-    Finite,
+    /// The winner of a choice among ints, which is not the infinity that the choice started from. It
+    /// may be a large constant that stands for the other infinity.
+    Finite(Extremum),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -292,7 +292,8 @@ impl Builder<'_> {
                 return this.alone(empty, slots, place);
             }
             if finite && !this.formula.integral[winner.node] {
-                winner.node = this.evaluate(Node::Unary(Unary::Finite, winner.node), true);
+                winner.node =
+                    this.evaluate(Node::Unary(Unary::Finite(extremum), winner.node), true);
             }
             slots[target.0] = Some(winner);
             Ok(slots)

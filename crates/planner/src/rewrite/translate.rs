@@ -163,7 +163,7 @@ impl<'a> Rewriter<'a> {
                     open.extend(&sources[node]);
                 }
                 Node::Bound
-                | Node::Unary(Unary::Finite, _)
+                | Node::Unary(Unary::Finite(_), _)
                 | Node::Binary(Op::Min | Op::Max, ..)
                     if !sources[node].is_empty() =>
                 {
@@ -318,7 +318,7 @@ impl<'a> Rewriter<'a> {
             (Node::Load(array, _), offset) if formula.integral[node] => {
                 algebra.atomic(Kind::Load(array.0), offset)
             }
-            (Node::Unary(Unary::Finite, _), &[value]) => algebra.finite(value),
+            (Node::Unary(Unary::Finite(_), _), &[value]) => algebra.finite(value),
             (Node::Unary(Unary::BitCount, _), value) => algebra.atomic(Kind::BitCount, value),
             (&Node::Binary(op, ..), &[a, b]) => {
                 let result = binary(algebra, op, [a, b], code)?;

@@ -219,6 +219,34 @@ fn marks_scans_and_variable_steps_get_shortcuts() {
 }
 
 #[test]
+fn a_call_that_is_a_condition_still_raises() {
+    let tuning = Tuning {
+        shortcuts: true,
+        ..Tuning::default()
+    };
+    let options = roomy_options().strategy(Strategy::Table).tuning(tuning);
+    for condition in ["i - j >= 20", "i % 2", "z[j] > 1"] {
+        let source = format!(
+            "z = [int(k != 57) for k in range(61)]
+def f(i):
+    if i == 0 or 10 // z[i] == 77:
+        return True
+    found = False
+    for j in range(i):
+        if f(j) and {condition}:
+            found = True
+    return found
+"
+        );
+        let program = Program::new("test.py", &source).unwrap();
+        let error = program
+            .run(&Call::expression("f(60)"), &options)
+            .unwrap_err();
+        assert!(error.message().contains("by zero"), "{condition}: {error}");
+    }
+}
+
+#[test]
 fn a_near_miss_gets_the_plain_table_and_a_reason() {
     let interval = |term: &str| {
         format!("0 if j - i < 2 else min(f(i, k) + f(k, j) + {term} for k in range(i + 1, j))")

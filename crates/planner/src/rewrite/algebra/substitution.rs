@@ -27,6 +27,12 @@ impl<'a> Algebra<'a> {
             if atom == condition {
                 return if holds { ONE } else { ZERO };
             }
+            // A call that is the condition may still fault, though nothing else evaluates it.
+            if this.atom(atom).kind == Kind::Check
+                && this.as_atom(this.arguments(atom)[0]) == Some(condition)
+            {
+                return this.of_atom(atom);
+            }
             let Some((operator @ (Operator::Min | Operator::Max), a, b)) = this.as_binary(rebuilt)
             else {
                 return rebuilt;

@@ -10,12 +10,18 @@ inf
 [inf, inf, inf]
 >>> flags(90)
 [1, 1, inf, 1, 1, 1]
+
+A large constant that wins a choice is still an int.
+
+>>> [blocked(sign * 10**power) for sign in (1, -1) for power in (9, 18)]
+[1000000, 1000000000000000, -1000000, -1000000000000000]
 """
 
 # strategy: cost = table
 # strategy: profit = table
 # strategy: lead = table
 # strategy: mark = table
+# strategy: worst = table
 
 from functools import cache
 from math import inf
@@ -73,3 +79,16 @@ def flags(width):
         return 1 if mark(i - 1, j) else mark(i - 1, j - 1)
 
     return [mark(1, j) for j in range(width, width - 6, -1)]
+
+
+def blocked(large):
+    walls = [k * k % 23 > 15 for k in range(131)]
+    choose = max if large > 0 else min
+
+    @cache
+    def worst(i, j):
+        if i == 0:
+            return j % 7
+        return choose(large if walls[k] else worst(i - 1, k) for k in range(j + 1)) // 1000
+
+    return worst(4, 130)
