@@ -15,6 +15,7 @@ use crate::facts::Meeting;
 use crate::lowerer::{Lower, Lowerer};
 use crate::prelude;
 use crate::refusal::Cause;
+use crate::reordering::is_literal;
 use crate::scalar::Scalar;
 use crate::shape::Shape;
 use crate::term::{Closure, Stream, Term};
@@ -111,13 +112,17 @@ impl Lowerer<'_> {
             && matches!(default.kind, ExprKind::Constant(_) | ExprKind::Name(_))
             && is_built_list(items)
             && name != "sum"
+            && (is_literal(default) || self.may_reorder(&[Node::Expr(items)]))
         {
             let mut arguments = Arguments::from(vec![self.streamed(items)?]);
             let default = self.parts([default])?.remove(0);
             arguments.keywords.push(("default".into(), default));
             return self.call_builtin(name, arguments);
         }
-        let items = self.streamed(items)?;
+        let items = match self.may_follow(items, rest) {
+            true => self.streamed(items)?,
+            false => self.expr(items)?,
+        };
         let items = self.settle(items);
         let arguments = self.arguments(rest)?.with_first(items);
         self.call_builtin(name, arguments)
@@ -142,10 +147,14 @@ impl Lowerer<'_> {
     pub fn streamed(&mut self, items: &syntax::Expr) -> Lower<Term> {
         match &items.kind {
             ExprKind::Comprehension(Collection::List, comprehension) => self.stream(comprehension),
-            ExprKind::Binary(BinaryOp::Add, left, right) if is_built_list(items) => self
-                .at(items.span, |this| {
+            ExprKind::Binary(BinaryOp::Add, left, right)
+                if is_built_list(items)
+                    && (is_literal(right) || self.may_reorder(&[Node::Expr(items)])) =>
+            {
+                self.at(items.span, |this| {
                     Ok(Stream::Chain(vec![this.streamed(left)?, this.streamed(right)?]).into())
-                }),
+                })
+            }
             _ => self.expr(items),
         }
     }

@@ -242,19 +242,12 @@ impl Lowerer<'_> {
         let mentions: usize = body
             .map(|it| count(it, |node| is_mention(node, list)))
             .sum();
-        // Another call, or an assignment, could change what the items read or be changed by them.
-        let acts = |node: Node| {
-            matches!(
-                expression(node),
-                Some(ExprKind::Named(..) | ExprKind::Call(_))
-            )
-        };
-        let assigns = |node: Node| matches!(expression(node), Some(ExprKind::Named(..)));
+        let is_call = |node: Node| matches!(expression(node), Some(ExprKind::Call(_)));
         if !is_summed
             || self.is_frame_shared()
             || mentions != 2
-            || count(first, assigns) > 0
-            || count(next, acts) > 1
+            || count(next, is_call) > 1
+            || !self.may_reorder(&[first, next].map(Node::Stmt))
         {
             return Ok(false);
         }

@@ -36,6 +36,7 @@ mod passes;
 mod prelude;
 mod reading;
 mod refusal;
+mod reordering;
 mod scalar;
 mod scratch;
 mod sequences;

@@ -246,7 +246,12 @@ impl Lowerer<'_> {
         let first = bound(lower, &ends[usize::from(step < 0)])?;
         let stop = bound(upper, &ends[usize::from(step > 0)])?;
         let count = self.steady(steps_between(&first, &stop, &step.into()));
-        self.copy_of(sequence.part(first, count, step))
+        let mut part = sequence.part(first, count, step);
+        // A range shows where it stops, even if it is empty.
+        if let Source::Count(end) = &mut part.source {
+            *end = sequence.start.clone() + stop * &sequence.step;
+        }
+        self.copy_of(part)
     }
 
     /// The `count` items of an iterable, settled.

@@ -7,7 +7,7 @@
 //! Garbage is found by marking. Any int that may be a handle is taken for one, which can only keep
 //! too much.
 
-use crate::{AliasClass, Builtin, Format, Keys, Number, ScratchOp};
+use crate::{AliasClass, Builtin, Format, Keys, Number, ScratchOp, Type};
 
 /// What an object is counted as, besides its cells and keys.
 const OBJECT_BYTES: usize = size_of::<Object>() + size_of::<Header>();
@@ -182,6 +182,16 @@ impl Heap {
             let cells = self.cells(handle).chunks_exact(format.bytes());
             output.extend(cells.map(|cell| convert(format.decode(holds, cell))));
         });
+    }
+
+    /// Whether any item of an object is a NaN.
+    pub fn has_nan(&self, handle: usize) -> bool {
+        let AliasClass { holds, format, .. } = self.objects[handle].class;
+        Type::FLOAT.within(holds)
+            && specialised!(format => {
+                let mut cells = self.cells(handle).chunks_exact(format.bytes());
+                cells.any(|cell| matches!(format.decode(holds, cell), Number::Float(x) if x.is_nan()))
+            })
     }
 
     /// The keys of a map, in the order of its items.

@@ -153,6 +153,8 @@ pub(crate) enum Setback {
     Fault,
     #[error("it makes a call that only the interpreter could answer")]
     Unanswered,
+    #[error("it leaves a NaN in a variable or a container, and a copy would be another object")]
+    Nan,
     #[error("its data has no compiled form")]
     NoForm,
 }

@@ -167,6 +167,10 @@ impl Code {
             attempt.overhead += rounds / SPEED_UP;
             return Ok(Err(Failure::Fault(interface.round(heap), setback)));
         };
+        if interface.exports_nan(&imported, heap) {
+            attempt.overhead += rounds / SPEED_UP;
+            return Ok(Err(Failure::Fault(running.position, Setback::Nan)));
+        }
         attempt.rounds += rounds;
         interface
             .export(running, imported, result, heap, sequences)

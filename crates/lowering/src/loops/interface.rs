@@ -187,6 +187,17 @@ impl LoopInterface {
         mailbox(heap)[ROUND].bits() as u64
     }
 
+    /// Whether the program would get back a NaN, whose identity a copy loses.
+    pub fn exports_nan(&self, imported: &Imported, heap: &Heap) -> bool {
+        let is_exported = |&handle: &usize| {
+            let original = imported.originals.get(handle - 1);
+            original.is_none_or(|(_, site)| self.is_written(*site))
+        };
+        let is_nan = |word: &Number| matches!(word, Number::Float(x) if x.is_nan());
+        mailbox(heap)[imported.words..].iter().any(is_nan)
+            || ((1..heap.count).filter(is_exported)).any(|handle| heap.has_nan(handle))
+    }
+
     /// Gives the program the state that a run has ended in, with the function's `result`.
     pub fn export(
         &self,

@@ -51,7 +51,7 @@ impl Classes {
         site
     }
 
-    pub(super) fn has_default_dicts(&self) -> bool {
+    pub fn has_default_dicts(&self) -> bool {
         !self.factories.is_empty()
     }
 
