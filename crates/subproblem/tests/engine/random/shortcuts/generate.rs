@@ -722,7 +722,7 @@ fn interval_body(dice: &Dice, shape: &Shape) -> String {
         .as_ref()
         .map_or(String::new(), |index| format!("j = {index}\n"));
     format!(
-        "best = {start}\n{}:\n{}\nreturn ({result}) + {cost}",
+        "seen = 0\nbest = {start}\n{}:\n{}\nreturn ({result}) + {cost}",
         shape.clause,
         indent(&(index + &step))
     )
