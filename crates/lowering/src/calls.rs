@@ -211,6 +211,15 @@ impl Lowerer<'_> {
             Value::Function(function) if self.is_in_loop() => {
                 self.call_from_loop(function, arguments)
             }
+            // Only its own calls were checked to hand on what the key leaves out.
+            Value::Function(function)
+                if function.memoisation() == Memoisation::HandMade
+                    && Rc::ptr_eq(function, &self.facts.functions[0])
+                    && (self.frame.owner()).is_some_and(|owner| !Rc::ptr_eq(owner, function)) =>
+            {
+                let indirect = "a hand-made memo whose function is called back by another";
+                Err(self.refuse(Cause::Construct(indirect)))
+            }
             Value::Function(function) if self.is_mere_helper(function, &arguments) => {
                 self.inline_helper(function, arguments)
             }
@@ -271,9 +280,11 @@ impl Lowerer<'_> {
             }
         }
         if parameters.rest.is_some() {
-            filled.push(Term::tuple(
-                rest.into_iter().map(|it| self.settle(it)).collect(),
-            ));
+            let rest = rest.into_iter().map(|it| match closure.home {
+                Home::Prelude => Ok(self.settle(it)),
+                _ => self.part(it),
+            });
+            filled.push(Term::tuple(rest.collect::<Lower<_>>()?));
         }
         Ok(filled)
     }

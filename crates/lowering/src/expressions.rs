@@ -185,11 +185,16 @@ impl Lowerer<'_> {
 
     /// Evaluates and settles the parts of a compound value.
     pub fn parts<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Lower<Vec<Term>> {
-        let part = |expr| match self.expr(expr)? {
-            term if term.is_iterator() => Err(self.refuse(Cause::Construct("a stored iterator"))),
-            term => Ok(self.settle(term)),
-        };
+        let part = |expr| self.expr(expr).and_then(|term| self.part(term));
         exprs.into_iter().map(part).collect()
+    }
+
+    /// Settles a term that may be read several times, which would not use up an iterator.
+    pub fn part(&mut self, term: Term) -> Lower<Term> {
+        match term.is_iterator() {
+            true => Err(self.refuse(Cause::Construct("a stored iterator"))),
+            false => Ok(self.settle(term)),
+        }
     }
 
     fn subscription(&mut self, container: &Expr, index: &Expr) -> Lower<Term> {
@@ -267,6 +272,7 @@ impl Lowerer<'_> {
 
     /// A function that is defined here.
     pub fn closure(&mut self, syntax: &Arc<syntax::Function>) -> Lower<Term> {
+        self.note_function(syntax);
         let mut defaults = Vec::new();
         for parameter in syntax.parameters.named() {
             defaults.push(self.parts(&parameter.default)?.pop());

@@ -38,7 +38,7 @@ impl<'a> Lowerer<'a> {
                 body(this, item)
             }),
             Stream::Filter(test, items) => self.each(items.clone(), &mut |this, item| {
-                let item = this.settle(item);
+                let item = this.part(item)?;
                 let verdict = match test.is_none() {
                     true => item.clone(),
                     false => this.call_with(test.clone(), vec![item.clone()])?,
@@ -50,7 +50,7 @@ impl<'a> Lowerer<'a> {
                 let next = self.variable("", Type::INT);
                 self.set(next, start);
                 self.each(items.clone(), &mut |this, item| {
-                    let pair = vec![this.keep("", this.get(next)).into(), this.settle(item)];
+                    let pair = vec![this.keep("", this.get(next)).into(), this.part(item)?];
                     this.set(next, this.get(next) + 1);
                     body(this, Term::tuple(pair))
                 })
@@ -157,6 +157,7 @@ impl<'a> Lowerer<'a> {
         function: &Arc<syntax::Function>,
         iterable: &syntax::Expr,
     ) -> Lower<Term> {
+        self.note_function(function);
         let first = self.expr(iterable)?;
         let first = self.settle(first);
         let frame = Rc::new(Frame {

@@ -51,6 +51,8 @@ pub struct Lowerer<'a> {
     /// The locals that are assigned in more than one place.
     pub reassigned: FxHashSet<Local>,
     pub scratch_count: usize,
+    /// Whether a function has been made that assigns a variable of another.
+    pub has_shared_variable: bool,
     pub frame: Rc<Frame>,
     pub scope: Scope,
     pub storage: FxHashMap<usize, Storage>,
@@ -99,6 +101,7 @@ impl<'a> Lowerer<'a> {
             locals: Vec::new(),
             reassigned: FxHashSet::default(),
             scratch_count: 0,
+            has_shared_variable: false,
             frame: Rc::new(frame),
             scope: Scope::default(),
             storage: FxHashMap::default(),

@@ -132,6 +132,7 @@ impl Lowerer<'_> {
         };
         let mut body = self.frame.syntax.body.iter();
         self.facts.general.is_subset(&self.facts.general_choices)
+            && !self.has_shared_variable
             && matches!(self.frame.home, Home::Program(_))
             && body.all(|stmt| count(stmt, assigns) == 0)
     }

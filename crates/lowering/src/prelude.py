@@ -120,6 +120,7 @@ def builtin_all(items: Iterable, /) -> bool:
 
 
 def builtin_next(items: Iterable, /, *default: Any) -> Any:
+    assert len(default) < 2
     for item in items:
         return item
     (fallback,) = default
@@ -146,7 +147,7 @@ def builtin_accumulate(items: Iterable, *, initial: Any = None) -> Iterable:
 def builtin_combinations(items: Iterable, r: int) -> Iterable:
     pool = tuple(items)
     size = len(pool)
-    if r == 2:
+    if r >> 0 == 2:
         return ((pool[i], pool[j]) for i in range(size) for j in range(i + 1, size))
     assert r == 3
     return (
@@ -406,7 +407,7 @@ def str_removesuffix(text: str, part: str, /) -> str:
 def str_replace(text: str, old: str, new: str, most: int = -1, /) -> str:
     assert old and isinstance(new, str)
     characters, done = [], 0
-    while most != 0 and (found := str_find(text, old, done)) >= 0:
+    while most >> 0 != 0 and (found := str_find(text, old, done)) >= 0:
         characters.extend(text[done:found] + new)
         done, most = found + len(old), most - 1
     characters.extend(text[done:])
@@ -496,7 +497,7 @@ def list_remove(items: list, wanted: Any, /) -> None:
 
 
 def list_insert(items: list, index: int, item: Any, /) -> None:
-    at = len(items) - len(items[index:])
+    at = len(items) - len(items[index >> 0 :])
     items.append(item)
     for i in range(len(items) - 1, at, -1):
         items[i] = items[i - 1]
@@ -510,7 +511,13 @@ def list_reverse(items: list, /) -> None:
 
 def list_sort(items: list, /, *, key: Key = None, reverse: bool = False) -> None:
     """A stable merge sort, by runs that double."""
-    ranks = [item if key is None else key(item) for item in items]
+    unsorted = list(items)
+    if key is not None:
+        items.clear()  # A key finds the list empty.
+    ranks = [item if key is None else key(item) for item in unsorted]
+    if key is not None:
+        assert not items
+        items.extend(unsorted)
     size, width = len(items), 1
     places = list(range(size))
     while width < size:
@@ -524,7 +531,6 @@ def list_sort(items: list, /, *, key: Key = None, reverse: bool = False) -> None
                 else:
                     places[k], i = old[i], i + 1
         width *= 2
-    unsorted = list(items)
     for k in range(size):
         items[k] = unsorted[places[k]]
 
@@ -578,7 +584,11 @@ def sink(heap: list, top: int, item: Any) -> None:
 
 
 def precedes(a: Any, b: Any, reverse: bool) -> bool:
-    return b < a if reverse else a < b
+    """Fails if the two have no order, since Python's sort compares other pairs."""
+    if a < b:
+        return not reverse
+    assert b < a or a == b
+    return reverse and b < a
 
 
 def slot_order(members: Sequence[int]) -> list[int]:
@@ -644,6 +654,7 @@ def dict_setdefault(table: dict, key: Any, default: Any = None, /) -> Any:
 
 
 def dict_pop(table: dict, key: Any, /, *default: Any) -> Any:
+    assert len(default) < 2
     if key not in table:
         (fallback,) = default
         return fallback

@@ -79,6 +79,15 @@ pub struct Binding {
 }
 
 impl Frame {
+    /// The program's function that it is a copy of, or is nested in.
+    pub fn owner(&self) -> Option<&Rc<Function>> {
+        match &self.home {
+            Home::Program(function) => Some(function),
+            Home::Nested(outer) => outer.owner(),
+            Home::Prelude | Home::Loop => None,
+        }
+    }
+
     pub fn is_prelude(&self) -> bool {
         match &self.home {
             Home::Program(_) | Home::Loop => false,

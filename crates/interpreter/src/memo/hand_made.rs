@@ -384,6 +384,15 @@ impl Interpreter {
         }
     }
 
+    /// As [`Self::expose`], for code that goes through an object's attributes without naming them.
+    pub(crate) fn expose_attributes(&mut self, object: &Value) -> Result<()> {
+        let (Value::Instance(instance), [_, ..]) = (object, &self.recurrences.lent[..]) else {
+            return Ok(());
+        };
+        let attributes = instance.attributes.borrow().clone();
+        (attributes.iter()).try_for_each(|(_, value)| self.expose(value))
+    }
+
     /// Gives a memo all its entries, because the program is about to see it.
     pub(crate) fn expose(&mut self, value: &Value) -> Result<()> {
         if !matches!(value, Value::Dict(_) | Value::List(_)) || self.recurrences.replaying {

@@ -72,8 +72,8 @@ impl Interpreter {
             return Ok(value);
         }
         // `f(1, True)` must find what compiled code has answered for `f(1, 1)`, and `memo[-1]` what
-        // it has for the last index.
-        if it.state.borrow().offering.numbers.are_mixed() || it.is_indexed_by_hand() {
+        // it has for the last index. A dict of the program's own shows the order of its entries.
+        if it.state.borrow().offering.numbers.are_mixed() || function.hand_made().is_some() {
             self.meet(function, it, Event::Read)?;
         }
         let (position, mark) = (self.recurrences.roots.len(), self.mark(it));

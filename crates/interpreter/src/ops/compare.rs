@@ -255,6 +255,8 @@ impl Interpreter {
             && (a.class.as_dataclass()).is_some_and(|it| it.ordered || op == CompareOp::Eq)
             && let (Some(a), Some(b)) = (a.fields(), b.fields())
         {
+            self.expose_attributes(left)?;
+            self.expose_attributes(right)?;
             return self.rich_compare(op, &a, &b);
         }
         match op {

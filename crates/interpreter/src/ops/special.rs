@@ -116,6 +116,7 @@ impl Interpreter {
         let name = &instance.class.name;
         let mut parts = Vec::new();
         if let Some(dataclass) = instance.class.as_dataclass() {
+            self.expose_attributes(value)?;
             for field in &dataclass.fields {
                 let content = self.attribute(value, field)?;
                 parts.push(format!("{field}={}", self.repr(&content)?));

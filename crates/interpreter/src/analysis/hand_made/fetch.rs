@@ -33,6 +33,8 @@ impl<'a> Fetched<'a> {
             (None, ExprKind::Named(variable, value)) => (variable, &**value),
             _ => return None,
         };
+        // In `found := memo.get(key) is not None`, the variable holds the test and not the entry.
+        matches!(value.kind, ExprKind::Subscript(..) | ExprKind::Call(_)).then_some(())?;
         let mut branches = branches.clone();
         *subject_mut(&mut branches[0].test) = value.clone();
         let test = Stmt {

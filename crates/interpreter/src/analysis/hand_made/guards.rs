@@ -77,10 +77,12 @@ impl Pattern {
         Arc::new(function)
     }
 
+    /// `assert 0 <= index >> 0 < length`, in which the shift fails for a float.
     fn bound(&self, index: &Expr, length: usize) -> Stmt {
         let zero = self.constant(&Constant::Int(0));
         let length = self.constant(&Constant::Int(length as i64));
-        let links = vec![(CompareOp::Le, index.clone()), (CompareOp::Lt, length)];
+        let shift = ExprKind::Binary(BinaryOp::Shr, index.clone().into(), zero.clone().into());
+        let links = vec![(CompareOp::Le, self.expr(shift)), (CompareOp::Lt, length)];
         self.stmt(StmtKind::Assert(
             self.expr(ExprKind::Compare(zero.into(), links)),
             None,

@@ -39,7 +39,7 @@ pub(crate) struct Pattern {
     pub(crate) makes_its_own: bool,
     /// Whether its calls leave the memo to its default.
     pub(crate) relies_on_default: bool,
-    /// Whether it recurses after a store, so that an unfinished call leaves a wrong entry.
+    /// Whether it may call a recursion after a store, so that an unfinished call leaves a wrong entry.
     pub(crate) stores_early: bool,
     /// The parameters outside the key that are passed down unchanged.
     pub(crate) constants: Vec<usize>,
@@ -74,6 +74,11 @@ impl Pattern {
         let (mut before, after) = (found.before, stripped.body);
         reader.remove_unused_keys(&mut before, &after);
         let passing = Passing::of(&reader, &before, &after)?;
+        if let Holder::Attribute(owner) = &entry.holder
+            && let Some(slot) = reader.parameter(owner)
+        {
+            passing.is_unchanged(slot).then_some(())?;
+        }
         let relies_on_default = parameter.is_some_and(|slot| passing.is_never_given(slot));
         let handed_on = match parameter {
             Some(_) if relies_on_default => 0,

@@ -305,8 +305,8 @@ impl Checker<'_> {
         node.walk(&mut |node| {
             let is_read = matches!(node, Node::Expr(it) if matches!(it.kind, ExprKind::Name(_)));
             let name = variable_of(node).map(|it| &it.name).or(attribute_of(node));
-            self.stores_early |=
-                known.may_be_stored && name.is_some_and(|it| &**it == self.function);
+            let may_recurse = name.is_some_and(|it| &**it == self.function) || is_open_call(node);
+            self.stores_early |= known.may_be_stored && may_recurse;
             match variable_of(node) {
                 Some(it) if it == self.result => self.is_sound &= !is_read || known.must_be_stored,
                 Some(it) if !is_read => known
@@ -317,6 +317,18 @@ impl Checker<'_> {
             true
         });
     }
+}
+
+/// Whether a node is a call that may lead to some recursion, and so may be overtaken.
+fn is_open_call(node: Node<'_>) -> bool {
+    let Node::Expr(Expr {
+        kind: ExprKind::Call(call),
+        ..
+    }) = node
+    else {
+        return false;
+    };
+    !matches!(&call.callee.kind, ExprKind::Name(it) if ["abs", "len", "max", "min"].contains(&&*it.name))
 }
 
 fn twin(expr: &Expr) -> Option<Twin> {

@@ -11,13 +11,14 @@ use crate::{Error, Instance, Interpreter, Members, Module, Result, Table, Value}
 pub(super) static MODULE: Module = Module {
     name: "copy",
     functions: table! {
-        "copy"(1..=1) => |_, args| shallow(&args[0]),
+        "copy"(1..=1) => |vm, args| shallow(vm, &args[0]),
         "deepcopy"(1..=1) => |vm, args| Copier::default().copy(vm, &args[0]),
     },
     constants: &[],
 };
 
-fn shallow(value: &Value) -> Result<Value> {
+fn shallow(vm: &mut Interpreter, value: &Value) -> Result<Value> {
+    vm.expose_attributes(value)?;
     let is_custom = ["__copy__", "__deepcopy__"]
         .iter()
         .any(|name| value.special(name).is_some());
@@ -74,7 +75,7 @@ impl Copier {
 
     /// The copy is known before its content is, since the content may lead back to it.
     fn mutable(&mut self, vm: &mut Interpreter, value: &Value) -> Result<Value> {
-        let copy = shallow(value)?;
+        let copy = shallow(vm, value)?;
         self.0.insert(value.address(), copy.clone());
         match &copy {
             Value::List(list) => {
