@@ -104,7 +104,8 @@ impl Elementary {
     }
 
     /// Its value. Operands beyond its arity are ignored.
-    #[inline]
+    // Out of line, the operands go through memory, and a load that spans two stores triples `exp`'s time.
+    #[inline(always)]
     pub fn at(self, [x, y, z]: [f64; Self::MOST_OPERANDS]) -> f64 {
         match self {
             Self::Sqrt => x.sqrt(),
