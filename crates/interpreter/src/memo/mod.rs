@@ -118,6 +118,8 @@ pub(crate) struct Recurrences {
     overtaken: Option<(usize, Value)>,
     cycle: Option<describe::Cycle>,
     replaying: bool,
+    /// How many debts have been paid.
+    replays: u64,
     /// Whether a hand-made memo has been stored to at a negative index, since a call last looked.
     pub(crate) memo_has_wrapped: bool,
     /// The names of all hand-made memos.

@@ -203,6 +203,7 @@ impl Interpreter {
     #[cold]
     fn replay(&mut self, function: &Rc<Function>, log: &Rc<Log>) -> Result<()> {
         log.is_paid.set(true);
+        self.recurrences.replays += 1;
         self.retire(function);
         let mut set_aside = Vec::new();
         for (creditor, generation) in &log.creditors {

@@ -22,6 +22,7 @@ pub(super) struct Running {
 /// How far a memo had got.
 struct Mark {
     generation: u64,
+    replays: u64,
     entries: usize,
     hits: u64,
     misses: u64,
@@ -106,6 +107,7 @@ impl Interpreter {
         let state = it.state.borrow();
         Mark {
             generation: state.life.generation(),
+            replays: self.recurrences.replays,
             entries: state.memo.len(),
             hits: state.hits,
             misses: state.misses,
@@ -114,10 +116,13 @@ impl Interpreter {
     }
 
     /// Undoes the start of a root that compiled code then answered, so that none is counted twice.
+    /// The entries of a debt that was paid meanwhile lie among its own, and then all must stay.
     fn roll_back(&mut self, it: &Recurrence, mark: &Mark) {
         self.tally(it).interpreted = mark.interpreted;
         let mut state = it.state.borrow_mut();
-        if state.life.generation() == mark.generation {
+        if self.recurrences.replays != mark.replays {
+            state.counts_lost = true;
+        } else if state.life.generation() == mark.generation {
             state.memo.truncate(mark.entries);
             (state.hits, state.misses) = (mark.hits, mark.misses);
         }
