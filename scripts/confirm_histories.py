@@ -74,6 +74,9 @@ class History:
         numbers = [self.dice.choices(self.numbers, k=2) for _ in range(3)]
         term = pick("leaf(i, x)", f"leaf(i, {key()})", "row[i % 12]", "12 // row[i % 12]")
         rival = pick("total(i - 1, x)", f"total(i - 2, {key()})", "leaf(i, x)", "row[i % 12]")
+        # This call ends before the deep one starts, so it leaves entries when that is overtaken.
+        first = pick("", "", "best(i // 2 % 7, x) + ")
+        deep = f"{pick('total', 'total', 'best')}(i - 1, {pick('x', 'x', 'x', key())})"
         return f"""
 import sys
 from collections import namedtuple
@@ -92,7 +95,7 @@ def total(i, x):
         return {pick(x, "0", "unit")}
     if i == 9:
         return {pick("total", "best")}(3, {pick("x", "x", key())})
-    return {pick("total", "total", "best")}(i - 1, {pick("x", "x", "x", key())}) + {term}
+    return {first}{deep} + {term}
 {self.decorators["best"]}
 def best(i, x):
     return max(best(i - 1, x), {rival}) if i > 0 else {pick(x, "1")}

@@ -11,9 +11,10 @@
 //! A *clean* cache has no entries, a *materialised* one has all of CPython's, and a *compiled* one has
 //! debts; `ARCHITECTURE.md` draws them. Clearing a cache is a change of data for those that call it.
 //!
-//! Debts are paid one at a time, in any order: with no bound on the caches, the entries are the union
-//! of those that each call reaches. A bound makes the order matter, so a run that reaches a bounded
-//! cache is the only one in debt to its caches, and nothing else touches them until it has paid.
+//! Debts are paid one at a time, in any order, since the entries are the union of those that each
+//! call reaches. That fails under a bound, and where one of several caches gets equal keys of unlike
+//! types. Such a run is *ordered*: it is the only one in debt to its caches, and nothing else touches
+//! them until it has paid.
 
 /// The debts of one cache, oldest first.
 pub struct Life<Debt> {
@@ -30,7 +31,7 @@ pub enum Event {
     Run,
     /// New code that reaches it is compiled.
     Compile {
-        /// Whether that code reaches a bounded cache.
+        /// Whether that code's run is ordered.
         is_ordered: bool,
     },
     /// Its entries are needed: the program reads them, or brings a key that no debt allowed for.
@@ -44,7 +45,7 @@ pub enum Event {
 pub struct Standing {
     /// Whether its data is unchanged, and none of its caches has been cleared.
     pub is_intact: bool,
-    /// Whether it is owed to a bounded cache.
+    /// Whether its run is ordered.
     pub is_ordered: bool,
     /// Whether it is still owed to another cache too.
     pub is_shared: bool,
@@ -58,7 +59,7 @@ impl Event {
             Self::Run => !debt.is_intact || debt.is_ordered,
             Self::Compile { is_ordered } => !debt.is_intact || debt.is_ordered || is_ordered,
             Self::Read => true,
-            // A replay starts a cleared cache empty, which would send other calls to a bounded one.
+            // A replay starts a cleared cache empty, which would send other calls to the rest.
             Self::Clear => debt.is_ordered && debt.is_shared,
         }
     }

@@ -64,6 +64,8 @@ struct State {
     counts_lost: bool,
     /// Whether a root is running.
     active: bool,
+    /// The most roots that have been running at one of its visits, since its own began.
+    most_roots: usize,
     /// Its position among the tallies, from its first call on.
     tally: usize,
     offering: offer::Offering,
@@ -196,6 +198,7 @@ impl Interpreter {
         let tally = &mut self.recurrences.tallies[state.tally];
         tally.credit += 1;
         state.offering.work += 1;
+        state.most_roots = state.most_roots.max(self.recurrences.roots.len());
         if let Lookup::Hit(_) = lookup {
             state.hits += 1;
         } else {

@@ -30,8 +30,15 @@ impl Snapshot {
         })
     }
 
-    pub(super) fn reaches_bounded_cache(&self) -> bool {
-        let mut members = self.members();
-        members.any(|member| member.cache().is_some_and(|(cache, _)| cache.is_bounded()))
+    /// Whether the entries that some calls leave depend on their order. They do under a bound, and
+    /// where the first of two equal keys of unlike types decides what another cache is passed.
+    pub(super) fn is_ordered(&self) -> bool {
+        let members: Vec<_> = self.members().collect();
+        let caches = members.iter().filter_map(|it| it.recurrence.as_deref());
+        let mut caches = caches.filter(|cache| cache.is_visible());
+        let is_shared = caches.clone().nth(1).is_some();
+        caches.any(|cache| {
+            cache.is_bounded() || is_shared && cache.state.borrow().offering.numbers.are_mixed()
+        })
     }
 }

@@ -344,7 +344,8 @@ impl Interpreter {
         };
         let compiler = self.recurrences.compiler.as_mut();
         match compiler.map(|(compiler, _)| crate::deep(|| compiler.compile(&offer))) {
-            Some(Ok(compiled)) => {
+            // Only now do the caches know the types that the code passes to them.
+            Some(Ok(compiled)) if self.pay_members(&snapshot)? => {
                 let code = Code {
                     compiled,
                     log: Log::open(function, snapshot, started.is_some()),
@@ -355,7 +356,7 @@ impl Interpreter {
                 return Ok(true);
             }
             Some(Err(reason)) => self.tally(it).fall_back(reason),
-            None => {}
+            Some(Ok(_)) | None => {}
         }
         it.state.borrow_mut().offering.status = Status::Declined(snapshot.into());
         Ok(false)
@@ -363,7 +364,7 @@ impl Interpreter {
 
     /// Pays the debts that new code calls in, and says whether the snapshot is still intact.
     fn pay_members(&mut self, snapshot: &Snapshot) -> Result<bool> {
-        let is_ordered = snapshot.reaches_bounded_cache();
+        let is_ordered = snapshot.is_ordered();
         for member in snapshot.members() {
             if let Some(cache) = member.recurrence.as_deref() {
                 self.meet(&member, cache, Event::Compile { is_ordered })?;

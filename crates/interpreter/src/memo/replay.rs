@@ -74,7 +74,7 @@ impl Log {
         }
         let creditors = caches().map(|(member, cache)| (Rc::downgrade(member), cache.generation()));
         let log = Rc::new(Self {
-            is_ordered: snapshot.reaches_bounded_cache(),
+            is_ordered: snapshot.is_ordered(),
             snapshot,
             roots: RefCell::default(),
             creditors: creditors.collect(),

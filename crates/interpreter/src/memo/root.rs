@@ -21,6 +21,8 @@ pub(super) struct Running {
 
 /// How far a memo had got.
 struct Mark {
+    /// The number of roots that were running.
+    roots: usize,
     generation: u64,
     replays: u64,
     entries: usize,
@@ -77,7 +79,7 @@ impl Interpreter {
         if it.state.borrow().offering.numbers.are_mixed() || function.hand_made().is_some() {
             self.meet(function, it, Event::Read)?;
         }
-        let (position, mark) = (self.recurrences.roots.len(), self.mark(it));
+        let mark = self.mark(it);
         self.recurrences.roots.push(Running {
             function: Rc::clone(function),
             positional: args.iter().cloned().collect(),
@@ -94,7 +96,7 @@ impl Interpreter {
         }
         result.or_else(|error| {
             let is_mine = |(root, _): &mut (usize, Value)| {
-                *root == position && matches!(error.kind(), ErrorKind::Overtaken)
+                *root == mark.roots && matches!(error.kind(), ErrorKind::Overtaken)
             };
             let (_, value) = self.recurrences.overtaken.take_if(is_mine).ok_or(error)?;
             self.roll_back(it, &mark);
@@ -104,8 +106,10 @@ impl Interpreter {
 
     fn mark(&mut self, it: &Recurrence) -> Mark {
         let interpreted = self.tally(it).interpreted;
-        let state = it.state.borrow();
+        let mut state = it.state.borrow_mut();
+        state.most_roots = 0;
         Mark {
+            roots: self.recurrences.roots.len(),
             generation: state.life.generation(),
             replays: self.recurrences.replays,
             entries: state.memo.len(),
@@ -116,11 +120,12 @@ impl Interpreter {
     }
 
     /// Undoes the start of a root that compiled code then answered, so that none is counted twice.
-    /// The entries of a debt that was paid meanwhile lie among its own, and then all must stay.
+    /// All its entries stay if a replay would not make some of them again: those of a debt that was
+    /// paid meanwhile, or those beneath the entries of another recurrence.
     fn roll_back(&mut self, it: &Recurrence, mark: &Mark) {
         self.tally(it).interpreted = mark.interpreted;
         let mut state = it.state.borrow_mut();
-        if self.recurrences.replays != mark.replays {
+        if self.recurrences.replays != mark.replays || state.most_roots > mark.roots + 1 {
             state.counts_lost = true;
         } else if state.life.generation() == mark.generation {
             state.memo.truncate(mark.entries);

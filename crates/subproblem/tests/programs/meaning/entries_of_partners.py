@@ -1,0 +1,55 @@
+"""A replay leaves the entries that Python has, where caches stop each other's calls.
+
+>>> overtaken_beneath_a_partner()
+[734, 9, 4, 3, 6]
+>>> cleared_with_unlike_keys()
+[20348, 20315, 21140]
+"""
+
+import sys
+from functools import cache, lru_cache
+
+sys.setrecursionlimit(10**5)
+
+
+def overtaken_beneath_a_partner():
+    row = [1, 2, 3]
+
+    @cache
+    def mine(i, j):
+        if i == 0 or j == 0:
+            return row[(i + j) % 3]
+        return max(yours(i - 1, j), yours(i, j - 1)) + row[i % 3]
+
+    @cache
+    def yours(i, j):
+        if i == 0 or j == 0:
+            return row[(i + j) % 3]
+        return min(mine(i - 1, j), mine(i, j - 1)) + row[j % 3]
+
+    first = mine(200, 200)
+    row[:] = [100, 200, 300]
+    return [first, mine(2, 2), mine(1, 1), mine(0, 2), yours(1, 2)]
+
+
+def cleared_with_unlike_keys():
+    row = [1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3]
+
+    @lru_cache(None, typed=True)
+    def leaf(i, x):
+        return row[i % 12]
+
+    @cache
+    def total(i, x):
+        if i <= 0:
+            return 0
+        return total(3, 1) if i == 9 else total(i - 1, x) + leaf(i, x)
+
+    @cache
+    def best(i, x):
+        return max(best(i - 1, x), total(i - 2, True)) if i > 0 else 1
+
+    seen = [total(4795, 0.0), best(4791, 1)]
+    total.cache_clear()
+    row[:] = [item + 100 for item in row]
+    return [*seen, best(4796, 2.0)]
