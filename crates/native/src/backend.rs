@@ -9,7 +9,7 @@ mod interpreter;
 mod library;
 mod portable;
 
-use subproblem_planner::kernel::{Kernel, Status, WIDEST_VECTOR};
+use subproblem_planner::kernel::{Kernel, Status};
 use subproblem_planner::{BackEnd, Tuning};
 
 use crate::BuildError;
@@ -41,7 +41,7 @@ impl From<BuildError> for Untranslated {
 /// The bytes in a back end's vectors on this processor.
 pub fn vector_bytes(back_end: BackEnd) -> usize {
     match back_end {
-        BackEnd::Interpreter => WIDEST_VECTOR,
+        BackEnd::Interpreter(bytes) => bytes,
         #[cfg(target_arch = "x86_64")]
         BackEnd::Widest if avx2::is_available() => avx2::VECTOR_BYTES,
         _ => portable::VECTOR_BYTES,
@@ -68,7 +68,7 @@ pub enum Runnable {
 impl Runnable {
     pub fn new(kernel: Kernel, tuning: Tuning) -> Result<Self, Untranslated> {
         tuning.print("kernel", &kernel);
-        if tuning.back_end == BackEnd::Interpreter {
+        if let BackEnd::Interpreter(_) = tuning.back_end {
             return Ok(Self::Interpreted(kernel));
         }
         #[cfg(target_arch = "x86_64")]

@@ -113,16 +113,14 @@ impl Table {
         } else {
             layout.rolling_layers()
         };
-        let keeps_needed = layout
-            .window
-            .is_some_and(|window| layout.extents[0] - first_needed <= window + 1);
+        let keeps_needed = layout.extents[0] - first_needed <= layout.last_layers_held();
         let mut table = Self {
             storage: filler.storage(rolling)?,
             filler,
             checkpoints: None,
             overflowed: false,
         };
-        if keeps_needed || table.filler.plan.layout.window.is_none() {
+        if keeps_needed {
             table.overflowed = table.filler.fill_all(&mut table.storage)?;
         } else {
             table.keep_every_layer()?;
@@ -336,10 +334,7 @@ impl Filler {
             self.tuning.small_tiles,
         );
         if columns.is_some() {
-            tiling = Tiling {
-                width: None,
-                ..tiling
-            };
+            tiling = Tiling::new(tiling.layers, None);
         }
         let columns = columns.unwrap_or(0..layout.columns());
         let threads = threads.min(layout.useful_threads(tiling, self.tuning.small_tiles));

@@ -2,7 +2,8 @@
 //!
 //! **What it guarantees.** For each state of the region, each callee has a cell of its own inside
 //! the extents, comes earlier in the order, and is no further away than the window and the skew
-//! allow for; and no address depends on a cell's value.
+//! allow for; and no address depends on a cell's value. In an order that is filled in place, no
+//! callee has been overwritten.
 //!
 //! That rests on the survey and the prover, and is half of a table's memory safety. The other half
 //! is that the kernel reads what the formula does, or else stays in the padding. This file never
@@ -70,7 +71,11 @@ pub fn is_sound(order: &Order, region: &Region, survey: &Survey) -> bool {
             .map(|coordinate| survey.change(site, coordinate))
             .collect();
         let first_to_move = changes.iter().find(|change| change.high != 0);
+        // Tiles may cut any coordinate, so the callee must be behind in none of them.
+        let outlasts_its_caller = changes[0].low >= 0
+            || changes[0].low == -1 && changes[1..].iter().all(|change| change.low >= 0);
         first_to_move.is_some_and(|change| change.high < 0)
+            && (outlasts_its_caller || !order.is_in_place)
             && (order.calls_within_layer || changes[0].high < 0)
             && changes
                 .iter()

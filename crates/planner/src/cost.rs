@@ -39,6 +39,9 @@ pub const STRIDING: f64 = 1.5;
 pub const POISONING: f64 = 1.3;
 /// Gathers, for each lane of a vector.
 pub const GATHERED_LANE: f64 = 0.4;
+/// Fills layers in place, or cells in stages, which both spare the cache.
+pub const IN_PLACE: f64 = 0.9;
+pub const IN_STAGES: f64 = 0.8;
 
 pub struct Costs<'a> {
     pub formula: &'a Formula,

@@ -64,6 +64,13 @@ impl Interval {
         self.is_empty() || (self.low >= other.low && self.high <= other.high)
     }
 
+    pub fn negated(self) -> Self {
+        Self {
+            low: -self.high,
+            high: -self.low,
+        }
+    }
+
     pub fn hull(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,

@@ -33,6 +33,11 @@ const CELLS_BETWEEN_SLIDES: i64 = 1 << 16;
 /// into tiles of a prime length.
 const SMALL_TILES: i64 = 3;
 const SMALL_TILE_CELLS: i64 = 97;
+/// The cells in a band of a table that is filled in stages. They all read the same callees, and the
+/// next band waits for their last stage.
+const CELLS_IN_STAGED_BAND: i64 = 512;
+/// Layers that are sets are cut into at least this many bands, so that many have the same size.
+const LEAST_BANDS_OF_SETS: i64 = 64;
 
 /// The arrangement of a table's cells.
 #[derive(Clone, Debug)]
@@ -57,6 +62,12 @@ pub struct Layout {
     pub lane: Lane,
     /// Whether the cells are bools, eight to a byte. Rows and tiles then start on byte boundaries.
     pub packed: bool,
+    /// Whether a rolling table holds one layer, and fills each in the place of the one before.
+    pub is_in_place: bool,
+    /// With one dimension, the callees in a stage if cells are filled [in stages](crate::stages).
+    /// The columns are then the callees.
+    pub(crate) stage_width: Option<i64>,
+    layers_are_sets: bool,
     tiled: bool,
 }
 
@@ -69,6 +80,19 @@ pub struct Tiling {
     pub layers: i64,
     /// `None` if a tile is the whole band.
     pub width: Option<i64>,
+    /// Whether a band needs only those whose numbers have some of its bits, and not all before it.
+    pub bands_are_sets: bool,
+}
+
+impl Tiling {
+    /// Bands that each need the one before.
+    pub fn new(layers: i64, width: Option<i64>) -> Self {
+        Self {
+            layers,
+            width,
+            bands_are_sets: false,
+        }
+    }
 }
 
 /// Long rows start on a cache line, an odd number of lines apart, so that they share no cache set.
@@ -127,6 +151,9 @@ impl Layout {
             fixed_bits: order.fixed_bits,
             lane,
             packed: false,
+            is_in_place: order.is_in_place,
+            stage_width: None,
+            layers_are_sets: order.layers_are_sets,
             tiled: tiled_level.is_some(),
         })
     }
@@ -171,7 +198,10 @@ impl Layout {
 
     /// The number of columns.
     pub fn columns(&self) -> i64 {
-        self.extents.get(self.tiled_level).copied().unwrap_or(1)
+        match self.stage_width {
+            Some(_) => self.extents[0],
+            None => self.extents.get(self.tiled_level).copied().unwrap_or(1),
+        }
     }
 
     /// Whether a kernel can fill just some columns.
@@ -186,6 +216,7 @@ impl Layout {
             Some(width) => {
                 (self.columns() / (width + width / 2 + self.skew * tiling.layers)).max(1) as usize
             }
+            None if tiling.bands_are_sets => (self.extents[0] / tiling.layers).isqrt() as usize,
             None => 1,
         }
     }
@@ -201,9 +232,16 @@ impl Layout {
             Some(window) if self.extents.len() == 1 => {
                 (2 * window + CELLS_BETWEEN_SLIDES).min(self.extents[0])
             }
+            Some(_) if self.is_in_place => 1,
             Some(window) => layers_for(window),
             None => self.extents[0],
         }
+    }
+
+    /// How many of the last layers a rolling table is sure to hold when it is full.
+    pub fn last_layers_held(&self) -> i64 {
+        let with_window = self.window.map_or(i64::MAX, |window| window + 1);
+        with_window.min(self.rolling_layers())
     }
 
     /// The memory that some layers take.
@@ -217,6 +255,14 @@ impl Layout {
     /// Chooses tiles for a table whose cells each take about `cell_nanoseconds`.
     pub fn tiling(&self, cell_nanoseconds: f64, threads: usize, small_tiles: bool) -> Tiling {
         let tiling = self.unrounded_tiling(cell_nanoseconds, threads, small_tiles);
+        if threads > 1 && self.layers_are_sets && tiling.width.is_none() {
+            let most = (self.extents[0] / LEAST_BANDS_OF_SETS).max(1);
+            return Tiling {
+                layers: 1 << tiling.layers.min(most).ilog2(),
+                width: None,
+                bands_are_sets: true,
+            };
+        }
         // Two threads must never write to one byte.
         let unit = if self.packed && self.tiles_cut_rows() {
             8
@@ -231,23 +277,21 @@ impl Layout {
 
     fn unrounded_tiling(&self, cell_nanoseconds: f64, threads: usize, small_tiles: bool) -> Tiling {
         if small_tiles {
-            return Tiling {
-                layers: if self.extents.len() == 1 {
-                    SMALL_TILE_CELLS
-                } else {
-                    SMALL_TILES
-                },
-                width: self.tiled.then(|| self.columns() / SMALL_TILES + 1),
+            let layers = match (self.extents.len(), self.stage_width) {
+                (1, None) => SMALL_TILE_CELLS,
+                _ => SMALL_TILES,
             };
+            let is_cut = self.tiled || self.stage_width.is_some();
+            return Tiling::new(layers, is_cut.then(|| self.columns() / SMALL_TILES + 1));
+        }
+        if self.stage_width.is_some() {
+            return Tiling::new(CELLS_IN_STAGED_BAND, self.stage_width);
         }
         let layers_in = |cells: i64| {
             (TILE_NANOSECONDS / (cells as f64 * cell_nanoseconds)).clamp(1.0, LAYERS_IN_BAND) as i64
         };
         if !self.tiled {
-            return Tiling {
-                layers: layers_in(self.strides[0]),
-                width: None,
-            };
+            return Tiling::new(layers_in(self.strides[0]), None);
         }
         let (extent, in_plane) = (self.columns(), self.strides[self.tiled_level]);
         let planes: i64 = self.extents[1..self.tiled_level].iter().product();
@@ -273,10 +317,7 @@ impl Layout {
         if width >= extent {
             let layers = layers_in(self.strides[0]);
             let width = (TILE_NANOSECONDS / column_nanoseconds).max(1.0) as i64;
-            return Tiling {
-                layers,
-                width: (layers == 1 && width < extent).then_some(width),
-            };
+            return Tiling::new(layers, (layers == 1 && width < extent).then_some(width));
         }
         // A band that is skewed far across the table leaves another thread little to do beside it.
         let most = if threads > 1 {
@@ -284,10 +325,7 @@ impl Layout {
         } else {
             LAYERS_IN_TILE
         };
-        Tiling {
-            layers: layers_in(width * column).min(most),
-            width: Some(width),
-        }
+        Tiling::new(layers_in(width * column).min(most), Some(width))
     }
 }
 

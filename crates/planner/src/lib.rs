@@ -29,6 +29,7 @@ mod ranks;
 mod region;
 pub mod rewrite;
 mod roots;
+mod stages;
 pub mod strips;
 mod survey;
 mod tuning;

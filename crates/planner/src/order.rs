@@ -33,6 +33,10 @@ pub struct Order {
     /// Only the layers that end in the same bits as the last one, this many, hold any state.
     pub fixed_bits: u32,
     pub skewed: bool,
+    /// Whether a cell may take the place of the one in the layer before, which no later cell reads.
+    pub is_in_place: bool,
+    /// Whether the bits of a callee's layer are always among those of its caller's.
+    pub layers_are_sets: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,16 +73,17 @@ impl Axis {
     }
 
     fn reversed(&self) -> Self {
-        let reverse = |range: Interval| Interval {
-            low: -range.high,
-            high: -range.low,
-        };
-        let changes = self.changes.iter().copied().map(reverse).collect();
+        let changes = self
+            .changes
+            .iter()
+            .copied()
+            .map(Interval::negated)
+            .collect();
         Self {
             form: self.form.negated(),
             parameter: self.parameter,
             changes,
-            range: reverse(self.range),
+            range: self.range.negated(),
         }
     }
 
@@ -211,7 +216,32 @@ impl Order {
             calls_within_layer: axes[0].changes.iter().any(|change| change.high >= 0),
             fixed_bits: 0,
             skewed: axes.iter().any(|axis| axis.form.terms.len() > 1),
+            is_in_place: false,
+            layers_are_sets: false,
         })
+    }
+
+    /// A candidate for filling the same layers in place. Unless a call stays in its layer, each
+    /// coordinate is turned to run towards the callees, as in a knapsack's one row.
+    pub fn in_place(&self) -> Option<Self> {
+        (self.depth() > 1 && self.window() == Some(1)).then_some(())?;
+        let mut order = Self {
+            is_in_place: true,
+            ..self.clone()
+        };
+        let mut turned: Vec<Linear> = (0..self.depth()).map(Linear::symbol).collect();
+        for level in (1..self.depth()).filter(|_| !self.calls_within_layer) {
+            if self.changes[level].low < 0 {
+                let last = i128::from(self.extents[level] - 1);
+                turned[level] = turned[level].negated().plus(last);
+                order.coordinates[level] = self.coordinates[level].negated().plus(last);
+                order.changes[level] = self.changes[level].negated();
+            }
+        }
+        for form in order.parameters.iter_mut().chain(&mut order.constraints) {
+            *form = form.substitute(&turned)?;
+        }
+        Some(order)
     }
 
     pub fn depth(&self) -> usize {

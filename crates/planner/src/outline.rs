@@ -18,6 +18,8 @@ pub struct Outline {
     pub(crate) region: Region,
     pub(crate) survey: Survey,
     pub(crate) orders: Vec<Order>,
+    /// Further orders, which only vectors along a row have a use for.
+    pub(crate) orders_in_place: Vec<Order>,
 }
 
 impl Outline {
@@ -46,6 +48,7 @@ impl Outline {
             .iter_mut()
             .filter(|order| order.depth() > 1 && order.window().is_none())
         {
+            order.layers_are_sets = layers_are_sets(formula, order);
             if let [(parameter, _)] = order.coordinates[0].terms[..]
                 && let Some(root) = roots.sides[parameter].as_point()
                 && order.coordinates[0].at(&vec![root as i64; formula.parameters])
@@ -65,7 +68,10 @@ impl Outline {
                 Decline::Unordered
             });
         }
+        let mut orders_in_place: Vec<Order> = orders.iter().filter_map(Order::in_place).collect();
+        orders_in_place.retain(|order| checker::is_sound(order, &region, &survey));
         Ok(Self {
+            orders_in_place,
             region,
             survey,
             orders,
@@ -77,6 +83,18 @@ impl Outline {
         let mut sparse = self.orders.iter().filter(|order| order.fixed_bits > 0);
         self.region.contains(state)
             && sparse.all(|order| order.has_layer(order.coordinates[0].at(state) as i64))
+    }
+}
+
+/// Whether a layer is a mask of which calls only clear bits, or the complement of one of which they
+/// only set bits.
+fn layers_are_sets(formula: &Formula, order: &Order) -> bool {
+    let (layer, layers) = (&order.coordinates[0], i128::from(order.extents[0]));
+    let is_full = layer.constant >= layers - 1 && (layer.constant + 1).count_ones() == 1;
+    match layer.terms[..] {
+        [(mask, 1)] => layer.constant == 0 && formula.only_turns_bits(mask, false),
+        [(mask, -1)] => is_full && formula.only_turns_bits(mask, true),
+        _ => false,
     }
 }
 

@@ -7,14 +7,17 @@ use crate::encoding::{Encoder, Encoding};
 use crate::formula::{Formula, NodeId, Step};
 use crate::interval::Interval;
 use crate::kernel::{Kernel, Lane, Op};
-use crate::layout::{Layout, View};
+use crate::layout::{FIRST_LEVEL, Layout, View};
 use crate::order::Order;
-use crate::{Decline, Outline, Tuning, Vectorised, emit, exact};
+use crate::{Decline, Outline, Tuning, Vectorised, emit, exact, stages};
 
 /// A failed speculation on 16 bits costs a compilation, so the plan must take this many nanoseconds.
 const WORTH_SPECULATING: f64 = 2e6;
 /// The longest that a cell may take, in nanoseconds, since it can't be interrupted.
 const SLOWEST_CELL: f64 = 2e8;
+/// A row of this many vectors repays aligning its stores, unrolling a loop that only fills it, and
+/// the care that its ends need if it is filled in place.
+pub(crate) const LONG_ROW: i64 = 16;
 
 /// An order, a lane and a kind of loop.
 #[derive(Clone, Debug)]
@@ -88,7 +91,7 @@ impl Plans {
             return Err(Decline::TooWide);
         }
         let (mut queue, mut fewest) = (Vec::new(), f64::INFINITY);
-        for order in &outline.orders {
+        for order in outline.orders.iter().chain(&outline.orders_in_place) {
             let census = order.census();
             let share = 0.5f64.powi(order.fixed_bits as i32);
             let census = (census.0 * share, census.1 * share);
@@ -223,6 +226,14 @@ impl Plan {
                 ..self.clone()
             });
         }
+        if self.order.is_in_place {
+            // A vector that reads what the one before has stored would wait for it twice.
+            let repays = reach >= 2 * self.width()
+                && self.layout.bytes(2) > FIRST_LEVEL as f64
+                && self.order.extents[self.order.depth() - 1] >= LONG_ROW * self.width();
+            plans.retain(|_| tuning.vectorised.map_or(repays, |_| tuning.in_place));
+            return plans;
+        }
         let holds_bools = self.encoding.lane == Lane::I8
             && self.encoding.cell.ints.within(Interval::BIT)
             && !self.encoding.cell.is_infinite()
@@ -247,21 +258,33 @@ impl Plan {
             vector_loops: &[],
             width: 1.0,
         };
-        let mut vector_loops = Vec::new();
+        let mut loops = Vec::new();
         formula.body.visit(&mut |step| {
             if let Step::Loop(repeat) = step
                 && (costs.rounds(repeat) >= self.width() as f64 || tuning.vectorised.is_some())
                 && formula.reductions(repeat).is_some()
             {
-                vector_loops.push(repeat.counter);
+                loops.push(repeat);
             }
         });
-        if !vector_loops.is_empty() {
-            plans.push(Self {
+        if !loops.is_empty() {
+            let plan = Self {
                 vectorised: Vectorised::Rounds,
-                vector_loops,
+                vector_loops: loops.iter().map(|repeat| repeat.counter).collect(),
                 ..self.clone()
-            });
+            };
+            if let [repeat] = loops[..]
+                && self.order.depth() == 1
+                && self.layout.window.is_none()
+                && stages::callee(&self.order, &outline.survey, repeat).is_some()
+                && let width = stages::width(formula, repeat, self.layout.lane)
+                && (costs.rounds(repeat) >= width as f64 || tuning.small_tiles)
+            {
+                let mut staged = plan.clone();
+                staged.layout.stage_width = Some(width);
+                plans.push(staged);
+            }
+            plans.push(plan);
         }
         // Scalar code is no faster in narrow lanes, so it doesn't speculate on them.
         if self.encoding.lane.bytes() == 8 {
@@ -294,6 +317,12 @@ impl Plan {
             } else {
                 cost::INFINITIES
             };
+        }
+        if self.layout.is_in_place {
+            cell *= cost::IN_PLACE;
+        }
+        if self.layout.stage_width.is_some() {
+            cell *= cost::IN_STAGES;
         }
         let work = match self.vectorised {
             Vectorised::Cells => {
@@ -426,6 +455,9 @@ impl std::fmt::Display for Plan {
         )?;
         writeln!(formatter, "layers held: {}", layout.rolling_layers())?;
         writeln!(formatter, "skew: {}", layout.skew)?;
+        if let Some(width) = layout.stage_width {
+            writeln!(formatter, "callees in a stage: {width}")?;
+        }
         writeln!(formatter, "vectorised: {:?}", self.vectorised)
     }
 }

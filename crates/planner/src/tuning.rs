@@ -1,5 +1,7 @@
 //! Switches for tests, which force each rewrite on inputs too small to be worth it, and check it.
 
+use crate::kernel::WIDEST_VECTOR;
+
 /// What a kernel's vectors run along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vectorised {
@@ -19,8 +21,8 @@ pub enum BackEnd {
     Widest,
     /// Machine code with 128-bit vectors, through Cranelift.
     Portable,
-    /// An interpreter, which panics on any access outside a buffer.
-    Interpreter,
+    /// An interpreter with vectors of this many bytes, which panics on any access outside a buffer.
+    Interpreter(usize),
 }
 
 /// The end of a buffer's padding that touches a guard page. A buffer is seldom a whole number of
@@ -59,6 +61,8 @@ pub struct Tuning {
     pub least_lane: usize,
     /// Cut even small tables into tiles, share them between threads, and keep only checkpoints.
     pub small_tiles: bool,
+    /// With a preferred kind of loop, fill layers in place wherever that is sound, or else nowhere.
+    pub in_place: bool,
     /// Fill a grid of any size by its differences where that can be done, and prefer these lanes.
     pub differences: Option<Slicing>,
     /// Jump over any number of layers.
@@ -87,22 +91,26 @@ impl Tuning {
             small_tiles,
             ..Self::default()
         };
+        let in_place = |tuning| Self {
+            in_place: true,
+            ..tuning
+        };
         vec![
             forced(Cells, Widest, 0, false),
-            forced(Cells, Portable, 0, true),
-            forced(Cells, Interpreter, 0, false),
+            in_place(forced(Cells, Portable, 0, true)),
+            forced(Cells, Interpreter(WIDEST_VECTOR), 0, false),
             forced(Cells, Widest, 1, true),
-            forced(Cells, Interpreter, 1, true),
-            forced(Cells, Widest, 4, true),
-            forced(Cells, Widest, 8, false),
+            in_place(forced(Cells, Interpreter(32), 1, true)),
+            in_place(forced(Cells, Widest, 4, true)),
+            in_place(forced(Cells, Widest, 8, false)),
             forced(Cells, Portable, 8, false),
             forced(Rounds, Widest, 0, true),
-            forced(Cells, Interpreter, 4, false),
-            forced(Rounds, Interpreter, 0, false),
-            forced(Rounds, Portable, 4, false),
+            in_place(forced(Cells, Interpreter(WIDEST_VECTOR), 4, false)),
+            forced(Rounds, Interpreter(WIDEST_VECTOR), 0, true),
+            forced(Rounds, Portable, 4, true),
             forced(Rounds, Widest, 8, false),
             forced(Not, Widest, 0, true),
-            forced(Not, Interpreter, 0, true),
+            forced(Not, Interpreter(32), 0, true),
             Self {
                 shortcuts: true,
                 ..Self::default()

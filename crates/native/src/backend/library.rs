@@ -1,9 +1,10 @@
 //! The way from a kernel to the functions of floats that no instruction computes.
 
-use subproblem_planner::kernel::WIDEST_VECTOR;
 use subproblem_recurrence::Elementary;
 
-const LANES: usize = WIDEST_VECTOR / size_of::<f64>();
+/// The bytes in each vector of a request: those of the widest machine code.
+pub const REQUESTED_VECTOR: usize = 32;
+const LANES: usize = REQUESTED_VECTOR / size_of::<f64>();
 
 /// What a kernel passes on its stack: a vector for each operand, and then the mask.
 #[repr(C)]

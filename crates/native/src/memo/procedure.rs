@@ -29,7 +29,7 @@ impl Procedure {
         limits: &Limits,
     ) -> Result<Self, BuildError> {
         // The interpreter of kernels follows only the buffers of a table.
-        if tuning.back_end == BackEnd::Interpreter {
+        if let BackEnd::Interpreter(_) = tuning.back_end {
             tuning.back_end = BackEnd::Portable;
         }
         let strips = strip_mine(&mut recurrence, vector_bytes(tuning.back_end));

@@ -27,6 +27,11 @@ pub fn solve(grid: &Differences, tuning: Tuning, limits: &Limits) -> Result<i64,
     let mut arguments = [0; Argument::Views as usize];
     arguments[Argument::Cells as usize] = buffer.address();
     let is_shared = grid.nanoseconds > WORTH_THREADS || tuning.small_tiles;
+    let steps = if tuning.small_tiles {
+        STEPS_IN_SMALL_TILE
+    } else {
+        STEPS_IN_TILE
+    };
     let wavefront = Wavefront {
         code: &code,
         arguments: &arguments,
@@ -34,14 +39,7 @@ pub fn solve(grid: &Differences, tuning: Tuning, limits: &Limits) -> Result<i64,
             slot: Argument::Cells as usize,
             bytes: grid.bytes(),
         }],
-        tiling: Tiling {
-            layers: 1,
-            width: Some(if tuning.small_tiles {
-                STEPS_IN_SMALL_TILE
-            } else {
-                STEPS_IN_TILE
-            }),
-        },
+        tiling: Tiling::new(1, Some(steps)),
         skew: grid.skew(),
         columns: 0..grid.steps(),
         threads: if is_shared { limits.threads() } else { 1 },

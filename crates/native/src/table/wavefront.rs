@@ -1,11 +1,12 @@
 //! Runs a kernel over some layers, tile by tile, on one thread or several.
 //!
 //! Tile `(band, column)` needs only the tiles that are no later in both. Each thread takes the next
-//! band and stays behind the thread that has the band before it.
+//! band and stays behind the thread that has the band before it. Where bands are sets, they are taken
+//! by size, and each waits for those that lack one of its members.
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering};
 
 use subproblem_limits::Limits;
 use subproblem_planner::Tiling;
@@ -15,7 +16,7 @@ use super::Failure;
 use crate::address_space;
 use crate::backend::{Extent, Runnable};
 
-/// The bands whose progress is tracked at once.
+/// The bands whose progress is tracked at once: a power of two.
 const BANDS_AT_ONCE: i64 = 4096;
 /// How often a thread looks for the tile that it needs before it yields the processor.
 const SPINS: u64 = 200;
@@ -43,7 +44,9 @@ pub struct Wavefront<'a> {
 
 struct Team {
     layers: Range<i64>,
-    next_band: AtomicI64,
+    /// The bands, each after all that it needs, and how many have been taken.
+    bands: Vec<i64>,
+    taken: AtomicUsize,
     /// For each band, the first column of tiles that it has not finished.
     progress: Vec<Progress>,
     failure: OnceLock<Failure>,
@@ -62,9 +65,15 @@ impl Wavefront<'_> {
             let layers = first..layers.end.min(first + step);
             let bands = (layers.end - first + self.tiling.layers - 1) / self.tiling.layers;
             let progress = (0..bands).map(|_| Progress::default()).collect();
+            let mut in_order: Vec<i64> = (0..bands).collect();
+            if self.tiling.bands_are_sets {
+                assert_eq!(first % step, 0);
+                in_order.sort_by_key(|band| band.count_ones());
+            }
             let team = Team {
                 layers,
-                next_band: AtomicI64::new(0),
+                bands: in_order,
+                taken: AtomicUsize::new(0),
                 progress,
                 failure: OnceLock::new(),
                 overflowed: AtomicBool::new(false),
@@ -104,11 +113,8 @@ impl Wavefront<'_> {
             .tiling
             .width
             .unwrap_or(self.columns.end - self.columns.start);
-        loop {
-            let band = team.next_band.fetch_add(1, Ordering::Relaxed);
-            let Some(progress) = team.progress.get(band as usize) else {
-                break;
-            };
+        while let Some(&band) = team.bands.get(team.taken.fetch_add(1, Ordering::Relaxed)) {
+            let progress = &team.progress[band as usize];
             let first = team.layers.start + band * self.tiling.layers;
             let end = team.layers.end.min(first + self.tiling.layers);
             let (slip, last_slip) = (
@@ -142,11 +148,16 @@ impl Wavefront<'_> {
         Ok(())
     }
 
-    /// Waits until the band before has finished a column.
+    /// Waits until the bands that one needs have finished a column.
     fn wait(&self, team: &Team, band: i64, column: i64) -> Result<(), Failure> {
+        let has_finished =
+            |band: i64| team.progress[band as usize].0.load(Ordering::Acquire) > column;
         for spins in 0u64.. {
-            let ready =
-                band == 0 || team.progress[band as usize - 1].0.load(Ordering::Acquire) > column;
+            let ready = match self.tiling.bands_are_sets {
+                true => (0..BANDS_AT_ONCE.ilog2())
+                    .all(|bit| band >> bit & 1 == 0 || has_finished(band ^ (1 << bit))),
+                false => band == 0 || has_finished(band - 1),
+            };
             self.limits.check()?;
             if let Some(&failure) = team.failure.get() {
                 return Err(failure);

@@ -248,6 +248,15 @@ impl Emitter<'_> {
             }))
     }
 
+    /// The address of the cell being computed, or of the first in its chunk, as a number in a lane of
+    /// the cell's size.
+    pub(super) fn own_address(&mut self, lane: Lane) -> Emitted<Address> {
+        let (cells, position) = (self.cells(Argument::Cells), self.position.clone());
+        ensure(lane.bytes() == cells.lane.bytes())?;
+        let offset = self.cell_offset(&position)?;
+        self.address(Buffer { lane, ..cells }, &offset, self.reach(&offset)?)
+    }
+
     fn mirror_offset(&self, coordinates: &[Affine]) -> Affine {
         coordinates[0].add(self.plan.layout.mirror_stride(), &coordinates[1])
     }

@@ -13,12 +13,14 @@ mod conditions;
 mod control;
 mod division;
 mod elementary;
+mod in_place;
 mod infinity;
 mod loops;
 mod members;
 mod memory;
 mod nest;
 mod peel;
+mod stages;
 mod straddle;
 mod sweep;
 mod tallies;
@@ -69,6 +71,9 @@ struct Chunk {
     /// The number of indexes that the whole round of the loop covers.
     span: i64,
     bail: BlockId,
+    /// The indexes to store, from the first up to the second, if its one vector has others too that
+    /// must be left as they are.
+    stored: Option<(Value, Value)>,
     /// The lanes that are really on this path, if not all are.
     mask: Option<Vectors>,
     /// Whether the index is the position in the row.

@@ -85,6 +85,8 @@ impl Emitter<'_> {
         if level == 0 {
             starts.push(argument(Argument::FirstLayer));
             ends.push(argument(Argument::EndLayer));
+            // The cells before a stage's callees are done.
+            starts.extend((self.plan.layout.stage_width).map(|_| argument(Argument::TileStart)));
         } else if level == self.plan.layout.tiled_level && self.plan.layout.is_tiled() {
             let [start, end, skew, first] = [
                 Argument::TileStart,
@@ -148,6 +150,9 @@ impl Emitter<'_> {
         }
         self.kernel.enter();
         self.bind_parameters()?;
+        if self.plan.layout.stage_width.is_some() {
+            self.early_stage(next)?;
+        }
         if self.steps(&self.formula.body.steps)? {
             let value =
                 self.converted(self.formula.body.results[0], self.encoding.lane.is_float())?;

@@ -8,10 +8,9 @@ use super::{Affine, Chunk, Emitted, Emitter, Unfit, Val, ensure};
 use crate::formula::{Block, Loop, Op, Reduction};
 use crate::interval::Interval;
 use crate::kernel::{BlockId, CHUNK_VECTORS, ScalarOp, Test, Value};
+use crate::plan::LONG_ROW;
 
 const COPIES: i64 = CHUNK_VECTORS as i64;
-/// A row of this many vectors repays aligning its stores, and unrolling a loop that only fills it.
-const LONG_ROW: i64 = 16;
 
 /// What a vector loop runs over.
 pub enum Job<'a> {
@@ -64,6 +63,18 @@ impl<'a> Job<'a> {
 
 impl Emitter<'_> {
     pub(super) fn sweep_rounds(&mut self, repeat: &Loop) -> Emitted<()> {
+        let shapes = self.carry_shapes(repeat);
+        let mut initial = self.pack(&shapes, repeat.carries.iter().map(|carry| carry.initial))?;
+        let (job, mut bounds) = self.rounds(repeat)?;
+        if self.plan.layout.stage_width.is_some() {
+            (bounds.0, initial[0]) = self.last_stage(&job, initial[0])?;
+        }
+        let last = self.sweep(&job, bounds, &initial)?;
+        self.finish_loop(repeat, &shapes, &last)
+    }
+
+    /// The job of a loop that only reduces, and the range of its index.
+    pub(super) fn rounds<'r>(&mut self, repeat: &'r Loop) -> Emitted<(Job<'r>, (Value, Value))> {
         let mut reductions = self.formula.reductions(repeat).ok_or(Unfit)?;
         for (reduction, carry) in reductions.iter_mut().zip(&repeat.carries) {
             let range = self.range(carry.current);
@@ -88,8 +99,6 @@ impl Emitter<'_> {
             ensure(!saturates || matches!(reduction.op, Op::Min | Op::Max))?;
             ensure(!range.real && reduction.modulus.is_none_or(|modulus| modulus < 1 << 40))?;
         }
-        let shapes = self.carry_shapes(repeat);
-        let initial = self.pack(&shapes, repeat.carries.iter().map(|carry| carry.initial))?;
         let bounds = (self.kernel.int(0), self.scalar(repeat.count)?);
         // The rounds may run in any order, so they take the one that reads the table forwards.
         let column = &self.plan.order.coordinates[self.plan.order.depth() - 1];
@@ -109,17 +118,13 @@ impl Emitter<'_> {
         } else {
             Affine::index()
         };
-        let last = self.sweep(
-            &Job::Rounds {
-                repeat,
-                reductions,
-                shapes: shapes.clone(),
-                counter,
-            },
-            bounds,
-            &initial,
-        )?;
-        self.finish_loop(repeat, &shapes, &last)
+        let job = Job::Rounds {
+            repeat,
+            reductions,
+            shapes: self.carry_shapes(repeat),
+            counter,
+        };
+        Ok((job, bounds))
     }
 
     /// Covers a range of indexes, a segment at a time.
@@ -244,7 +249,7 @@ impl Emitter<'_> {
             } else {
                 (COPIES * width).min(reach).min(row).max(width)
             };
-            let span = if self.is_packed() {
+            let span = if self.is_packed() || self.plan.layout.is_in_place {
                 span / width * width
             } else {
                 span
@@ -275,6 +280,7 @@ impl Emitter<'_> {
         kept: &[Item],
         segment: &Segment,
     ) -> Emitted<()> {
+        self.skip_copy(kept, segment);
         let (gait, width) = (self.gait(job, kept), self.width());
         let whole_end = if self.is_packed() {
             self.whole_bytes(segment)
@@ -311,7 +317,7 @@ impl Emitter<'_> {
             }
             let (chunks, state) = self.kernel.enter_loop(&state);
             if let Some(tallies) =
-                self.chunk_or_bail(job, kept, (state[0], gait.span), &state, single)?
+                self.chunk_or_bail(job, kept, (state[0], gait.span, None), &state, single)?
             {
                 let next = [
                     vec![self.kernel.immediate(ScalarOp::Add, state[0], gait.span)],
@@ -335,14 +341,17 @@ impl Emitter<'_> {
         };
         self.kernel.jump_if(test, outcome, finish, &state);
         let index = self.kernel.min(state[0], last_vector);
-        if let Some(tallies) = self.chunk_or_bail(job, kept, (index, width), &state, finish)? {
-            let mut next = self.kernel.immediate(ScalarOp::Add, index, gait.advance);
-            if gait.aligns {
-                let aligned = self.kernel.immediate(ScalarOp::And, next, -width);
-                next = self
-                    .kernel
-                    .select(Test::Less(index, last_vector), aligned, next);
-            }
+        let mut next = self.kernel.immediate(ScalarOp::Add, index, gait.advance);
+        if gait.aligns {
+            let aligned = self.kernel.immediate(ScalarOp::And, next, -width);
+            next = self
+                .kernel
+                .select(Test::Less(index, last_vector), aligned, next);
+        }
+        let stored = self.plan.layout.is_in_place.then_some((state[0], next));
+        if let Some(tallies) =
+            self.chunk_or_bail(job, kept, (index, width, stored), &state, finish)?
+        {
             self.kernel.jump(header, &[vec![next], tallies].concat());
         }
         (0..2).for_each(|_| self.kernel.leave());
@@ -370,16 +379,17 @@ impl Emitter<'_> {
         self.kernel.immediate(ScalarOp::And, segment.end, -8)
     }
 
-    /// Emits a chunk, and gives the tallies after it. If it bails, it passes on `state` unchanged.
+    /// Emits a chunk, and gives the tallies after it. If it bails, it passes on `state` unchanged,
+    /// or in place the state after the vectors that it has stored.
     fn chunk_or_bail(
         &mut self,
         job: &Job,
         kept: &[Item],
-        (index, span): (Value, i64),
+        (index, span, stored): (Value, i64, Option<(Value, Value)>),
         state: &[Value],
         target: BlockId,
     ) -> Emitted<Option<Vec<Value>>> {
-        let (bail, width) = (self.kernel.detour(target, state), self.width());
+        let (mut bail, width) = (self.kernel.detour(target, state), self.width());
         let offsets: SmallVec<[i64; 4]> = (0..span)
             .step_by(width as usize)
             .map(|offset| offset.min(span - width))
@@ -396,11 +406,16 @@ impl Emitter<'_> {
         let mut tallies = state[1..].to_vec();
         let mut alive = true;
         for (copy, offsets) in groups.into_iter().enumerate() {
+            if alive && copy > 0 && self.plan.layout.is_in_place {
+                let reached = self.kernel.immediate(ScalarOp::Add, index, offsets[0]);
+                bail = (self.kernel).detour(target, &[&[reached], &tallies[..]].concat());
+            }
             self.chunk = Some(Chunk {
                 index,
                 offsets,
                 span,
                 bail,
+                stored,
                 mask: None,
                 is_in_loop: false,
                 along_row: matches!(job, Job::Cells),

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::peel::Item;
 use super::sweep::{Job, Segment};
 use super::{Affine, Emitted, Emitter, Val, ensure};
-use crate::formula::Op;
+use crate::formula::{NodeId, Op};
 use crate::interval::Interval;
 use crate::kernel::{self, Argument, Value};
 
@@ -35,12 +35,7 @@ impl Emitter<'_> {
         let Job::Rounds { repeat, .. } = job else {
             let lane = self.encoding.lane;
             let cells = self.vectors(self.formula.body.results[0], lane.is_float())?;
-            // The guards that were peeled have settled which of the body's results this is.
-            let source =
-                (kept.iter().rev()).fold(self.formula.body.results[0], |node, item| match *item {
-                    Item::Bind(target, source) if target == node => source,
-                    _ => node,
-                });
+            let source = self.result_after(kept);
             let sides: Vec<bool> = self.encoding.sides_left_by(self.range(source)).collect();
             let tallies = self.encoding.checked_sides().zip(tallies);
             for (above, tally) in tallies.filter(|(above, _)| sides.contains(above)) {
@@ -50,6 +45,7 @@ impl Emitter<'_> {
                         self.lanewise(if above { Op::Max } else { Op::Min }, lane, *tally, finite)?;
                 }
             }
+            let cells = self.among_the_others(cells)?;
             return self.store(&Val::Lanes(cells)).map(|()| true);
         };
         for (at, (carry, &next)) in repeat.carries.iter().zip(&repeat.body.results).enumerate() {
@@ -57,6 +53,14 @@ impl Emitter<'_> {
                 self.vectors(next, self.is_float(carry.current))?[0];
         }
         Ok(true)
+    }
+
+    /// Which of the body's results a cell gets, as far as the peeled guards have settled that.
+    pub(super) fn result_after(&self, kept: &[Item]) -> NodeId {
+        (kept.iter().rev()).fold(self.formula.body.results[0], |node, item| match *item {
+            Item::Bind(target, source) if target == node => source,
+            _ => node,
+        })
     }
 
     /// The vectors that a loop accumulates in: the extreme cells stored, for the range check, or each

@@ -73,26 +73,28 @@ impl Formula {
         (valid && (moduli.is_empty() || reduction.op == Op::Add)).then_some(reduction)
     }
 
+    /// Whether calls only set bits of a mask, if `on`, or else only clear them.
+    pub(crate) fn only_turns_bits(&self, parameter: NodeId, on: bool) -> bool {
+        let turns = |argument: NodeId| match self.nodes[argument] {
+            Node::Binary(Op::SetBit | Op::Or, mask, _) => on && mask == parameter,
+            Node::Binary(Op::ClearBit | Op::And, mask, _) => !on && mask == parameter,
+            _ => argument == parameter,
+        };
+        let does_more = |step: &Step| {
+            matches!(step, Step::Let(node)
+                if matches!(&self.nodes[*node], Node::Call(arguments) if !turns(arguments[parameter])))
+        };
+        !self.body.steps.iter().any(|step| step.any(does_more))
+    }
+
     /// How many low bits of a mask stay as they are in `root`, because calls only set bits of it and
     /// these are set, or only clear bits and these are clear.
     pub(crate) fn fixed_bits(&self, parameter: NodeId, root: i64) -> u32 {
-        let mut fixed = u32::MAX;
-        self.body.visit(&mut |step| {
-            if let Step::Let(node) = step
-                && let Node::Call(arguments) = &self.nodes[*node]
-                && arguments[parameter] != parameter
-            {
-                fixed = fixed.min(match self.nodes[arguments[parameter]] {
-                    Node::Binary(Op::SetBit | Op::Or, mask, _) if mask == parameter => {
-                        root.trailing_ones()
-                    }
-                    Node::Binary(Op::ClearBit | Op::And, mask, _) if mask == parameter => {
-                        root.trailing_zeros()
-                    }
-                    _ => 0,
-                });
-            }
-        });
+        let fixed = match [true, false].map(|on| self.only_turns_bits(parameter, on)) {
+            [true, false] => root.trailing_ones(),
+            [false, true] => root.trailing_zeros(),
+            _ => 0,
+        };
         if fixed < 16 { fixed } else { 0 }
     }
 

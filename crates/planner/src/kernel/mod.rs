@@ -106,10 +106,10 @@ pub enum Argument {
     Skew,
     /// Set to 1 when a cell is poisoned because it overflowed.
     Overflowed,
-    /// The first of the slots that the kernel may use as it likes.
-    Scratch,
+    /// The first of the slots that the kernel may use as it likes. They hold one vector.
+    Scratch = 10,
     /// The address of the first view of the data; the others follow.
-    Views = 16,
+    Views = 10 + (WIDEST_VECTOR / Argument::SLOT_BYTES) as isize,
 }
 
 impl Argument {
@@ -133,8 +133,8 @@ impl Argument {
     ];
 }
 
-/// The bytes in the widest vector of any back end.
-pub const WIDEST_VECTOR: usize = 32;
+/// The bytes in the widest vector that a kernel may have. Only its interpreter goes beyond 32.
+pub const WIDEST_VECTOR: usize = 64;
 /// The vectors in a chunk: enough to hide latency and loop overhead within 16 registers.
 pub(crate) const CHUNK_VECTORS: usize = 4;
 /// The most bytes that one load of a chunk covers. Packed cells may straddle one more byte.

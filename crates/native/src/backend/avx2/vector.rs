@@ -5,6 +5,7 @@ use iced_x86::Register::{XMM15, YMM15};
 use iced_x86::{Code, Instruction, MemoryOperand, Register};
 use subproblem_planner::kernel::{Lane, Op, ShiftOp, Value, VectorOp};
 
+use super::VECTOR_BYTES;
 use super::assembler::{Assembled, Assembler};
 use super::scalar::low;
 
@@ -165,11 +166,12 @@ impl Assembler<'_> {
 
     fn vector_value(&mut self, to: Register, op: &Op) -> Assembled {
         let instruction = match *op {
-            Op::Constant(bytes) if bytes == [0; 32] => {
+            Op::Constant(bytes) if bytes.starts_with(&[0; VECTOR_BYTES]) => {
                 Instruction::with3(VEX_Vpxor_ymm_ymm_ymmm256, to, to, to)
             }
             Op::Constant(bytes) => {
-                Instruction::with2(VEX_Vmovdqu_ymm_ymmm256, to, self.constant(bytes))
+                let first_bytes = self.constant(std::array::from_fn(|at| bytes[at]));
+                Instruction::with2(VEX_Vmovdqu_ymm_ymmm256, to, first_bytes)
             }
             Op::Splat(lane, value) => return self.splat(to, lane, self.register(value)),
             Op::LoadSplat(address) => {

@@ -1,11 +1,11 @@
 //! Functions of floats.
 
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, StackSlotData, StackSlotKind, types};
-use subproblem_planner::kernel::{Lane, Value, WIDEST_VECTOR};
+use subproblem_planner::kernel::{Lane, Value};
 use subproblem_recurrence::Elementary;
 
 use super::{BITS, Translator, VECTOR_BYTES, flags};
-use crate::backend::library::{self, Request};
+use crate::backend::library::{self, REQUESTED_VECTOR, Request};
 
 impl Translator<'_> {
     pub(super) fn elementary(&mut self, function: Elementary, inputs: &[Value]) -> ir::Value {
@@ -27,7 +27,7 @@ impl Translator<'_> {
         let request = self.builder.ins().stack_addr(types::I64, slot, 0);
         // The request is for the widest vectors, so the lanes beyond ours are masked off.
         let zeros = self.constant(&[0; VECTOR_BYTES]);
-        for (&input, start) in inputs.iter().zip((0..).step_by(WIDEST_VECTOR)) {
+        for (&input, start) in inputs.iter().zip((0..).step_by(REQUESTED_VECTOR)) {
             for (half, offset) in [(self.get(input), 0), (zeros, VECTOR_BYTES as i32)] {
                 (self.builder.ins()).store(flags(), half, request, start + offset);
             }

@@ -20,7 +20,11 @@ fn differences_agree_with_the_memo() {
         for slicing in [Slicing::Bits, Slicing::Bytes] {
             let tuning = Tuning {
                 differences: Some(slicing),
-                back_end: dice.pick(&[BackEnd::Widest, BackEnd::Portable, BackEnd::Interpreter]),
+                back_end: dice.pick(&[
+                    BackEnd::Widest,
+                    BackEnd::Portable,
+                    BackEnd::Interpreter(64),
+                ]),
                 guard: Some(dice.pick(&[Guard::Below, Guard::Above])),
                 checks_registers: true,
                 small_tiles: dice.chance(50),
