@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 # The interpreter has these, but not on Python's own streams and objects.
 UNSHARED = {"input", "open", "exit", "quit", "id", "hash"}
 
+# Its streams and the names of its functions are its own too, however they are reached.
+UNSHARED_MEMBERS = {"stdin", "stderr", "__name__"}
+
 # Starting the engine takes a millisecond. So after a call that was too small to compile anything,
 # Python gets those whose arguments are each at most this many times as large.
 GROWTH = 2
@@ -103,7 +106,9 @@ def _update(container: Any, content: Any) -> None:
         if not is_same(tuple(content), tuple(container)):
             container[:] = content
     elif isinstance(container, dict) and not is_same((*content.items(),), (*container.items(),)):
-        container.clear()
+        # The caller may be iterating over it, and clearing could move its keys.
+        if not is_same((*content,)[: len(container)], (*container,)):
+            container.clear()
         dict.update(container, content)
 
 
@@ -117,19 +122,22 @@ def _check(snapshot: Snapshot) -> None:
     for copy in snapshot.copies.values():
         if isinstance(copy, FrozenSet) and not copy.can_be_rebuilt():
             raise UnsupportedError("it reads a set whose order can't be copied; use a sorted list")
+    catches = any(function.definition.catches for function in snapshot.functions.values())
     for function in snapshot.functions.values():
         definition = function.definition
-        if function.cached:
-            name = function.cached.__name__
-            raise UnsupportedError(
-                f"it calls `{name}`, which is cached outside it; define it inside"
-            )
+        if cached := function.cached:
+            reason = f"it calls `{cached.__name__}`, which is cached outside it; define it inside"
+            raise UnsupportedError(reason)
         for node in definition.nodes:
             match node:
                 case ast.Attribute(ctx=ast.Store() | ast.Del()):
                     reason = "it sets an attribute"
                 case ast.Global(names) | ast.Nonlocal(names) if definition.is_outer(names):
                     reason = "it assigns to a variable that outlives the call"
+                case ast.Attribute(attr=name) | ast.alias(name) if name in UNSHARED_MEMBERS:
+                    reason = f"it uses `{name}`"
+                case ast.Raise() | ast.Assert(msg=ast.expr()) if catches and not definition.catches:
+                    reason = "it may catch what another function raises"
                 case _:
                     continue
             raise UnsupportedError(reason, definition.filename, node.lineno)

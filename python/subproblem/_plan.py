@@ -75,9 +75,8 @@ class Plan:
         """The cached functions that it reaches."""
         # A function that must be exact makes its whole group so.
         exact = [it._settings for it in self.members if it._settings.floats == "exact"]
-        self.settings = (
-            exact[0] if exact and cached._settings.floats == "close" else cached._settings
-        )
+        own = cached._settings
+        self.settings = exact[0] if exact and own.floats == "close" else own
         if exact and (name := self.snapshot.inexact):
             raise UnsupportedError(f'it uses `numpy.{name}`, which here needs `floats="close"`')
         self.program = Program(self.snapshot, self.key, is_close=not exact)

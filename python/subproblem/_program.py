@@ -77,17 +77,13 @@ class Program:
 
     def name_of(self, value: Any) -> str:
         """The global that holds a function, a class or an instance."""
-        return (
-            f"<{id(value)}>" if isinstance(value, Instance | Namespace) else self._names[id(value)]
-        )
+        is_object = isinstance(value, Instance | Namespace)
+        return f"<{id(value)}>" if is_object else self._names[id(value)]
 
     def name_for(self, value: Any, preferred: str) -> str:
         """The global for a value that a function reads by the name `preferred`."""
-        if (
-            id(value) in self.snapshot.functions
-            or isinstance(value, type)
-            and value in self.snapshot.records
-        ):
+        is_record = isinstance(value, type) and value in self.snapshot.records
+        if is_record or id(value) in self.snapshot.functions:
             return self._names[id(value)]
         place = self.snapshot.imports.get(value) if _is_routine(value) else None
         if place in (("builtins", preferred), ("functools", "cache")):

@@ -17,15 +17,8 @@ from ._copies import ABSENT, Family, Function, Instance, Namespace, Relay, Repli
 from ._copies import builtins_of, cell_of, read_variable, write_variable
 from ._errors import TooEarly, UnsupportedError, locate
 from ._keys import SCALARS, Pinned, Pins, is_array
-from ._native import (
-    KEYWORDS,
-    Guard,
-    copy_data,
-    is_numpy_number,
-    knows,
-    numpy_function,
-    watch_pandas,
-)
+from ._native import KEYWORDS, Guard, copy_data, knows
+from ._native import is_numpy_number, numpy_function, watch_pandas
 from ._values import FrozenSet, Set, check_array, check_scalar, is_named_tuple
 
 TYPE_CHECKING = False
@@ -106,7 +99,8 @@ class Snapshot:
                         raise UnsupportedError(f"the class `{base.__name__}` defines `{name}`")
         catches = any(function.definition.catches for function in self.functions.values())
         probes = {name for _, name in self.imports.values()} & PROBES
-        if (self.families or self.namespaces or self.records) and (catches or probes):
+        attributes = any({*vars(it.original)} - {"__wrapped__"} for it in self.functions.values())
+        if (self.families or self.namespaces or self.records or attributes) and (catches or probes):
             raise UnsupportedError(f"it uses `{min(probes, default='try')}` beside an object")
 
     def knows(self, subjects: tuple[Any, ...]) -> bool:
@@ -148,6 +142,8 @@ class Snapshot:
             return type(value)([self.original_of(item) for item in value])
         if type(value) is Pinned and self.families:
             return Pinned(self.original_of(value.copy), Guard())
+        if type(value) is Replica:
+            return next(it.cached for it in self.functions.values() if it.body is value._function)
         return self.originals.get(id(value), value)
 
     def replicate(self, calls: int, keeps_bounds: bool) -> dict[Cached[Any], Replica]:
@@ -319,13 +315,11 @@ class Snapshot:
                 self.imports[value] = module, name
                 return value
             if kind is BuiltinFunctionType or module == "builtins":
-                owner = (
-                    "" if module == "builtins" or not value.__module__ else f"{value.__module__}."
-                )
+                has_owner = module != "builtins" and value.__module__
+                owner = f"{value.__module__}." if has_owner else ""
                 raise UnsupportedError(f"it uses `{owner}{value.__qualname__}`")
-        if kind is FunctionType and vars(value).get("__wrapped__", ABSENT) is vars(value).get(
-            "_compiles"
-        ):
+        attributes = vars(value) if kind is FunctionType else {}
+        if attributes.get("__wrapped__", ABSENT) is attributes.get("_compiles"):
             return self.freeze(value.__wrapped__)
         if kind is FunctionType or kind is Cached and type(value._function) is FunctionType:
             cached = value if kind is Cached else None

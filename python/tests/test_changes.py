@@ -236,6 +236,27 @@ def test_entries_for_sets_of_instances(cache):
     return first, trip(15)
 
 
+@matches
+def test_entries_for_a_cached_function(cache):
+    rate = [1]
+
+    @cache
+    def cost(n):
+        return n
+
+    @cache
+    def total(term, n):
+        return term(n) * rate[0] + total(term, n - 1) if n else 0
+
+    @cache
+    def trip(n):
+        return total(cost, n)
+
+    first = trip(10)
+    rate[0] = 2
+    return first, trip(5)
+
+
 def test_a_change_that_no_entry_depends_on_keeps_the_engine():
     row = [1] * 10
 

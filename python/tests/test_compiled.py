@@ -70,6 +70,18 @@ def test_changes_to_lists_and_dicts_reach_the_originals_with_their_sharing():
     assert counts["rows"] is fresh
 
 
+def test_a_dict_may_be_changed_while_the_caller_iterates_over_it():
+    @strict
+    def bump(counts, key):
+        counts[key] += 1
+
+    counts = dict.fromkeys("abcd", 0)
+    del counts["a"]
+    for key in counts:
+        bump(counts, key)
+    assert counts == dict.fromkeys("bcd", 1)
+
+
 def test_it_prints_and_raises_once(capsys):
     @compiled
     def share(total, people):
@@ -123,6 +135,37 @@ def test_what_it_cannot_carry_back_runs_in_python_with_one_warning():
             (FallbackWarning, True)
         ]
     assert (calls, seen) == (32, {2, 30})
+
+
+def test_what_only_python_has_is_left_to_it():
+    def checked(n):
+        if n < 0:
+            raise ValueError("negative")
+
+    def caught():
+        try:
+            checked(-1)
+        except Exception as error:
+            return str(error)
+
+    def read():
+        import sys
+
+        return sys.stdin.readline()
+
+    def named():
+        return checked.__name__
+
+    def weight():
+        return getattr(checked, "weight", 0)
+
+    for function, reason in (caught, "may catch"), (read, "stdin"):
+        with pytest.raises(UnsupportedError, match=reason):
+            strict(function)()
+    checked.weight = 3
+    for function in caught, named, weight:
+        with pytest.warns(FallbackWarning):
+            assert compiled(function)() == function()
 
 
 def test_it_caches_nothing():

@@ -124,6 +124,17 @@ def test_single_precision(cache):
     return power(cache, np.full(9, 1.1, np.float32))
 
 
+@agrees
+def test_a_set_does_not_round_to_single_precision(cache):
+    row = np.array([0.1, 0.5], np.float32)
+
+    @cache
+    def found(i):
+        return row[i] in {0.1, 0.5}, 0.1 in {row[i], 2.0}, (row[i], 1) in {(0.1, 1)}
+
+    return found(0), found(1)
+
+
 @steps_aside("booleans")
 def test_booleans_do_not_add_up(cache):
     row = np.array([1, 1, 1])
@@ -186,6 +197,36 @@ def test_a_later_argument_that_a_float_cannot_hold(cache):
         return is_limit(n - 1, number) if n else int(number == float(2**60))
 
     return is_limit(9, np.int64(3)), is_limit(9, np.int64(2**60 + 1))
+
+
+@matches
+def test_a_later_argument_of_another_type(cache):
+    row = np.array([1, 2, 3])
+
+    @cache
+    def total(n, x):
+        return total(n - 1, x) + x * int(row[n % 3]) if n else 0
+
+    results = []
+    for xs in (3, 5, np.int64(4)), (3, 5, np.uint8(200)), (0.5, 0.25, np.float32(0.1)):
+        total.cache_clear()
+        results += [total(5, x) for x in xs]
+    return results
+
+
+@matches
+def test_entries_that_a_caller_made_with_numpys_keys(cache):
+    row = np.array([1, 2, 3])
+
+    @cache
+    def times(n, x):
+        return times(n - 1, x) + x if n else 0
+
+    @cache
+    def total(n):
+        return int(times(n, row[n % 3])) + total(n - 1) if n else 0
+
+    return total(9), times(4, 2)
 
 
 @matches

@@ -132,12 +132,14 @@ impl Lowerer<'_> {
 
     fn comparisons(&mut self, left: Term, links: &[(CompareOp, Expr)]) -> Lower<Term> {
         let (op, right) = &links[0];
-        let mut left = [left];
+        let is_search = matches!(op, CompareOp::In | CompareOp::NotIn) && links.len() == 1;
+        let mut left = match &right.kind {
+            ExprKind::Set(_) if is_search => [self.hashed(&left)],
+            _ => [left],
+        };
         let right = self.after(&mut left, |this| {
-            let right = match (op, &right.kind) {
-                (CompareOp::In | CompareOp::NotIn, ExprKind::Set(items)) if links.len() == 1 => {
-                    this.members(items)?
-                }
+            let right = match &right.kind {
+                ExprKind::Set(items) if is_search => this.members(items)?,
                 _ => this.expr(right)?,
             };
             Ok(if links.len() > 1 {
@@ -163,7 +165,7 @@ impl Lowerer<'_> {
         if !self.store.data.is_hashable(&shape) {
             return Err(self.fault());
         }
-        Ok(members)
+        Ok(self.hashed(&members))
     }
 
     /// Evaluates expressions in order.

@@ -113,6 +113,7 @@ fn lower_into(
     }
     let interface = Interface {
         next_note: recurrence.sequences.next_handle(),
+        numpy_keys: facts.numpy_keys(),
         facts,
         store,
         parameters,
@@ -129,6 +130,8 @@ pub struct Interface {
     result: Shape,
     /// The first sequence that has not been searched for notes of missing keys.
     next_note: i64,
+    /// The ways of passing NumPy's numbers that the code allows for.
+    numpy_keys: usize,
 }
 
 impl Interface {
@@ -162,6 +165,12 @@ impl Interface {
     /// Whether NumPy would wrap an int around where Python's goes on, so that none may leave a word.
     pub fn may_wrap(&self) -> bool {
         self.facts.result_types.may_wrap
+    }
+
+    /// Whether one of its caches has since been passed another of NumPy's types. Such a number fits
+    /// the code, which would take it for Python's.
+    pub fn is_outdated(&self) -> bool {
+        self.facts.dialect().has_numpy && self.facts.numpy_keys() != self.numpy_keys
     }
 
     /// Whether the first function's results are Python's numbers, and a call changes nothing.

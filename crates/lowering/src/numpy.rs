@@ -18,7 +18,7 @@ mod rows;
 mod unmark;
 mod witness;
 
-use subproblem_interpreter::{Dialect, Dtype, Summation, Value};
+use subproblem_interpreter::{Dialect, Dtype, NumPyTypes, Summation, Value};
 use subproblem_recurrence::{Builtin, Comparison, Expr, Recurrence, Type};
 
 use crate::calls::Arguments;
@@ -155,6 +155,9 @@ pub fn resolve(
     let refuse = |(function, trap)| facts.refusal(function, Cause::NumPy(trap));
     let flow = flow::Flow::of(recurrence, facts).map_err(refuse)?;
     let types = flow.result_types(facts, store).map_err(refuse)?;
+    if dialect.has_numpy && dialect.numpy_types == NumPyTypes::All {
+        flow.note_own_calls(facts);
+    }
     recurrence.functions = unmark::functions(recurrence, &flow);
     Ok(types)
 }
@@ -163,6 +166,13 @@ impl Facts {
     pub fn dialect(&self) -> Dialect {
         let first = self.functions.first();
         first.map_or_else(Dialect::default, |function| function.dialect())
+    }
+
+    /// How many of the ways in which its caches' keys have been typed involve NumPy.
+    pub fn numpy_keys(&self) -> usize {
+        let samples = self.functions.iter().flat_map(|it| it.numbers_passed());
+        let dtypes = samples.map(|(_, sample)| dtypes_within(&sample));
+        dtypes.filter(|dtypes| dtypes.has_numpy()).count()
     }
 }
 
@@ -184,6 +194,18 @@ impl Lowerer<'_> {
             }
             Term::Optional(_, present) => self.require_plain(present),
             _ => {}
+        }
+    }
+
+    /// A term as a set sees it. A hash tells a `float32` from the floats that round to it.
+    pub fn hashed(&self, term: &Term) -> Term {
+        match (term, term.fields()) {
+            _ if !self.facts.dialect().has_numpy => term.clone(),
+            (Term::Number(number), _) => self.mark(Mark::Plain, number.clone()).into(),
+            (Term::Sequence(sequence), Some(fields)) if sequence.kind == Kind::Tuple => {
+                Term::tuple(fields.iter().map(|field| self.hashed(field)).collect())
+            }
+            _ => term.clone(),
         }
     }
 

@@ -4,7 +4,7 @@
 //! grow, and the code is walked until none does.
 
 use rustc_hash::FxHashMap;
-use subproblem_interpreter::{Dialect, Dtype};
+use subproblem_interpreter::{Dialect, Dtype, Value};
 use subproblem_recurrence::{
     BinaryOp, Builtin, Expr, Local, Number, Recurrence, ScratchId, ScratchOp, Statement, Type,
 };
@@ -87,6 +87,28 @@ impl<'a> Flow<'a> {
         }
         // Lowering interns the constant sequences, and pads items that have no words.
         self.add(Place::Interned, &Origins::plain(Type::ANY));
+    }
+
+    /// Tells each callee's cache which of NumPy's types it is passed, since code for that callee alone
+    /// would find those entries with Python's numbers.
+    pub fn note_own_calls(&self, facts: &Facts) {
+        for (function, owner) in facts.functions.iter().enumerate().skip(1) {
+            let shapes = facts.parameters(function).into_iter().enumerate();
+            let slots = shapes.flat_map(|(slot, shape)| vec![slot; shape.words().len()]);
+            for (local, slot) in slots.enumerate() {
+                let origins = self.get(Place::Local(function, Local(local)));
+                for dtype in origins.iter().filter_map(Origin::dtype) {
+                    let zero = match dtype {
+                        Dtype::Bool => Value::Bool(false),
+                        _ if dtype.is_float() => Value::Float(0.0),
+                        _ => Value::Int(0),
+                    };
+                    let mut samples = vec![Value::None; slot];
+                    samples.push(Value::numpy_number(dtype, zero));
+                    owner.note_passed(&samples);
+                }
+            }
+        }
     }
 
     pub fn result_types(&self, facts: &Facts, store: &Store) -> Result<ResultTypes, Trapped> {

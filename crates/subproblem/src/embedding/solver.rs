@@ -171,6 +171,7 @@ impl Solver {
         args: Args<'_>,
     ) -> Result<(&mut Native, Vec<Value>), Rejection> {
         let slots = bind(vm, function, args)?;
+        self.compiled.retain(|code| !code.interface().is_outdated());
         let mut known = self.compiled.iter();
         let known = known.position(|code| Rc::ptr_eq(code.function(), function));
         if known.is_none() {
