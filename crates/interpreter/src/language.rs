@@ -113,6 +113,16 @@ fn make_dataclass(target: &Value, frozen: bool, ordered: bool) -> Result<Value> 
     if class.base.is_some() {
         return Err(Error::unsupported("a dataclass with a base class"));
     }
+    for name in &class.annotated {
+        if let Some(default @ (Value::List(_) | Value::Dict(_) | Value::Set(_))) =
+            class.lookup(name)
+        {
+            let kind = default.type_name();
+            return Err(Error::value_error(format!(
+                "mutable default <class '{kind}'> for field {name} is not allowed: use default_factory"
+            )));
+        }
+    }
     add_fields(class, frozen, ordered);
     Ok(target.clone())
 }

@@ -153,6 +153,17 @@ impl Lowerer<'_> {
         if !is_any_set && !self.has_bits(receiver) || makes_set && self.is_in_loop() {
             return Ok(None);
         }
+        // These take no more of a stream's items than they need.
+        let lazy = match method {
+            "isdisjoint" => Some("has_none_of"),
+            "issuperset" => Some("has_all_of"),
+            "intersection" => Some("common_members"),
+            _ => None,
+        };
+        if let (Some(name), Term::Stream(_)) = (lazy, argument) {
+            let arguments = vec![receiver.clone(), argument.clone()];
+            return self.call_prelude(name, arguments).map(Some);
+        }
         let [left, right] = self.both_bits(receiver, argument)?;
         Ok(Some(combine(left, right)))
     }

@@ -290,12 +290,16 @@ impl Lowerer<'_> {
                     .into())
                 .into()
             }
-            ("map", [function, items]) => Stream::Map(function.clone(), items.clone()).into(),
+            ("map", [function, items]) => {
+                Stream::Map(function.clone(), self.opened(items.clone())?).into()
+            }
             ("map", [function, all @ ..]) if all.len() > 1 => {
                 let all = zip(self.sequences(all.to_vec())?).into();
                 self.call_prelude("builtin_starmap", vec![function.clone(), all])?
             }
-            ("filter", [test, items]) => Stream::Filter(test.clone(), items.clone()).into(),
+            ("filter", [test, items]) => {
+                Stream::Filter(test.clone(), self.opened(items.clone())?).into()
+            }
             ("chain", [_, ..]) => Stream::Chain(terms).into(),
             ("product", [_, ..]) => {
                 // Python copies the factors first, so later changes to them don't show.

@@ -65,6 +65,8 @@ pub struct Facts {
     /// For a loop, which containers may be the same.
     pub classes: Classes,
     pub set_histories: FxHashMap<Site, crate::sets::SetHistory>,
+    /// The sites of the dicts and sets, made within a call, that may lose a key.
+    pub losing_keys: FxHashSet<Site>,
     /// The nodes of the program that have been lowered.
     pub reached: FxHashSet<Span>,
     pub result_types: crate::numpy::ResultTypes,

@@ -9,7 +9,7 @@ use subproblem_syntax::{self as syntax, Clause, Comprehension, ExprKind, StmtKin
 use crate::control::Rounds;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
-use crate::term::{Sequence, Source, Stream, Term};
+use crate::term::{Container, Sequence, Source, Stream, Term};
 use crate::variables::{Frame, Home};
 
 /// What is done with each item.
@@ -151,6 +151,18 @@ impl<'a> Lowerer<'a> {
         Ok(Stream::Clauses(Rc::clone(&self.frame), comprehension.clone(), first).into())
     }
 
+    /// An iterable whose items are taken later. A dict or a set must keep its keys from now on.
+    pub fn opened(&mut self, iterable: Term) -> Lower<Term> {
+        let is_map = matches!(
+            &iterable,
+            Term::Scratch(map) if map.container == Container::Set || map.container.is_dict()
+        );
+        match is_map {
+            true => self.sequence(iterable).map(Term::from),
+            false => Ok(iterable),
+        }
+    }
+
     /// The items of a generator expression, which has a frame of its own.
     pub fn generator(
         &mut self,
@@ -160,6 +172,7 @@ impl<'a> Lowerer<'a> {
         self.note_function(function);
         let first = self.expr(iterable)?;
         let first = self.settle(first);
+        let first = self.opened(first)?;
         let frame = Rc::new(Frame {
             site: self.site(),
             syntax: Arc::clone(function),

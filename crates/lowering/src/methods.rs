@@ -136,6 +136,9 @@ impl Lowerer<'_> {
             Shape::Number(of) => of.within(Type::BOOL | Type::INT),
             shape => matches!(shape, Shape::Never | Shape::Char),
         };
+        if op == ScratchOp::Clear {
+            self.note_removal(scratch);
+        }
         if is_simple || op == ScratchOp::Clear {
             self.operate(scratch.id, op, []);
             return Ok(true);

@@ -628,6 +628,24 @@ def has_bit(member: int, bits: int) -> bool:
     return 0 <= member < 63 and bits >> member & 1 == 1
 
 
+def has_none_of(members: frozenset, items: Iterable) -> bool:
+    return not builtin_any(item in members for item in items)
+
+
+def has_all_of(members: frozenset, items: Iterable) -> bool:
+    return builtin_all(item in members for item in items)
+
+
+def common_members(members: frozenset, items: Iterable) -> frozenset:
+    common = frozenset()
+    for item in items:
+        if item in members:
+            common = common | {item}
+            if len(common) == len(members):
+                break
+    return common
+
+
 def bit_positions(bits: int) -> Iterable[int]:
     return (member for member in range(bits.bit_length()) if bits >> member & 1)
 

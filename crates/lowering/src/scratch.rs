@@ -44,11 +44,47 @@ impl Lowerer<'_> {
         if self.is_in_loop() {
             return self.new_object(site, container);
         }
+        let id = self.new_scratch_id();
+        if self.facts.losing_keys.contains(&site) {
+            // This is its `removal_log`.
+            self.new_scratch_id();
+        }
         Scratch {
-            id: self.new_scratch_id(),
+            id,
             site,
             container,
         }
+    }
+
+    /// The list that gets an item whenever a map loses keys. It is made right after the map.
+    fn removal_log(&self, map: Scratch) -> Option<Holder> {
+        match map.id {
+            Holder::Call(id) if self.facts.losing_keys.contains(&map.site) => {
+                Some(Holder::Call(ScratchId(id.0 + 1)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Lets the iterators over a map see that it has lost keys, even if it gets as many new ones.
+    pub fn note_removal(&mut self, scratch: Scratch) {
+        if self.is_in_loop() || scratch.container == Container::List {
+            return;
+        }
+        if let Some(log) = self.removal_log(scratch) {
+            self.push_words(log, Vec::new());
+        }
+        self.facts.has_grown |= self.facts.losing_keys.insert(scratch.site);
+    }
+
+    /// What a container must keep while it is iterated: its length and, above that, its removals.
+    fn stamp(&mut self, scratch: Scratch, length: Scalar) -> Scalar {
+        const ABOVE_ANY_LENGTH: i64 = 1 << 32;
+        let Some(log) = self.removal_log(scratch) else {
+            return length;
+        };
+        let removals = self.operate(log, ScratchOp::Length, []);
+        self.keep("", removals * ABOVE_ANY_LENGTH + length)
     }
 
     /// A new container of these items. A dict takes pairs, and a `Counter` counts.
@@ -127,26 +163,28 @@ impl Lowerer<'_> {
             .floor_divide(stride)
     }
 
-    /// Faults if a container's length has changed while it is being iterated.
-    pub fn require_length(&mut self, scratch: Scratch, length: &Scalar) -> Lower<()> {
+    /// Faults if a container's length has changed, or a map has lost a key, while it is iterated.
+    pub fn require_length(&mut self, scratch: Scratch, stamp: &Scalar) -> Lower<()> {
         if !self.is_in_loop() && !self.facts.general.contains(&scratch.site) {
             return Ok(());
         }
-        let is_same = self.scratch_length(scratch).equals(length);
+        let length = self.scratch_length(scratch);
+        let is_same = self.stamp(scratch, length).equals(stamp);
         self.fault_if(is_same.negated())
     }
 
     pub fn require_lengths(&mut self, sequence: &Sequence) -> Lower<()> {
         let mut scratches = sequence.scratches().into_iter();
-        scratches.try_for_each(|(scratch, length)| self.require_length(scratch, &length))
+        scratches.try_for_each(|(scratch, stamp)| self.require_length(scratch, &stamp))
     }
 
     /// The items of a list, or a part of the entries of a map.
     pub fn scratch_part(&mut self, scratch: Scratch, part: Part) -> Sequence {
         let length = self.scratch_length(scratch);
+        let stamp = self.stamp(scratch, length.clone());
         let whole = |kind, source| Sequence::whole(kind, length.clone(), source);
-        let keys = whole(Kind::Collection, Source::Keys(scratch, length.clone()));
-        let values = whole(Kind::Collection, Source::Scratch(scratch, length.clone()));
+        let keys = whole(Kind::Collection, Source::Keys(scratch, stamp.clone()));
+        let values = whole(Kind::Collection, Source::Scratch(scratch, stamp));
         match part {
             _ if scratch.container == Container::List => values.with_kind(Kind::List),
             Part::Keys => keys,
@@ -296,6 +334,7 @@ impl Lowerer<'_> {
             }
             _ => self.find_key(scratch, index)?,
         };
+        self.note_removal(scratch);
         let stride = self.item_shape(scratch).stride();
         for _ in 0..stride {
             self.operate(scratch.id, ScratchOp::Remove, [position.clone() * stride]);

@@ -82,7 +82,7 @@ pub enum Source {
     Column(ColumnId),
     /// An interned sequence, and the shape of its items.
     Handle(Scalar, Shape),
-    /// The items of a scratch container, which must keep this length.
+    /// The items of a scratch container, which must keep this stamp. A list's is its length.
     Scratch(Scratch, Scalar),
     /// Its keys, likewise.
     Keys(Scratch, Scalar),
@@ -335,7 +335,7 @@ impl Sequence {
         }
     }
 
-    /// The scratch containers that it reads, each with the length that it had.
+    /// The scratch containers that it reads, each with the stamp that it had.
     pub fn scratches(&self) -> Vec<(Scratch, Scalar)> {
         match &self.source {
             Source::Scratch(scratch, length) | Source::Keys(scratch, length) => {

@@ -96,7 +96,7 @@ pub struct Class {
     pub body: Arc<Function>,
     /// The attributes, each with the slot of the body's frame that holds it, if bound, at the end.
     pub attributes: Vec<(Name, u32)>,
-    /// The names declared with an annotation, in order: the fields of a dataclass.
+    /// The names declared with an annotation other than `ClassVar`, in order: a dataclass's fields.
     pub annotated: Vec<Name>,
     /// The cell of the body's frame that must be given the finished class, for `super()`.
     pub class_cell: Option<u32>,

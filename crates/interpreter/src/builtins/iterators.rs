@@ -147,14 +147,15 @@ pub(super) fn next(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 
 fn reversed(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let sequence = match &args[0] {
-        Value::List(_)
-        | Value::Tuple(_)
-        | Value::Str(_)
-        | Value::Bytes(_)
-        | Value::Deque(_)
-        | Value::Range(_) => args[0].clone(),
+        Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
+            args[0].clone()
+        }
         row if row.as_packed_row().is_some() => row.clone(),
-        Value::Dict(_) | Value::View(_) | Value::Instance(_) if args[0].is_iterable() => {
+        Value::Deque(deque) => return Ok(super::deque_iterator(deque, true)),
+        Value::Dict(_) | Value::View(_) => {
+            return Ok(vm.iterate(&args[0])?.backwards().into_value());
+        }
+        Value::Instance(_) if args[0].is_iterable() => {
             match vm.call_special(&args[0], "__reversed__", &[])? {
                 Some(iterator) => return Ok(iterator),
                 None => Value::list(vm.collect(&args[0])?),

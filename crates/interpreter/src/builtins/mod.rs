@@ -32,7 +32,7 @@ pub use modules::numpy::{METHODS as NUMPY_METHODS, MODULE as NUMPY, TOLERANCES};
 pub(crate) use modules::record::{is_record, make_fields, record_class};
 pub use modules::{import, routines};
 pub use names::{attribute, implicit_import, lookup, method, names, qualified_name, unknown_name};
-pub(crate) use names::{is_refused, lists};
+pub(crate) use names::{is_refused, lists, refused_keywords};
 pub(crate) use number::float::decompose;
 pub use operators::{binary, in_place, unary};
 pub(crate) use text::bytes::bytes;

@@ -70,6 +70,33 @@ pub(crate) fn is_refused(name: &str) -> bool {
     lists(REFUSED_BUILTINS, name) || lists(REFUSED_IMPORTS, name) || modules::lacks_implicit(name)
 }
 
+/// The keyword arguments that CPython's builtin of this name takes, and ours does not.
+pub(crate) fn refused_keywords(builtin: &str) -> &'static str {
+    match builtin {
+        "bisect" | "bisect_left" | "bisect_right" => "a x",
+        "insort" | "insort_left" | "insort_right" => "a x",
+        "cast" => "typ val",
+        "cmp_to_key" => "mycmp",
+        "compress" => "data selectors",
+        "copy" | "deepcopy" => "x memo",
+        "dataclass" => "init repr eq unsafe_hash match_args kw_only weakref_slot",
+        "exit" | "quit" => "code",
+        "Fraction" => "numerator denominator",
+        "fromkeys" => "iterable value",
+        "isclose" => "a b",
+        "mean" | "fmean" | "median" => "data weights",
+        "move_to_end" | "pop" | "setdefault" => "key default",
+        "namedtuple" => "typename field_names rename module",
+        "nlargest" | "nsmallest" => "n iterable",
+        "property" => "fget fset fdel doc",
+        "repeat" => "object",
+        "str" => "object encoding errors",
+        "Thread" => "group kwargs",
+        "wraps" => "wrapped assigned updated",
+        _ => "",
+    }
+}
+
 /// Whether a name is among some that are separated by spaces.
 pub(crate) fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known == name)

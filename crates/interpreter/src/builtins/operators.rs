@@ -66,11 +66,10 @@ pub fn in_place(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value)
         (Sub | BitAnd | BitOr | BitXor, Value::Set(items), Value::Set(_) | Value::FrozenSet(_)) => {
             set::update(vm, op, items, right)?;
         }
-        (Add | Sub | BitAnd | BitOr, Value::Dict(counts), Value::Dict(_))
+        (Add | Sub | BitAnd | BitOr, Value::Dict(_), Value::Dict(_))
             if counter::is_counter(left) =>
         {
-            let table = counter::combined_table(vm, op, left, right)?;
-            counts.borrow_mut().table = table;
+            counter::combine_in_place(vm, op, left, right)?;
         }
         (BitOr, Value::Dict(entries), _) => dict::update(vm, entries, right)?,
         _ => {

@@ -41,8 +41,9 @@ pub(super) struct Items {
 #[derive(Default)]
 struct Parts {
     values: SmallVec<[Value; 3]>,
-    /// Their lengths at the start, which `reversed` and the iterators of dicts depend on.
-    lengths: SmallVec<[usize; 2]>,
+    /// Their lengths and counts of removals at the start, which `reversed` and the iterators of
+    /// dicts and sets depend on.
+    extents: SmallVec<[(usize, u64); 2]>,
     /// Whether something other than the expected builtin was called.
     is_opaque: bool,
 }
@@ -126,7 +127,7 @@ impl Iterable {
     pub(super) fn start(&self, vm: &mut Interpreter, frame: &mut Frame) -> Result<Box<Items>> {
         let mut parts = Parts::default();
         let iterable = self.recipe.follow(vm, frame, &mut parts)?;
-        parts.lengths = parts.lengths_now().collect();
+        parts.extents = parts.extents_now().collect();
         Ok(Box::new(Items {
             iter: vm.iterate(&iterable).at(self.span)?,
             position: 0,
@@ -168,8 +169,8 @@ impl Recipe {
 }
 
 impl Parts {
-    fn lengths_now(&self) -> impl Iterator<Item = usize> {
-        self.values.iter().filter_map(Value::length)
+    fn extents_now(&self) -> impl Iterator<Item = (usize, u64)> {
+        (self.values.iter()).filter_map(|part| Some((part.length()?, part.removals())))
     }
 }
 
@@ -184,7 +185,7 @@ impl Items {
     pub(super) fn parts(&self) -> Option<&[Value]> {
         let parts = &self.parts;
         let is_unchanged = matches!(parts.values[..], [Value::List(_)])
-            || parts.lengths_now().eq(parts.lengths.iter().copied());
+            || parts.extents_now().eq(parts.extents.iter().copied());
         (is_unchanged && !parts.is_opaque).then_some(&parts.values)
     }
 }

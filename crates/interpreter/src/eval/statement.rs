@@ -198,7 +198,12 @@ impl Translator<'_> {
             if outcome.as_ref().is_err_and(|error| !is_python(error)) {
                 return outcome;
             }
-            match finally.run(vm, frame)? {
+            // A bare `raise` in the clause raises again what is passing through it.
+            let depth = vm.handling.len();
+            vm.handling.extend(outcome.as_ref().err().cloned());
+            let flow = finally.run(vm, frame);
+            vm.handling.truncate(depth);
+            match flow? {
                 Flow::Next => outcome,
                 overriding => Ok(overriding),
             }

@@ -85,6 +85,13 @@ impl Interpreter {
         if let Some(result) = self.operator_method("i", op, left, right)? {
             return Ok(result);
         }
+        // CPython's named tuples have no `__radd__` to keep a list from being extended.
+        if let (BinaryOp::Add, Value::List(_) | Value::Deque(_)) = (op, left)
+            && let Some(fields) = right.record_fields()
+            && let Some(Value::Builtin(_)) = right.special("__radd__")
+        {
+            return builtins::in_place(self, op, left, &fields);
+        }
         match self.overloaded(op, left, right)? {
             Some(result) => Ok(result),
             None => builtins::in_place(self, op, left, right),
@@ -109,6 +116,13 @@ impl Interpreter {
     }
 
     fn overloaded(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+        if right.specialises(left) {
+            let name = ["__r", stem(op), "__"].concat();
+            let inherited = left.special(&name).unwrap_or_default();
+            if right.special(&name).is_some_and(|own| !own.is(&inherited)) {
+                return self.operator_method("r", op, right, left);
+            }
+        }
         match self.operator_method("", op, left, right)? {
             None => self.operator_method("r", op, right, left),
             result => Ok(result),

@@ -78,6 +78,8 @@ impl Interpreter {
                 )))
             }
             (Value::Range(range), Value::Int(number)) => Ok(range.contains(*number)),
+            (Value::Range(range), Value::Bool(truth)) => Ok(range.contains(i64::from(*truth))),
+            (Value::Range(_), Value::Big(_)) => Ok(false),
             _ => self.search(container, item),
         }
     }
@@ -237,9 +239,20 @@ impl Interpreter {
             CompareOp::Ge => ("__ge__", "__le__"),
             _ => ("__ne__", "__ne__"),
         };
-        for (receiver, name, other) in [(left, method, right), (right, reflected, left)] {
+        let mut turns = [(left, method, right), (right, reflected, left)];
+        if right.specialises(left) {
+            turns.reverse();
+        }
+        for (receiver, name, other) in turns {
             if let Some(result) = self.call_special(receiver, name, slice::from_ref(other))? {
                 return self.truth(&result);
+            }
+            // A named tuple inherits the comparisons that its class does not define.
+            if let Value::Instance(_) = receiver
+                && let Some(a) = as_tuple(left)
+                && let Some(b) = as_tuple(right)
+            {
+                return self.rich_compare(op, &a, &b);
             }
         }
         match (left.record_fields(), right.record_fields()) {
@@ -263,6 +276,13 @@ impl Interpreter {
             CompareOp::Eq => Ok(left.is(right)),
             _ => Err(unordered(op, left, right)),
         }
+    }
+}
+
+fn as_tuple(value: &Value) -> Option<Value> {
+    match value {
+        Value::Tuple(_) => Some(value.clone()),
+        _ => value.record_fields(),
     }
 }
 

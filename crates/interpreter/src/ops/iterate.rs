@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use crate::{
-    Dict, Error, ExceptionKind, Interpreter, Lazy, Part, Range, Result, Set, Value, builtins,
+    Dict, DictKind, Error, ExceptionKind, Interpreter, Lazy, Part, Range, Result, Set, Value,
+    builtins,
 };
 
 /// A position in any iterable. Making one for a built-in container allocates nothing.
@@ -16,18 +17,67 @@ enum Source {
         left: usize,
     },
     Sequence(Value, usize),
-    Dict {
-        dict: Rc<Dict>,
-        part: Part,
-        cursor: usize,
-        size: usize,
-    },
+    Dict(Entries),
     Set {
         set: Rc<Set>,
         cursor: usize,
         size: usize,
+        removals: u64,
     },
     Lazy(Rc<Lazy>),
+}
+
+/// A position in a dict, with the size and the count of removals that the dict must keep.
+struct Entries {
+    dict: Rc<Dict>,
+    part: Part,
+    is_reversed: bool,
+    cursor: usize,
+    taken: usize,
+    size: usize,
+    removals: u64,
+}
+
+impl Entries {
+    fn new(dict: &Rc<Dict>, part: Part) -> Self {
+        let mapping = dict.borrow();
+        Self {
+            dict: Rc::clone(dict),
+            part,
+            is_reversed: false,
+            cursor: 0,
+            taken: 0,
+            size: mapping.table.len(),
+            removals: mapping.table.removals(),
+        }
+    }
+
+    fn next(&mut self) -> Result<Option<Value>> {
+        let mapping = self.dict.borrow();
+        let table = &mapping.table;
+        if (table.len(), table.removals()) != (self.size, self.removals) {
+            return match mapping.kind {
+                DictKind::Ordered if self.taken == self.size => Ok(None),
+                DictKind::Ordered => Err(Error::raise(
+                    ExceptionKind::RuntimeError,
+                    "OrderedDict mutated during iteration",
+                )),
+                _ if table.len() != self.size => Err(changed_size("dictionary")),
+                // What CPython does next depends on when it last resized the dict.
+                _ => Err(replaced("a key of a dict")),
+            };
+        }
+        let entry = match self.is_reversed {
+            true => table.retreat(&mut self.cursor),
+            false => table.advance(&mut self.cursor),
+        };
+        self.taken += usize::from(entry.is_some());
+        Ok(entry.map(|(key, value)| match self.part {
+            Part::Keys => key.clone(),
+            Part::Values => value.clone(),
+            Part::Items => Value::tuple([key.clone(), value.clone()]),
+        }))
+    }
 }
 
 impl Iter {
@@ -76,27 +126,31 @@ impl Iter {
 
     fn next_entry(&mut self) -> Result<Option<Value>> {
         match &mut self.0 {
-            Source::Dict {
-                dict,
-                part,
+            Source::Dict(entries) => entries.next(),
+            Source::Set {
+                set,
                 cursor,
                 size,
+                removals,
             } => {
-                let table = &dict.borrow().table;
-                same_size("dictionary", table.len(), *size)?;
-                Ok(table.advance(cursor).map(|(key, value)| match part {
-                    Part::Keys => key.clone(),
-                    Part::Values => value.clone(),
-                    Part::Items => Value::tuple([key.clone(), value.clone()]),
-                }))
-            }
-            Source::Set { set, cursor, size } => {
-                let table = set.borrow();
-                same_size("Set", table.len(), *size)?;
-                Ok(table.advance(cursor).cloned())
+                let members = set.borrow();
+                if members.len() != *size {
+                    return Err(changed_size("Set"));
+                } else if members.removals() != *removals && !members.has_slots() {
+                    return Err(replaced("a member of a set of strings or objects"));
+                }
+                Ok(members.advance(cursor).cloned())
             }
             _ => Ok(None),
         }
+    }
+
+    /// Turns a new iterator over a dict, or over a view of one, to start from the last entry.
+    pub(crate) fn backwards(mut self) -> Self {
+        if let Source::Dict(entries) = &mut self.0 {
+            (entries.is_reversed, entries.cursor) = (true, usize::MAX);
+        }
+        self
     }
 
     /// The iterator as a Python value.
@@ -118,15 +172,29 @@ impl From<Range> for Iter {
     }
 }
 
-fn same_size(kind: &str, now: usize, before: usize) -> Result<()> {
-    if now == before {
-        return Ok(());
-    }
+fn changed_size(kind: &str) -> Error {
     let message = format!("{kind} changed size during iteration");
-    Err(Error::raise(ExceptionKind::RuntimeError, message))
+    Error::raise(ExceptionKind::RuntimeError, message)
+}
+
+fn replaced(what: &str) -> Error {
+    Error::unsupported(format!(
+        "removing and adding {what} while iterating over it"
+    ))
+    .advising("iterate over a copy, such as `list(items)`")
 }
 
 impl Value {
+    /// How many keys a dict or a set has lost. It is zero for anything else.
+    pub(crate) fn removals(&self) -> u64 {
+        match self {
+            Self::Dict(dict) => dict.borrow().table.removals(),
+            Self::View(view) => view.dict.borrow().table.removals(),
+            Self::Set(set) => set.borrow().removals(),
+            _ => 0,
+        }
+    }
+
     /// Whether [`Interpreter::iterate`] accepts it.
     pub fn is_iterable(&self) -> bool {
         matches!(self, Self::Iterator(_))
@@ -139,25 +207,20 @@ impl Value {
 impl Interpreter {
     /// Python's `iter`.
     pub fn iterate(&mut self, value: &Value) -> Result<Iter> {
-        let entries = |dict: &Rc<Dict>, part| Source::Dict {
-            dict: Rc::clone(dict),
-            part,
-            cursor: 0,
-            size: dict.borrow().table.len(),
-        };
         Ok(Iter(match value {
             Value::Range(range) => return Ok(Iter::from(**range)),
             Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) => {
                 Source::Sequence(value.clone(), 0)
             }
             _ if value.as_packed_row().is_some() => Source::Sequence(value.clone(), 0),
-            Value::Deque(deque) => return self.iterate(&builtins::deque_iterator(deque)),
-            Value::Dict(dict) => entries(dict, Part::Keys),
-            Value::View(view) => entries(&view.dict, view.part),
+            Value::Deque(deque) => return self.iterate(&builtins::deque_iterator(deque, false)),
+            Value::Dict(dict) => Source::Dict(Entries::new(dict, Part::Keys)),
+            Value::View(view) => Source::Dict(Entries::new(&view.dict, view.part)),
             Value::Set(set) | Value::FrozenSet(set) => Source::Set {
                 set: Rc::clone(set),
                 cursor: 0,
                 size: set.borrow().len(),
+                removals: set.borrow().removals(),
             },
             Value::Iterator(lazy) => Source::Lazy(Rc::clone(lazy)),
             _ => {

@@ -12,6 +12,14 @@ impl Value {
             _ => None,
         }
     }
+
+    /// Whether its class descends from that of `other`, so that its reflected methods come first.
+    pub(super) fn specialises(&self, other: &Self) -> bool {
+        let (Self::Instance(own), Self::Instance(other)) = (self, other) else {
+            return false;
+        };
+        (own.class.base.as_ref()).is_some_and(|base| base.is_subclass(&other.class))
+    }
 }
 
 impl Interpreter {

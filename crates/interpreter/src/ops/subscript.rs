@@ -318,7 +318,9 @@ impl Interpreter {
             }
             (Value::Deque(deque), _) => {
                 let position = object.position(index, "")?;
-                deque.borrow_mut().items.remove(position);
+                let mut queue = deque.borrow_mut();
+                queue.items.remove(position);
+                queue.moves += 1;
             }
             _ => {
                 self.call_special(object, "__delitem__", slice::from_ref(index))?

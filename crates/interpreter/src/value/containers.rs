@@ -79,6 +79,15 @@ pub struct Queue {
     pub limit: Option<usize>,
     /// How often its items have moved, which they may not while it is iterated over.
     pub moves: u64,
+    /// Each open iterator over it, or over a clone of it, holds a weak reference to this.
+    pub(crate) iterators: Rc<()>,
+}
+
+impl Queue {
+    /// Whether an iterator over it may be open.
+    pub fn is_iterated(&self) -> bool {
+        Rc::weak_count(&self.iterators) > 0
+    }
 }
 
 /// What `keys()`, `values()` or `items()` returns.

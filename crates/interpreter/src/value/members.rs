@@ -14,7 +14,10 @@ use crate::Result;
 ///
 /// Every method that takes a key raises `TypeError` if the key is unhashable.
 #[derive(Clone)]
-pub struct Members(Layout);
+pub struct Members {
+    layout: Layout,
+    removals: u64,
+}
 
 #[derive(Clone)]
 enum Layout {
@@ -25,7 +28,7 @@ enum Layout {
 
 impl Default for Members {
     fn default() -> Self {
-        Self(Layout::Hashed(Slots::default()))
+        Self::new(Layout::Hashed(Slots::default()))
     }
 }
 
@@ -35,7 +38,7 @@ impl From<Table<()>> for Members {
         if keys.is_empty() {
             return Self::default();
         }
-        Self(Layout::Listed(keys))
+        Self::new(Layout::Listed(keys))
     }
 }
 
@@ -48,6 +51,13 @@ fn hash_of(key: &Value) -> Result<i64> {
 }
 
 impl Members {
+    fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            removals: 0,
+        }
+    }
+
     /// The set that these items give when they are added one by one.
     pub fn of(items: impl IntoIterator<Item = Value>) -> Result<Self> {
         let mut members = Self::default();
@@ -68,7 +78,7 @@ impl Members {
     /// The number of members.
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.0 {
+        match &self.layout {
             Layout::Hashed(slots) => slots.len(),
             Layout::Listed(table) => table.len(),
         }
@@ -88,7 +98,7 @@ impl Members {
     /// Whether the key is a member.
     #[inline]
     pub fn contains(&self, key: &Value) -> Result<bool> {
-        match &self.0 {
+        match &self.layout {
             Layout::Hashed(slots) => Ok(slots.contains(hash_of(key)?, key)),
             Layout::Listed(table) => table.contains(key),
         }
@@ -96,7 +106,7 @@ impl Members {
 
     /// Adds a key, unless an equal one is there.
     pub fn insert(&mut self, key: Value) -> Result<()> {
-        match (key.fixed_hash(), &mut self.0) {
+        match (key.fixed_hash(), &mut self.layout) {
             (Some(hash), _) => self.hashed()?.insert(hash, key),
             (None, Layout::Listed(table)) => _ = table.insert(key, ())?,
             (None, Layout::Hashed(slots)) if slots.len() > 0 => slots.insert(hash_of(&key)?, key),
@@ -111,20 +121,22 @@ impl Members {
 
     /// Removes a key, and says whether it was there.
     pub fn remove(&mut self, key: &Value) -> Result<bool> {
-        match &mut self.0 {
-            Layout::Hashed(slots) => Ok(slots.remove(hash_of(key)?, key)),
-            Layout::Listed(table) => Ok(table.remove(key)?.is_some()),
-        }
+        let was_there = match &mut self.layout {
+            Layout::Hashed(slots) => slots.remove(hash_of(key)?, key),
+            Layout::Listed(table) => table.remove(key)?.is_some(),
+        };
+        self.removals += u64::from(was_there);
+        Ok(was_there)
     }
 
     /// Python's `set.copy`.
     pub fn copy(&self) -> Self {
-        let Layout::Hashed(slots) = &self.0 else {
+        let Layout::Hashed(slots) = &self.layout else {
             return self.clone();
         };
         let mut copy = Slots::default();
         copy.merge(slots);
-        Self(Layout::Hashed(copy))
+        Self::new(Layout::Hashed(copy))
     }
 
     /// Whether every member is also in `other`.
@@ -154,15 +166,25 @@ impl Members {
     /// The first member at or after `cursor`, which moves past it.
     #[inline]
     pub(crate) fn advance(&self, cursor: &mut usize) -> Option<&Value> {
-        match &self.0 {
+        match &self.layout {
             Layout::Hashed(slots) => slots.advance(cursor),
             Layout::Listed(table) => table.advance(cursor).map(|(key, ())| key),
         }
     }
 
+    /// How many members it has lost. While this and its length stay the same, no member moves.
+    pub(crate) fn removals(&self) -> u64 {
+        self.removals
+    }
+
+    /// Whether a cursor meets what CPython's would, even after members have come and gone.
+    pub(crate) fn has_slots(&self) -> bool {
+        matches!(self.layout, Layout::Hashed(_))
+    }
+
     /// Adds the members of another set.
     pub(crate) fn merge(&mut self, other: &Self) -> Result<()> {
-        match &other.0 {
+        match &other.layout {
             _ if other.is_empty() => {}
             Layout::Hashed(slots) => self.hashed()?.merge(slots),
             Layout::Listed(table) => table.keys().try_for_each(|key| self.insert(key.clone()))?,
@@ -172,20 +194,21 @@ impl Members {
 
     /// Makes room for the `count` keys of a dict, which CPython does before it adds them.
     pub(crate) fn reserve(&mut self, count: usize) {
-        if let Layout::Hashed(slots) = &mut self.0 {
+        if let Layout::Hashed(slots) = &mut self.layout {
             slots.reserve(count);
         }
     }
 
     /// What CPython does after it has removed the members of another set.
     pub(crate) fn tidy(&mut self) {
-        if let Layout::Hashed(slots) = &mut self.0 {
+        if let Layout::Hashed(slots) = &mut self.layout {
             slots.tidy();
         }
     }
 
     pub(crate) fn pop(&mut self) -> Option<Value> {
-        match &mut self.0 {
+        self.removals += u64::from(!self.is_empty());
+        match &mut self.layout {
             Layout::Hashed(slots) => slots.pop(),
             Layout::Listed(table) => table.pop_first().map(|(key, ())| key),
         }
@@ -193,7 +216,8 @@ impl Members {
 
     /// Takes other members, but remembers where [`Members::pop`] had got to.
     pub(crate) fn replace(&mut self, other: Self) {
-        match (&mut self.0, other.0) {
+        self.removals += self.len() as u64;
+        match (&mut self.layout, other.layout) {
             (Layout::Hashed(slots), Layout::Hashed(other)) => slots.replace(other),
             (layout, other) => *layout = other,
         }
@@ -209,7 +233,7 @@ impl Members {
     /// The members as bits, if all are in `range(64)`.
     #[inline]
     fn as_bits(&self) -> Option<u64> {
-        match &self.0 {
+        match &self.layout {
             Layout::Hashed(slots) => slots.as_bits(),
             Layout::Listed(table) => {
                 (table.keys().map(bit_of)).try_fold(0, |bits, bit| (bit != 0).then_some(bits | bit))
@@ -219,14 +243,14 @@ impl Members {
 
     #[inline]
     fn hashed(&mut self) -> Result<&mut Slots> {
-        if let Layout::Listed(table) = &self.0 {
+        if let Layout::Listed(table) = &self.layout {
             let mut slots = Slots::default();
             for key in table.keys() {
                 slots.insert(hash_of(key)?, key.clone());
             }
-            self.0 = Layout::Hashed(slots);
+            self.layout = Layout::Hashed(slots);
         }
-        match &mut self.0 {
+        match &mut self.layout {
             Layout::Hashed(slots) => Ok(slots),
             Layout::Listed(_) => unreachable!("it has just been hashed"),
         }

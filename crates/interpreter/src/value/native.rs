@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Value;
 use crate::stack::deep;
-use crate::{Error, Interpreter, Result};
+use crate::{Error, Interpreter, Result, builtins};
 
 /// The code of a [`Builtin`].
 pub type Native = fn(&mut Interpreter, Args<'_>) -> Result<Value>;
@@ -52,6 +52,15 @@ impl Builtin {
 
     fn check(&self, args: Args<'_>) -> Result<()> {
         let (name, given) = (self.name, args.len());
+        let takes = |keyword: &str| self.keywords == ["**"] || self.keywords.contains(&keyword);
+        let unknown = args.keywords.iter().find(|(keyword, _)| !takes(keyword));
+        if let Some((keyword, _)) = unknown
+            && builtins::lists(builtins::refused_keywords(name), keyword)
+        {
+            return Err(Error::only_in_cpython(format!(
+                "the keyword argument `{keyword}` of `{name}`"
+            )));
+        }
         if !self.arity.contains(&given) {
             let (bound, count) = match (*self.arity.start(), *self.arity.end()) {
                 (least, most) if least == most => ("exactly", least),
@@ -63,8 +72,7 @@ impl Builtin {
                 "{name}() takes {bound} {count} argument{plural} ({given} given)"
             )));
         }
-        let takes = |keyword: &str| self.keywords == ["**"] || self.keywords.contains(&keyword);
-        match args.keywords.iter().find(|(keyword, _)| !takes(keyword)) {
+        match unknown {
             Some((keyword, _)) => Err(Error::type_error(format!(
                 "'{keyword}' is an invalid keyword argument for {name}()"
             ))),

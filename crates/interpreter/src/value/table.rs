@@ -15,6 +15,7 @@ pub struct Table<V> {
     entries: Vec<Option<Entry<V>>>,
     /// Everything before this position is a hole.
     first: usize,
+    removals: u64,
 }
 
 #[derive(Clone)]
@@ -30,6 +31,7 @@ impl<V> Default for Table<V> {
             index: HashTable::new(),
             entries: Vec::new(),
             first: 0,
+            removals: 0,
         }
     }
 }
@@ -87,7 +89,15 @@ impl<V> Table<V> {
 
     /// Removes every entry.
     pub fn clear(&mut self) {
-        *self = Self::default();
+        *self = Self {
+            removals: self.removals + self.len() as u64,
+            ..Self::default()
+        };
+    }
+
+    /// How many entries it has lost. While this and its length stay the same, no entry moves.
+    pub(crate) fn removals(&self) -> u64 {
+        self.removals
     }
 
     /// The entries, oldest first.
@@ -118,6 +128,14 @@ impl<V> Table<V> {
         }
     }
 
+    /// The last entry before `cursor`, which moves to it.
+    pub(crate) fn retreat(&self, cursor: &mut usize) -> Option<(&Value, &V)> {
+        let before = &self.entries[..self.entries.len().min(*cursor)];
+        *cursor = before.iter().rposition(Option::is_some)?;
+        let entry = before[*cursor].as_ref()?;
+        Some((&entry.key, &entry.value))
+    }
+
     fn find(&self, hash: u64, key: &Value) -> Option<&V> {
         Some(&self.entries[self.position(hash, key)?].as_ref()?.value)
     }
@@ -140,6 +158,7 @@ impl<V> Table<V> {
 
     fn remove_at(&mut self, at: usize) -> Option<(Value, V)> {
         let entry = self.entries.get_mut(at)?.take()?;
+        self.removals += 1;
         if let Ok(found) = self.index.find_entry(entry.hash, |&i| i as usize == at) {
             found.remove();
         }
@@ -152,7 +171,9 @@ impl<V> Table<V> {
     }
 
     fn close_holes(&mut self) {
-        for entry in std::mem::take(self).entries.into_iter().flatten() {
+        let old = std::mem::take(self);
+        self.removals = old.removals;
+        for entry in old.entries.into_iter().flatten() {
             self.push(entry);
         }
     }

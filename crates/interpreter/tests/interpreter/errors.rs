@@ -31,6 +31,20 @@ fn a_misspelt_name_gets_a_suggestion_from_the_enclosing_function() {
 }
 
 #[test]
+fn an_iterator_is_refused_once_its_keys_have_been_replaced() {
+    for (items, change) in [
+        ("{1: 1, 2: 2}", "items[key] = items.pop(key)"),
+        ("{1: 1, 2: 2}", "items.clear(); items.update({3: 3, 4: 4})"),
+        ("Counter([1, 2])", "items += Counter({key: -1, key + 2: 1})"),
+        ("{'a', 'b'}", "items.remove(key); items.add(key)"),
+    ] {
+        let source = format!("def f(items):\n    for key in items:\n        {change}");
+        let error = failure(&source, &format!("f({items})"));
+        assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{error}");
+    }
+}
+
+#[test]
 fn a_refusal_cannot_be_caught() {
     let source =
         "def f():\n    try:\n        import os\n        os.getcwd()\n    except:\n        return 0";
@@ -38,4 +52,16 @@ fn a_refusal_cannot_be_caught() {
         failure(source, "f()").kind(),
         ErrorKind::Unsupported(_)
     ));
+}
+
+#[test]
+fn an_argument_that_only_cpython_takes_is_refused() {
+    for call in [
+        "bisect_left([1, 2], x=2)",
+        "namedtuple('Point', field_names='x y')",
+        "'a'.encode('utf-16')",
+    ] {
+        let error = failure("", call);
+        assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{error}");
+    }
 }

@@ -97,11 +97,7 @@ impl<'a> Exporter<'a> {
             Value::Deque(deque) => {
                 let mut items = Vec::new();
                 self.items(handle, site, &mut items)?;
-                let mut queue = deque.borrow_mut();
-                let mut pairs = queue.items.iter().zip(&items);
-                if items.len() != known || !pairs.all(|(old, new)| old.is(new)) {
-                    (queue.items, queue.moves) = (items.into(), queue.moves + 1);
-                }
+                deque.borrow_mut().items = items.into();
             }
             Value::Set(set) => {
                 for key in self.keys(handle, site, known)? {

@@ -75,6 +75,14 @@ impl LoopInterface {
             }
         }
         let originals = importer.originals;
+        // Only the interpreter can tell an iterator whether a deque's items have moved.
+        let is_iterated = |(container, site): &(Value, Site)| {
+            matches!(container, Value::Deque(deque) if deque.borrow().is_iterated())
+                && self.is_written(*site)
+        };
+        if originals.iter().any(is_iterated) {
+            return Err(Unfit::default());
+        }
         let filled = heap.extend(mailbox, words.len(), words.iter().copied().map(Some));
         filled.ok_or_else(Unfit::default)?;
         heap.pin();

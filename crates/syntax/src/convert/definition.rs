@@ -129,8 +129,9 @@ impl Converter<'_> {
         self.enter_scope(ScopeKind::Class, span);
         let body = self.documented_block(&class.body)?;
         let annotated = class.body.iter().filter_map(|stmt| {
-            let target = stmt.as_ann_assign_stmt()?.target.as_name_expr()?;
-            Some(self.name(&target.id))
+            let assign = stmt.as_ann_assign_stmt()?;
+            let target = assign.target.as_name_expr()?;
+            (!is_class_variable(&assign.annotation)).then(|| self.name(&target.id))
         });
         let annotated = annotated.collect();
         let (mut attributes, mut class_cell) = (Vec::new(), None);
@@ -154,5 +155,18 @@ impl Converter<'_> {
             class_cell,
         };
         Ok(StmtKind::Class(Box::new(class)))
+    }
+}
+
+/// Whether an annotation is `ClassVar` or `typing.ClassVar`, with or without a subscript.
+fn is_class_variable(annotation: &ast::Expr) -> bool {
+    let generic = match annotation {
+        ast::Expr::Subscript(subscript) => &*subscript.value,
+        other => other,
+    };
+    match generic {
+        ast::Expr::Name(name) => name.id.as_str() == "ClassVar",
+        ast::Expr::Attribute(attribute) => attribute.attr.as_str() == "ClassVar",
+        _ => false,
     }
 }

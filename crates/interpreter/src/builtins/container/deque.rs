@@ -20,11 +20,11 @@ pub static METHODS: &[Builtin] = table! {
     "extendleft"(2..=2) => |vm, args| {
         add_all(vm, this(&args[0])?, End::Left, &args[1]).map(|()| Value::None)
     },
-    "clear"(1..=1) => |_, args| change(args, |queue| queue.items.clear()),
+    "clear"(1..=1) => clear,
     "copy"(1..=1) => |_, args| Ok(Value::deque(this(&args[0])?.borrow().clone())),
     "insert"(3..=3) => insert,
     "remove"(2..=2) => remove,
-    "reverse"(1..=1) => |_, args| change(args, |queue| queue.items.make_contiguous().reverse()),
+    "reverse"(1..=1) => reverse,
     "rotate"(1..=2) => rotate,
 };
 
@@ -47,18 +47,26 @@ fn moving(deque: &Deque) -> RefMut<'_, Queue> {
     queue
 }
 
-pub fn iterator(deque: &Rc<Deque>) -> Value {
-    let (deque, moves, mut position) = (Rc::clone(deque), deque.borrow().moves, 0);
+pub fn iterator(deque: &Rc<Deque>, is_reversed: bool) -> Value {
+    let queue = deque.borrow();
+    let (moves, mut positions) = (queue.moves, 0..queue.items.len());
+    let (deque, open) = (Rc::clone(deque), Rc::downgrade(&queue.iterators));
     Value::iterator("_deque_iterator", move |_| {
+        // Naming it makes the closure own it.
+        let _open = &open;
         let queue = deque.borrow();
-        if queue.moves != moves {
+        let has_ended = is_reversed && positions.start == positions.end;
+        if queue.moves != moves && !has_ended {
             return Err(Error::raise(
                 ExceptionKind::RuntimeError,
                 "deque mutated during iteration",
             ));
         }
-        position += 1;
-        Ok(queue.items.get(position - 1).cloned())
+        let position = match is_reversed {
+            true => positions.next_back(),
+            false => positions.next(),
+        };
+        Ok(position.and_then(|at| queue.items.get(at).cloned()))
     })
 }
 
@@ -68,6 +76,20 @@ fn empty() -> Error {
 
 fn change(args: Args<'_>, edit: impl FnOnce(&mut Queue)) -> Result<Value> {
     edit(&mut moving(this(&args[0])?));
+    Ok(Value::None)
+}
+
+fn clear(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    if this(&args[0])?.borrow().items.is_empty() {
+        return Ok(Value::None);
+    }
+    change(args, |queue| queue.items.clear())
+}
+
+/// CPython swaps the items where they are, so its iterators go on.
+fn reverse(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let mut queue = this(&args[0])?.borrow_mut();
+    queue.items.make_contiguous().reverse();
     Ok(Value::None)
 }
 
@@ -89,7 +111,7 @@ pub fn bounded(mut items: Vec<Value>, limit: Option<usize>) -> Value {
     Value::deque(Queue {
         items: items.into(),
         limit,
-        moves: 0,
+        ..Queue::default()
     })
 }
 
@@ -139,8 +161,11 @@ fn remove(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
 
 fn rotate(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let steps = index_or(args.get(1), 1)?;
+    if this(&args[0])?.borrow().items.len() < 2 {
+        return Ok(Value::None);
+    }
     change(args, |queue| {
-        let steps = steps.rem_euclid(queue.items.len().max(1) as i64);
+        let steps = steps.rem_euclid(queue.items.len() as i64);
         queue.items.rotate_right(steps as usize);
     })
 }

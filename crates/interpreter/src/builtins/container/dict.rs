@@ -189,17 +189,22 @@ fn at_end(vm: &mut Interpreter, args: Args<'_>, position: usize) -> Result<bool>
 
 fn move_to_end(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let (dict, last) = (this(&args[0])?, at_end(vm, args, 2)?);
+    let end = match last {
+        true => dict.borrow().table.keys().next_back().cloned(),
+        false => dict.borrow().table.keys().next().cloned(),
+    };
+    if end.is_some_and(|end| end.same_key(&args[1])) {
+        return Ok(Value::None);
+    }
     let removed = dict.borrow_mut().table.remove(&args[1])?;
     let (key, value) = removed.ok_or_else(|| vm.key_error(&args[1]))?;
     let table = &mut dict.borrow_mut().table;
-    let mut after = if last {
-        Table::default()
-    } else {
-        std::mem::take(table)
-    };
+    let overtaking = if last { 0 } else { table.len() };
     table.insert(key, value)?;
-    while let Some((key, value)) = after.pop_first() {
-        table.insert(key, value)?;
+    for _ in 0..overtaking {
+        if let Some((key, value)) = table.pop_first() {
+            table.insert(key, value)?;
+        }
     }
     Ok(Value::None)
 }

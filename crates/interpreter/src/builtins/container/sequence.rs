@@ -72,6 +72,9 @@ pub fn repeat(vm: &mut Interpreter, sequence: &Value, times: &Value) -> Result<V
 }
 
 pub fn count(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    if let (Value::Range(range), Some(number)) = (&args[0], args[1].as_int()) {
+        return Ok(Value::Int(range.contains(number).into()));
+    }
     let mut count = 0_usize;
     for_each(vm, &args[0], |vm, item| {
         count += usize::from(vm.equal(&item, &args[1])?);
@@ -101,6 +104,13 @@ pub fn position(vm: &mut Interpreter, args: Args<'_>) -> Result<Option<usize>> {
 }
 
 fn index(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    if let (Value::Range(range), Some(number), 2) = (&args[0], args[1].as_int(), args.len()) {
+        if !range.contains(number) {
+            return Err(absent(vm, &args[0], &args[1]));
+        }
+        let steps = number.abs_diff(range.start) / range.step.unsigned_abs();
+        return Ok(dashu_int::IBig::from(steps).into());
+    }
     match (position(vm, args)?, &args[0]) {
         (Some(position), _) => Ok(position.into()),
         (None, Value::Tuple(_)) => Err(Error::value_error("tuple.index(x): x not in tuple")),

@@ -44,7 +44,7 @@ pub static QUERIES: &[Builtin] = table! {
     "symmetric_difference"(2..=2) => |vm, args| combine_all(vm, BitXor, &args),
     "isdisjoint"(2..=2) => is_disjoint,
     "issubset"(2..=2) => |vm, args| is_subset(vm, &args[0], &args[1]),
-    "issuperset"(2..=2) => |vm, args| is_subset(vm, &args[1], &args[0]),
+    "issuperset"(2..=2) => is_superset,
 };
 
 fn mutable(value: &Value) -> Result<&Rc<Set>> {
@@ -275,9 +275,21 @@ fn is_disjoint(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     if let Some(other) = any_set(&args[1]) {
         return Ok(set.borrow().is_disjoint(&other.borrow()).into());
     }
-    let mut items = vm.iterate(&args[1])?;
+    all_are(vm, &args[1], set, false)
+}
+
+fn is_superset(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    match any_set(&args[1]) {
+        Some(_) => is_subset(vm, &args[1], &args[0]),
+        None => all_are(vm, &args[1], receiver(&args[0])?, true),
+    }
+}
+
+/// Whether `item in set` is `wanted` for every item. It takes none after the first that fails.
+fn all_are(vm: &mut Interpreter, iterable: &Value, set: &Set, wanted: bool) -> Result<Value> {
+    let mut items = vm.iterate(iterable)?;
     while let Some(item) = items.next(vm)? {
-        if set.borrow().contains(&item)? {
+        if set.borrow().contains(&item)? != wanted {
             return Ok(false.into());
         }
     }

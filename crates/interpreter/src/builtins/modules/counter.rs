@@ -78,8 +78,34 @@ pub fn combine(vm: &mut Interpreter, op: BinaryOp, left: &Value, right: &Value) 
     ))
 }
 
+/// `left op= right`. The keys that stay keep their places, so an iterator over `left` can go on.
+pub fn combine_in_place(
+    vm: &mut Interpreter,
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+) -> Result<()> {
+    let counts = dict::this(left)?;
+    for key in vm.collect(if op == BinaryOp::BitAnd { left } else { right })? {
+        let (a, b) = (count_of(left, &key)?, count_of(right, &key)?);
+        let count = match op {
+            BinaryOp::BitOr if vm.less(&a, &b)? => b,
+            BinaryOp::BitAnd if vm.less(&b, &a)? => b,
+            BinaryOp::BitOr | BinaryOp::BitAnd => continue,
+            _ => vm.binary(op, &a, &b)?,
+        };
+        dict::insert(vm, counts, key, count)?;
+    }
+    for (key, count) in dict::entries(counts) {
+        if !vm.less(&ZERO, &count)? {
+            counts.borrow_mut().table.remove(&key)?;
+        }
+    }
+    Ok(())
+}
+
 /// The counts of `left op right` that are positive.
-pub fn combined_table(
+fn combined_table(
     vm: &mut Interpreter,
     op: BinaryOp,
     left: &Value,
@@ -129,13 +155,20 @@ fn most_common(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     ))
 }
 
-fn elements(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
-    let mut runs = Vec::new();
-    for (key, count) in dict::entries(dict::this(&args[0])?) {
-        runs.push(std::iter::repeat_n(key, width::count(count.to_index()?)));
-    }
-    let mut elements = runs.into_iter().flatten();
-    Ok(Value::iterator("chain", move |_| Ok(elements.next())))
+/// Each count is read when its key is reached.
+fn elements(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    let (counter, mut keys) = (args[0].clone(), vm.iterate(&args[0])?);
+    let mut run = std::iter::repeat_n(Value::None, 0);
+    Ok(Value::iterator("chain", move |vm| {
+        while run.len() == 0 {
+            let Some(key) = keys.next(vm)? else {
+                return Ok(None);
+            };
+            let count = count_of(&counter, &key)?.to_index()?;
+            run = std::iter::repeat_n(key, width::count(count));
+        }
+        Ok(run.next())
+    }))
 }
 
 fn total(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {

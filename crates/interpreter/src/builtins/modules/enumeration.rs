@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::builtins::MANY;
+use crate::builtins::text::{format, text};
 use crate::{Builtin, Class, Error, Instance, Interpreter, Module, Result, Table, Value};
 
 pub(super) static MODULE: Module = Module {
@@ -20,6 +21,10 @@ fn base() -> Value {
     static METHODS: &[Builtin] = table! {
         "__init__"(0..=MANY) => |_, _| Err(Error::unsupported("calling an `Enum`")),
         "__str__"(1..=1) => |vm, args| Ok(title(vm, &args[0])?.into()),
+        "__format__"(2..=2) => |vm, args| {
+            let shown = Value::from(vm.str(&args[0])?);
+            Ok(format::format(vm, &shown, text(&args[1])?)?.into())
+        },
         "__repr__"(1..=1) => |vm, args| {
             let value = vm.attribute(&args[0], "value")?;
             Ok(format!("<{}: {}>", title(vm, &args[0])?, vm.repr(&value)?).into())
@@ -53,7 +58,8 @@ pub fn make_members(vm: &mut Interpreter, class: &Rc<Class>) -> Result<()> {
         return Ok(());
     }
     let written = class.attributes.borrow().clone();
-    let (mut by_name, mut by_value, mut last) = (Table::default(), Table::<Value>::default(), 0);
+    let (mut by_name, mut by_value) = (Table::default(), Table::<Value>::default());
+    let mut greatest: Option<i64> = None;
     for (name, value) in written.iter() {
         let value = match value {
             _ if &**name == "__init__" => {
@@ -61,10 +67,12 @@ pub fn make_members(vm: &mut Interpreter, class: &Rc<Class>) -> Result<()> {
             }
             _ if name.starts_with('_') => continue,
             Value::Function(_) | Value::Wrapped(_) => continue,
-            Value::Builtin(marker) if marker.name == "auto" => Value::Int(last + 1),
+            Value::Builtin(marker) if marker.name == "auto" => {
+                Value::Int(greatest.unwrap_or(0).saturating_add(1))
+            }
             _ => value.clone(),
         };
-        last = last.max(value.as_int().unwrap_or(0).min(i64::MAX - 1));
+        greatest = greatest.max(value.as_int());
         let known = by_value
             .get(&value)
             .map_err(|_| Error::unsupported("a mutable value in an `Enum`"))?;

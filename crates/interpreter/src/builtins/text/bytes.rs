@@ -11,7 +11,8 @@ use crate::{Args, Builtin, Error, Interpreter, Result, Str, Value};
 macro_rules! borrowed {
     ($($name:literal)*) => {
         table! {
-            "decode"(1..=2) => |_, args| {
+            "decode"(1..=3, "encoding", "errors") => |_, args| {
+                check_encoding(args)?;
                 as_text(&args[0]).ok_or_else(|| wrong_receiver("bytes", &args[0]))
             },
             $($name(1..=4) => |vm, args| through_text(vm, $name, args),)*
@@ -32,6 +33,17 @@ pub fn bytes(content: &[u8]) -> Result<Value> {
         _ => Err(Error::unsupported(
             "a bytes object that is not plain ASCII text",
         )),
+    }
+}
+
+/// Refuses a call of `encode` or `decode` unless its encoding is known to keep ASCII as it is.
+pub fn check_encoding(args: Args<'_>) -> Result<()> {
+    let name = args
+        .either(1, "encoding")
+        .map_or(Ok("utf-8"), super::text)?;
+    match name.to_ascii_lowercase().replace(['-', '_'], "").as_str() {
+        "utf8" | "ascii" | "latin1" => Ok(()),
+        _ => Err(Error::only_in_cpython(format!("the encoding `{name}`"))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The methods of `str` that make another string.
 
-use super::bytes::bytes;
+use super::bytes::{bytes, check_encoding};
 use super::classes::{is_cased, is_space};
 use super::{template, text, this};
 use crate::builtins::container::dict;
@@ -32,7 +32,10 @@ pub static METHODS: &[Builtin] = table! {
     },
     "zfill"(2..=2) => zero_fill,
     "expandtabs"(1..=2, "tabsize") => expand_tabs,
-    "encode"(1..=1) => |_, args| bytes(this(args)?.as_bytes()),
+    "encode"(1..=3, "encoding", "errors") => |_, args| {
+        check_encoding(args)?;
+        bytes(this(args)?.as_bytes())
+    },
     "translate"(2..=2) => translate,
     "format"(1..=MANY, "**") => template::format,
 };

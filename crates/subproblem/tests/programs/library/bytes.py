@@ -1,5 +1,7 @@
 r"""`bytes`, as a script meets them in `sys.stdin.buffer`.
 
+>>> "ab".encode("utf-8"), "ab".encode(encoding="ascii"), b"ab".decode(encoding="UTF8", errors="strict")
+(b'ab', b'ab', 'ab')
 >>> line = b"12 #.#\n"
 >>> line.split(), line.rstrip(), line[3], line[3:5], list(b"ab"), len(line), line.count(b"#"), line.find(35)
 ([b'12', b'#.#'], b'12 #.#', 35, b'#.', [97, 98], 7, 2, 3)
