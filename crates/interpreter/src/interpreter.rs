@@ -173,7 +173,11 @@ impl Interpreter {
 
     /// Whether the program could notice that two calls gave it one object, not two equal ones.
     pub(crate) fn tells_from_copy(&self, result: &Value) -> bool {
-        self.compares_identity.get() && matches!(result, Value::Tuple(_) | Value::FrozenSet(_))
+        self.compares_identity.get()
+            && matches!(
+                result,
+                Value::Tuple(_) | Value::FrozenSet(_) | Value::Range(_) | Value::Complex(_)
+            )
     }
 
     /// The limits of the run.

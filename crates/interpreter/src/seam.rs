@@ -51,6 +51,11 @@ pub trait Compiled {
         Ok(None)
     }
 
+    /// Whether a call may add keys to a `defaultdict`.
+    fn may_add_keys(&self) -> bool {
+        false
+    }
+
     /// The work done in all calls so far, for each memoised function, the offered one first.
     fn progress(&self) -> Vec<Progress>;
 }

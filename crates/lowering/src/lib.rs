@@ -238,6 +238,11 @@ impl Interface {
         types.retyped(value, &self.result, 0)
     }
 
+    /// Whether [`Self::add_missing_keys`] may have any to add.
+    pub fn may_add_keys(&self) -> bool {
+        self.facts.default_dicts.may_grow()
+    }
+
     /// Gives each `defaultdict` the keys that Python would have added in the calls so far.
     pub fn add_missing_keys(&mut self, sequences: &Sequences) {
         if !self.facts.default_dicts.may_grow() {

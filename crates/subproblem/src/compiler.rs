@@ -86,6 +86,10 @@ impl Compiled for Enrolled {
         Ok(best.and_then(|best| interface.result(best, runner.sequences())))
     }
 
+    fn may_add_keys(&self) -> bool {
+        self.0.borrow().code.interface.may_add_keys()
+    }
+
     fn progress(&self) -> Vec<Progress> {
         self.0.borrow().progress()
     }

@@ -1,19 +1,23 @@
 //! The names through which a function can reach data.
 
 use subproblem_syntax::{self as syntax, ExprKind, GlobalId, Name, Node, Place};
-use subproblem_syntax::{Import, StmtKind, TargetKind, Variable};
+use subproblem_syntax::{CompareOp, Expr, Import, StmtKind, TargetKind, Variable};
 
 /// The globals and attributes that a function, or one inside it, reads or writes.
 pub(crate) struct Mentions {
     /// Sorted.
     pub(crate) globals: Vec<GlobalId>,
     pub(crate) attributes: Vec<Name>,
+    /// Whether it has `id`, or `is` between objects.
+    pub(crate) compares_identity: bool,
 }
 
 impl Mentions {
     pub(crate) fn of(function: &syntax::Function) -> Self {
         let (mut globals, mut attributes) = (Vec::new(), Vec::new());
+        let mut compares_identity = false;
         Node::Function(function).walk(&mut |node| {
+            compares_identity |= reveals_identity(node);
             if let Some(Place::Global(id)) = variable_of(node).map(|variable| variable.place) {
                 globals.push(id);
             }
@@ -27,7 +31,28 @@ impl Mentions {
         Self {
             globals,
             attributes,
+            compares_identity,
         }
+    }
+}
+
+/// Whether a node itself can tell two equal objects apart.
+fn reveals_identity(node: Node<'_>) -> bool {
+    let Node::Expr(expr) = node else { return false };
+    let is_object = |operand: &Expr| !matches!(operand.kind, ExprKind::Constant(_));
+    match &expr.kind {
+        ExprKind::Name(variable) => {
+            &*variable.name == "id" && matches!(variable.place, Place::Global(_))
+        }
+        ExprKind::Compare(first, links) => {
+            let lefts = std::iter::once(&**first).chain(links.iter().map(|(_, right)| right));
+            lefts.zip(links).any(|(left, (op, right))| {
+                matches!(op, CompareOp::Is | CompareOp::IsNot)
+                    && is_object(left)
+                    && is_object(right)
+            })
+        }
+        _ => false,
     }
 }
 

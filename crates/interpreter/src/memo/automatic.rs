@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use super::snapshot::Snapshot;
 use super::store::{Slot, exact_hash, indistinguishable, is_plain, is_shareable};
+use super::tally::SNAPSHOT_PRICE;
 use super::{Lookup, Recurrence, Ticket};
-use crate::value::tracked::Moment;
+use crate::value::tracked::{Alarm, Moment};
 use crate::{Args, Function, Interpreter, Result, Value};
 
 /// A memo that is hardly ever hit is dropped when it has one entry for this many bytes of the limit.
@@ -19,6 +20,8 @@ const BYTES_FOR_AN_IDLE_ENTRY: usize = 1024;
 pub(crate) struct Automatic {
     /// There is a memo only while there is a snapshot.
     snapshot: Option<Snapshot>,
+    /// One for each cache that it reaches, which rings at a change to what that has returned.
+    entry_alarms: Vec<Rc<Alarm>>,
     /// Input or output from this moment on is the recursion's own.
     quiet_since: Moment,
     stored: u64,
@@ -62,7 +65,16 @@ impl Interpreter {
         let Some(hash) = exact_hash(key, &covers) else {
             return Ok(state.unrecorded());
         };
-        let entry = state.memo.entry(hash, key, indistinguishable);
+        let compares_identity = |snapshot: &Snapshot| snapshot.compares_identity;
+        let entry = if watch.snapshot.as_ref().is_some_and(compares_identity) {
+            // The memo keeps its keys alive, so no address in one is used again.
+            let objects = key.iter().filter(|value| self.tells_from_copy(value));
+            let addresses = objects.filter_map(Value::address);
+            let hash = addresses.fold(hash, |hash, at| crate::value::mix(hash, at as u64));
+            state.memo.entry(hash, key, Value::is)
+        } else {
+            state.memo.entry(hash, key, indistinguishable)
+        };
         match state.memo.slot(entry) {
             Slot::Done(value) => Ok(Lookup::Hit(value.clone())),
             Slot::Running(_) => Err(self.start_cycle(function, args, entry)),
@@ -100,9 +112,14 @@ impl Interpreter {
             Automatic { snapshot: None, .. } => return false,
             Automatic {
                 snapshot: Some(snapshot),
+                entry_alarms,
                 quiet_since,
                 ..
-            } => snapshot.is_intact() && self.world.changed() < *quiet_since,
+            } => {
+                snapshot.is_intact()
+                    && self.world.changed() < *quiet_since
+                    && entry_alarms.iter().all(|alarm| !alarm.rang.get())
+            }
         };
         if !is_pure {
             forget(it, watch);
@@ -129,9 +146,18 @@ impl Interpreter {
         if snapshot.is_opaque || caches().any(|(cache, _)| cache.is_bounded()) {
             return false;
         }
-        caches().for_each(|(cache, _)| cache.state.borrow_mut().counts_lost = true);
+        let mut entry_alarms = Vec::new();
+        for (recurrence, cache) in caches() {
+            recurrence.state.borrow_mut().counts_lost = true;
+            let mut returned = cache.returned.borrow_mut();
+            if let Some(ended) = returned.take_if(|returned| !returned.is_intact()) {
+                self.tally(it).credit -= SNAPSHOT_PRICE * ended.cost;
+            }
+            entry_alarms.push(returned.get_or_insert_default().alarm());
+        }
         forget(it, watch);
         let mut watch = watch.borrow_mut();
+        watch.entry_alarms = entry_alarms;
         (watch.snapshot, watch.quiet_since) = (Some(snapshot), Moment::now());
         true
     }

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use super::snapshot::Snapshot;
 use super::store::{KEYWORDS, Slot};
 use super::{Kind, Lookup, Recurrence, Ticket};
 use crate::builtins::record_class;
@@ -24,6 +25,8 @@ pub(crate) struct Cache {
     is_home_made: bool,
     /// The entries of a bounded cache, least recently used first.
     pub(super) recent: RefCell<Table<Value>>,
+    /// The mutable entries that it has returned since an undecorated recursion began to depend on it.
+    pub(super) returned: RefCell<Option<Snapshot>>,
     wrapped: Rc<Function>,
 }
 
@@ -84,6 +87,15 @@ impl Cache {
     }
 
     #[inline]
+    fn note_returned(&self, entry: &Value) {
+        if entry.address().is_some()
+            && let Some(returned) = &mut *self.returned.borrow_mut()
+        {
+            returned.include(entry);
+        }
+    }
+
+    #[inline]
     pub(super) fn store(
         &self,
         it: &Recurrence,
@@ -91,6 +103,7 @@ impl Cache {
         ticket: Ticket,
         value: &Value,
     ) -> Result<()> {
+        self.note_returned(value);
         let mut state = it.state.borrow_mut();
         if state.fill(ticket, Slot::Done(value.clone())) {
             return Ok(());
@@ -147,7 +160,10 @@ impl Interpreter {
         let key = flatten(args);
         let entry = (state.memo).entry(hash(&key)?, &key, cache.sameness(key.len()));
         let since = match state.memo.slot(entry) {
-            Slot::Done(value) => return Ok(Lookup::Hit(value.clone())),
+            Slot::Done(value) => {
+                cache.note_returned(value);
+                return Ok(Lookup::Hit(value.clone()));
+            }
             Slot::Vacant => return Ok(state.start(entry)),
             Slot::Running(since) => *since,
         };
@@ -211,6 +227,7 @@ pub(crate) fn home_made_cache(wrapped: &Rc<Function>) -> Function {
         typed: false,
         is_home_made: true,
         recent: RefCell::default(),
+        returned: RefCell::default(),
         wrapped: Rc::clone(wrapped),
     })))
 }
@@ -223,6 +240,7 @@ fn decorate(callable: &Value, limit: Option<usize>, typed: bool) -> Result<Value
                 typed,
                 is_home_made: false,
                 recent: RefCell::default(),
+                returned: RefCell::default(),
                 wrapped: Rc::clone(wrapped),
             }));
             Ok(Value::Function(Rc::new(wrapped.with(recurrence))))
@@ -285,6 +303,7 @@ fn cache_clear(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
     let (function, it, cache) = cached(&args[0])?;
     vm.clear(function, it)?;
     cache.recent.take();
+    cache.returned.take();
     Ok(Value::None)
 }
 

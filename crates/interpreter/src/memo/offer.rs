@@ -143,6 +143,7 @@ impl Interpreter {
     }
 
     /// The answer of the code that a function has, if its data is intact and no order is kept.
+    /// A loop may make the call again after a fault, so the code must add no keys.
     pub(super) fn call_standing_code(
         &mut self,
         function: &Rc<Function>,
@@ -151,7 +152,8 @@ impl Interpreter {
         slots: &[Value],
     ) -> Result<Option<Value>> {
         self.review(function, it, slots);
-        if !matches!(&it.state.borrow().offering.status, Status::Compiled(code) if !code.log.is_ordered)
+        let is_repeatable = |code: &Code| !code.log.is_ordered && !code.compiled.may_add_keys();
+        if !matches!(&it.state.borrow().offering.status, Status::Compiled(code) if is_repeatable(code))
         {
             return Ok(None);
         }

@@ -9,10 +9,11 @@ use rustc_hash::FxHashSet;
 use subproblem_syntax::Name;
 
 use super::hand_made::HandMade;
-use super::store::is_plain;
+use super::store::{is_plain, is_shareable};
 use crate::value::tracked::{Alarm, Moment, Watched};
 use crate::{Attributes, Class, DictKind, Function, Tracked, Value, Wrapper};
 
+#[derive(Default)]
 pub(super) struct Snapshot {
     alarm: Rc<Alarm>,
     watched: Vec<Rc<dyn Watched>>,
@@ -25,6 +26,8 @@ pub(super) struct Snapshot {
     pub(super) changed: Moment,
     /// Whether it reaches an iterator or another's hand-made memo, whose changes cannot be watched.
     pub(super) is_opaque: bool,
+    /// Whether it reaches code that can tell two equal arguments apart.
+    pub(super) compares_identity: bool,
     /// What taking it cost, in interpreted calls.
     pub(super) cost: i64,
 }
@@ -42,11 +45,13 @@ impl Snapshot {
                 members: Vec::new(),
                 changed: Moment::default(),
                 is_opaque: false,
+                compares_identity: false,
                 cost: 0,
             },
             pending,
             names: FxHashSet::default(),
             unmentioned: Vec::new(),
+            follows_all_attributes: false,
             items: 0,
         };
         let memo = function.hand_made().and_then(HandMade::address);
@@ -55,6 +60,35 @@ impl Snapshot {
         let mut snapshot = search.snapshot;
         snapshot.cost = (search.items / 16 + 2 * snapshot.watched.len() + 8) as i64;
         snapshot
+    }
+
+    /// Also watches an entry of a cache, with all its attributes, since any code may be given it.
+    /// The alarm rings if the entry leads to an iterator, or to the entries of another cache.
+    pub(super) fn include(&mut self, entry: &Value) {
+        if !self.is_intact() || self.covers(entry) || is_shareable(entry) {
+            return;
+        }
+        let (watched, members) = (self.watched.len(), self.members.len());
+        self._arguments.push(entry.clone());
+        let mut search = Search {
+            snapshot: std::mem::take(self),
+            pending: vec![entry.clone()],
+            names: FxHashSet::default(),
+            unmentioned: Vec::new(),
+            follows_all_attributes: true,
+            items: 0,
+        };
+        search.finish();
+        *self = search.snapshot;
+        self.cost += (search.items / 16 + 2 * (self.watched.len() - watched)) as i64;
+        let mut added = self.members[members..].iter().filter_map(Weak::upgrade);
+        if self.is_opaque || added.any(|member| member.cache().is_some()) {
+            self.alarm.rang.set(true);
+        }
+    }
+
+    pub(super) fn alarm(&self) -> Rc<Alarm> {
+        Rc::clone(&self.alarm)
     }
 
     #[inline]
@@ -87,6 +121,7 @@ struct Search {
     /// The attributes that the code reached so far mentions. No others can be read.
     names: FxHashSet<Name>,
     unmentioned: Vec<(Rc<str>, Value)>,
+    follows_all_attributes: bool,
     items: usize,
 }
 
@@ -167,7 +202,9 @@ impl Search {
 
     fn attributes(&mut self, attributes: &Rc<Tracked<Attributes>>, class: &Class) {
         self.watch(attributes);
-        let shows_all = class.as_dataclass().is_some() || class.exception.is_some();
+        let shows_all = self.follows_all_attributes
+            || class.as_dataclass().is_some()
+            || class.exception.is_some();
         for (name, value) in attributes.borrow().iter() {
             if shows_all || name.starts_with("__") || self.names.contains(&**name) {
                 self.add([value]);
@@ -179,6 +216,7 @@ impl Search {
 
     fn function(&mut self, function: &Rc<Function>) {
         self.snapshot.is_opaque |= function.code.exposes_memo;
+        self.snapshot.compares_identity |= function.code.mentions.compares_identity;
         let mentioned = &function.code.mentions.attributes;
         self.names.extend(mentioned.iter().cloned());
         for binding in function.captured.iter().chain(&function.code.globals) {

@@ -19,7 +19,7 @@ const FIRST_CREDIT: i64 = 1 << 16;
 const EAGER_OVERDRAFT: i64 = 1 << 22;
 
 /// The calls that must be interpreted for each one's worth of time spent on snapshots.
-const SNAPSHOT_PRICE: i64 = 8;
+pub(super) const SNAPSHOT_PRICE: i64 = 8;
 
 #[derive(Clone)]
 pub(super) struct Tally {

@@ -6,6 +6,9 @@ use crate::{
     Attributes, Class, Error, Interpreter, Result, Tracked, Value, Wrapper, builtins, language,
 };
 
+/// The attributes that change how an object behaves, and that nothing here would read.
+const UNSETTABLE: &str = "__bases__ __class__ __code__ __defaults__ __dict__ __kwdefaults__";
+
 /// What a look-up finds, before anything is allocated or run.
 pub(crate) enum Found {
     Plain(Value),
@@ -71,6 +74,9 @@ impl Value {
 
     /// Where the attributes that a program may set are kept.
     fn own_attributes(&self, name: &str) -> Result<&Tracked<Attributes>> {
+        if name.starts_with("__") && builtins::lists(UNSETTABLE, name) {
+            return Err(Error::only_in_cpython(format!("changing `{name}`")));
+        }
         match self {
             Self::Instance(instance) => {
                 if instance.class.as_dataclass().is_some_and(|it| it.frozen) {

@@ -45,6 +45,19 @@ fn an_iterator_is_refused_once_its_keys_have_been_replaced() {
 }
 
 #[test]
+fn a_store_that_would_change_behaviour_is_refused() {
+    for store in [
+        "f.__defaults__ = 2,",
+        "A().__class__ = A",
+        "A().__dict__ = {}",
+    ] {
+        let source = format!("class A:\n    pass\ndef f(k=1):\n    {store}");
+        let error = failure(&source, "f()");
+        assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{store}");
+    }
+}
+
+#[test]
 fn a_refusal_cannot_be_caught() {
     let source =
         "def f():\n    try:\n        import os\n        os.getcwd()\n    except:\n        return 0";
