@@ -4,12 +4,19 @@
 //! distance is two loads shifted together.
 
 use super::{Affine, Emitted, Emitter, Unfit, Val, ensure};
-use crate::formula::Op;
+use crate::formula::{NodeId, Op};
+use crate::interval::Interval;
 use crate::kernel::{self, Address, Lane, ScalarOp, ShiftOp, Value, VectorOp};
 
 impl Emitter<'_> {
     pub(super) fn is_packed(&self) -> bool {
         self.plan.layout.packed
+    }
+
+    /// Whether a node is always 0 or 1. A packed lane has no room for an infinity.
+    pub(super) fn is_bit(&self, node: NodeId) -> bool {
+        let range = self.range(node);
+        range.ints.within(Interval::BIT) && !range.is_infinite()
     }
 
     pub(super) fn on_bits(&mut self, op: Op, a: Value, b: Value) -> Emitted<Value> {

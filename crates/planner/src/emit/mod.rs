@@ -33,7 +33,6 @@ use self::affine::Affine;
 use crate::Vectorised;
 use crate::encoding::Encoding;
 use crate::formula::{Formula, Node, NodeId, Step};
-use crate::interval::Interval;
 use crate::kernel::{Address, BlockId, Builder, Lane, Op, Status, Value, VectorOp, WIDEST_VECTOR};
 use crate::layout::View;
 use crate::plan::{Plan, Program};
@@ -256,9 +255,7 @@ impl Emitter<'_> {
         match value {
             Val::Int(_) if !self.range(node).is_infinite() => self.fits(node, Lane::I64),
             Val::Lanes(_) if lane.bytes() != self.encoding.lane.bytes() => Err(Unfit),
-            Val::Lanes(_) if self.is_packed() => {
-                ensure(self.range(node).ints.within(Interval::BIT))
-            }
+            Val::Lanes(_) if self.is_packed() => ensure(self.is_bit(node)),
             _ => self.fits(node, lane),
         }
     }
@@ -420,7 +417,7 @@ impl Emitter<'_> {
             Val::Lanes(vectors) => Ok(vectors),
             Val::Float(value) => Ok(smallvec::smallvec![value; self.chunk()?.offsets.len()]),
             Val::Int(affine) if self.is_packed() => {
-                ensure(affine.stride == 0 && self.range(node).ints.within(Interval::BIT))?;
+                ensure(affine.stride == 0 && self.is_bit(node))?;
                 self.spread_out(&affine.scaled(-1))
             }
             Val::Int(affine) => {

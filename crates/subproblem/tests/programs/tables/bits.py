@@ -8,13 +8,21 @@ True
 (235, 83937)
 >>> wins(9, 530)
 137577
+
+A bit can't hold the infinity, or the large constant, that a search starts from.
+
+>>> searched([20 * (i * 37 % 53) + 202 for i in range(14)], 6001)
+(0, 1)
 """
 
 # strategy: can = table
 # strategy: made = table
 # strategy: turn = table
+# strategy: hits = table
+# strategy: misses = table
 
 from functools import cache
+from math import inf
 
 
 def reachable(parts, total):
@@ -50,3 +58,29 @@ def wins(rounds, width):
         return not (turn(left - 1, at - 3) and turn(left - 1, at)) != turn(left - 1, at - 1)
 
     return sum(at for at in range(width, -1, -1) if turn(rounds, at))
+
+
+def searched(parts, total):
+    @cache
+    def hits(i, left):
+        if left < 0:
+            return 0
+        if i == 0:
+            return 1 if left == 0 else 0
+        best = -inf
+        for taken in (0, 1):
+            best = max(best, hits(i - 1, left - taken * parts[i - 1]))
+        return best
+
+    @cache
+    def misses(i, left):
+        if left < 0:
+            return 1
+        if i == 0:
+            return 0 if left == 0 else 1
+        best = 10**9
+        for taken in (0, 1):
+            best = min(best, misses(i - 1, left - taken * parts[i - 1]))
+        return best
+
+    return hits(len(parts), total), misses(len(parts), total)
