@@ -170,7 +170,7 @@ impl Data {
         ColumnId(self.columns.len() - 1)
     }
 
-    fn add_ints(&mut self, ints: Vec<i64>) -> ColumnId {
+    pub fn add_ints(&mut self, ints: Vec<i64>) -> ColumnId {
         self.columns.push(Column {
             class: Class::Numbers(Type::INT),
             values: OnceCell::new(),

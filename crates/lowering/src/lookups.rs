@@ -1,8 +1,10 @@
 //! Look-ups in frozen dicts and sets.
 
+mod displacement;
+
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::{Part, Value};
-use subproblem_recurrence::{Builtin, Number, ScratchOp, Sequences, Type, UnaryOp};
+use subproblem_recurrence::{BinaryOp, Builtin, Number, ScratchOp, Sequences, Type, UnaryOp};
 
 use crate::data::{Class, ColumnId, Data, Question, default_of};
 use crate::facts::Store;
@@ -35,6 +37,13 @@ enum Method {
     Dense {
         bounds: Vec<(i64, i64)>,
         positions: ColumnId,
+    },
+    /// The same slots in lines of this width, as in [`displacement::Displaced`].
+    Displaced {
+        bounds: Vec<(i64, i64)>,
+        width: i64,
+        offsets: ColumnId,
+        entries: ColumnId,
     },
     /// The keys are interned in order, from this handle on.
     Interned(i64),
@@ -177,14 +186,28 @@ impl Lowerer<'_> {
         let ints = words.iter().map(|word| word.clone().unary(UnaryOp::ToInt));
         match method {
             Method::Dense { bounds, positions } => {
-                let (mut is_inside, mut slot) = (Scalar::from(true), row);
-                for (key, (low, high)) in ints.zip(bounds) {
-                    let is_within =
-                        (key.clone().at_least(low)).and(Scalar::from(high).at_least(&key));
-                    is_inside = is_inside.and(is_within);
-                    slot = slot * (high - low + 1) + (key - low);
-                }
+                let (is_inside, line, place) = line_and_place(row, ints, &bounds);
+                let slot = line * last_side(&bounds) + place;
                 is_inside.select(self.load(positions, slot), count)
+            }
+            Method::Displaced {
+                bounds,
+                width,
+                offsets,
+                entries,
+            } => {
+                let (is_inside, mut line, mut place) = line_and_place(row, ints, &bounds);
+                if width != last_side(&bounds) {
+                    let slot = line * last_side(&bounds) + place;
+                    line = slot
+                        .clone()
+                        .binary(BinaryOp::ShiftRight, i64::from(width.ilog2()));
+                    place = slot.binary(BinaryOp::BitAnd, width - 1);
+                }
+                let at = self.load(offsets, line.clone()) + place;
+                let position = is_inside.select(self.load(entries, at) - line * count, count);
+                let position = self.keep("", position);
+                position.clone().below(0).select(count, position.min(count))
             }
             Method::Interned(first) => {
                 let prefix = [KEY.into(), (index as i64).into(), row].into_iter();
@@ -193,6 +216,27 @@ impl Lowerer<'_> {
             }
         }
     }
+}
+
+fn last_side(bounds: &[(i64, i64)]) -> i64 {
+    bounds.last().map_or(1, |(low, high)| high - low + 1)
+}
+
+/// Whether a key is within some bounds; its place among all that differ from it before its last
+/// word, in any container; and its place among those that differ only in that word.
+fn line_and_place(
+    row: Scalar,
+    words: impl Iterator<Item = Scalar>,
+    bounds: &[(i64, i64)],
+) -> (Scalar, Scalar, Scalar) {
+    let (mut is_inside, mut line, mut place, mut side) = (Scalar::from(true), row, 0.into(), 1);
+    for (word, &(low, high)) in words.zip(bounds) {
+        let is_within = (word.clone().at_least(low)).and(Scalar::from(high).at_least(&word));
+        is_inside = is_inside.and(is_within);
+        line = line * side + std::mem::replace(&mut place, word - low);
+        side = high - low + 1;
+    }
+    (is_inside, line, place)
 }
 
 impl Store {
@@ -210,7 +254,7 @@ impl Store {
         let entries = entries.filter(|_| shape.is_exact());
         let entries = entries.ok_or(Cause::Operands("a key"))?;
         let rows = self.data.values(column).len();
-        let method = self.dense(rows, &entries).unwrap_or_else(|| {
+        let method = self.in_arrays(rows, &entries).unwrap_or_else(|| {
             let (first, index) = (self.sequences.next_handle(), self.indexes.len() as i64);
             for entry in &entries {
                 let ints = [index].into_iter().chain(entry.iter().copied());
@@ -247,7 +291,8 @@ impl Store {
         rows.zip(keys.iter().flatten()).map(entry).collect()
     }
 
-    fn dense(&mut self, rows: usize, entries: &[Vec<i64>]) -> Option<Method> {
+    /// A way to find the keys by subscripts alone, unless they are spread too widely.
+    fn in_arrays(&mut self, rows: usize, entries: &[Vec<i64>]) -> Option<Method> {
         let words = entries.first().map(Vec::len).filter(|&words| words > 1)?;
         let bounds = (1..words).map(|word| {
             let keys = entries.iter().map(|entry| entry[word]);
@@ -259,20 +304,37 @@ impl Store {
             .try_fold(rows as i128, |slots, &(low, high)| {
                 slots.checked_mul(i128::from(high) - i128::from(low) + 1)
             })?;
-        if slots > FREE_SLOTS.max(entries.len() as i128 * SLOTS_PER_KEY) {
-            return None;
-        }
-        let mut positions = vec![Some(Value::from(entries.len())); slots as usize];
-        for (position, entry) in entries.iter().enumerate() {
+        let slots = i64::try_from(slots).ok()?;
+        let slot_of = |entry: &Vec<i64>| {
             let keys = entry[1..].iter().zip(&bounds);
-            let slot = keys.fold(entry[0], |slot, (key, (low, high))| {
+            keys.fold(entry[0], |slot, (key, (low, high))| {
                 slot * (high - low + 1) + (key - low)
-            });
-            positions[slot as usize] = Some(position.into());
+            })
+        };
+        let taken: Vec<i64> = entries.iter().map(slot_of).collect();
+        if i128::from(slots) <= FREE_SLOTS.max(entries.len() as i128 * SLOTS_PER_KEY) {
+            let mut positions = vec![entries.len() as i64; slots as usize];
+            for (&slot, position) in taken.iter().zip(0..) {
+                positions[slot as usize] = position;
+            }
+            let positions = self.data.add_ints(positions);
+            return Some(Method::Dense { bounds, positions });
         }
-        Some(Method::Dense {
+        // Lines that are a grid's own rows need no arithmetic, and are read in order along a row.
+        let side = last_side(&bounds);
+        let is_grid =
+            words > 2 && side.max(slots / side) <= displacement::longest_side(taken.len());
+        let width = if is_grid {
+            side
+        } else {
+            1 << slots.ilog2().div_ceil(2)
+        };
+        let displaced = displacement::displace(&taken, (slots - 1) / width + 1, width)?;
+        Some(Method::Displaced {
             bounds,
-            positions: self.data.add(positions),
+            width,
+            offsets: self.data.add_ints(displaced.offsets),
+            entries: self.data.add_ints(displaced.entries),
         })
     }
 

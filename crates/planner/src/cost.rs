@@ -20,6 +20,8 @@ pub const SWEEP: f64 = 6.0;
 pub const PACKED_SWEEP: f64 = 180.0;
 /// Starting a scalar loop.
 pub const ROW: f64 = 0.5;
+/// Finishing a cell whose far callees have been reduced.
+pub const LAST_STAGE: f64 = 1.0;
 /// Touching a byte of fresh memory.
 pub const FRESH_BYTE: f64 = 0.2;
 

@@ -6,7 +6,7 @@ use crate::cost::{self, Costs};
 use crate::encoding::{Encoder, Encoding};
 use crate::formula::{Formula, NodeId, Step};
 use crate::interval::Interval;
-use crate::kernel::{Kernel, Lane, Op};
+use crate::kernel::{CHUNK_VECTORS, Kernel, Lane, Op};
 use crate::layout::{FIRST_LEVEL, Layout, View};
 use crate::order::Order;
 use crate::{Decline, Outline, Tuning, Vectorised, emit, exact, stages};
@@ -18,6 +18,8 @@ const SLOWEST_CELL: f64 = 2e8;
 /// A row of this many vectors repays aligning its stores, unrolling a loop that only fills it, and
 /// the care that its ends need if it is filled in place.
 pub(crate) const LONG_ROW: i64 = 16;
+/// The longest loop whose rounds are sorted into near and far.
+const MOST_LISTED_ROUNDS: i64 = 1 << 16;
 
 /// An order, a lane and a kind of loop.
 #[derive(Clone, Debug)]
@@ -27,7 +29,11 @@ pub struct Plan {
     pub(crate) vectorised: Vectorised,
     /// The reductions that are vectorised, by their counters.
     pub(crate) vector_loops: Vec<NodeId>,
+    /// The loop whose far callees the vectors take, [in a stage](crate::stages) of their own.
+    pub(crate) far_loop: Option<NodeId>,
     pub(crate) vector_bytes: usize,
+    /// Whether a test wants its kind of loop, whatever that costs.
+    pub(crate) is_forced: bool,
     /// The most cells of a row that may be computed before any of them is stored.
     pub(crate) reach: i64,
     /// Whether a cell that faults or overflows is marked, in place of ending the run.
@@ -51,6 +57,8 @@ pub struct Program {
     pub uses_mirror: bool,
     /// The most cells that it can address.
     pub most_cells: usize,
+    /// The part of the work that its vectors are expected to leave to scalar code.
+    pub(crate) scalar_share: f64,
 }
 
 /// What a cell holds.
@@ -108,7 +116,9 @@ impl Plans {
                     encoding: encoding.clone(),
                     vectorised: Vectorised::Not,
                     vector_loops: Vec::new(),
+                    far_loop: None,
                     vector_bytes,
+                    is_forced: tuning.vectorised.is_some(),
                     reach: i64::MAX,
                     poisons: false,
                     layout,
@@ -286,6 +296,21 @@ impl Plan {
             }
             plans.push(plan);
         }
+        if let [repeat] = loops[..]
+            && self.order.depth() == 1
+            && reach < CHUNK_VECTORS as i64 * self.width()
+            && formula
+                .int(repeat.count)
+                .is_some_and(|count| count <= MOST_LISTED_ROUNDS)
+        {
+            let mut plan = Self {
+                vectorised: Vectorised::Cells,
+                far_loop: Some(repeat.counter),
+                ..self.clone()
+            };
+            plan.order.along_row.clear();
+            plans.push(plan);
+        }
         // Scalar code is no faster in narrow lanes, so it doesn't speculate on them.
         if self.encoding.lane.bytes() == 8 {
             plans.push(Self {
@@ -365,6 +390,10 @@ impl Plan {
             .flat_map(|block| &block.instructions);
         if instructions.any(|(_, op)| matches!(op, Op::Gather(..))) {
             self.nanoseconds *= 1.0 + self.width() as f64 * cost::GATHERED_LANE;
+        }
+        self.nanoseconds *= 1.0 + program.scalar_share * self.width() as f64;
+        if self.far_loop.is_some() {
+            self.nanoseconds += self.cells * cost::LAST_STAGE;
         }
         let copying = |view: &View| {
             view.length(arrays) as f64

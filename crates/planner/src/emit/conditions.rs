@@ -162,6 +162,11 @@ impl Emitter<'_> {
         if !self.survey.doubtful[node] {
             return Ok(true);
         }
+        self.fail_unless(node, expected)
+    }
+
+    /// Returns whether a comparison can have this outcome.
+    pub(super) fn fail_unless(&mut self, node: NodeId, expected: bool) -> Emitted<bool> {
         match self.condition(node)? {
             Condition::Known(outcome) => return Ok(outcome == expected),
             Condition::Uniform(test) => self.fail_if(test, !expected),

@@ -66,13 +66,23 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn repeat(&mut self, repeat: &Loop) -> Emitted<()> {
+        if self.plan.far_loop == Some(repeat.counter) {
+            return self.near_rounds(repeat);
+        }
         let (zero, mut count) = (self.kernel.int(0), self.scalar(repeat.count)?);
         if let Some(mask) = self.chunk.as_ref().and_then(|chunk| chunk.mask.clone()) {
             // With no lane on this path, nothing vouches for the count.
             let test = self.any(&mask);
             count = self.kernel.select(test, count, zero);
         }
-        let shapes = self.carry_shapes(repeat);
+        let mut shapes = self.carry_shapes(repeat);
+        if let Some(stop) = repeat.stop.filter(|&stop| shapes[stop].1 == Shape::Lanes)
+            && self.choices.stops_together
+        {
+            // If only the index decides, the lanes part at one place in a row for each round.
+            self.expect_scalar_cells(self.most_rounds(repeat) * self.width() as f64)?;
+            shapes[stop].1 = Shape::Int { stride: 0 };
+        }
         let initial = self.pack(&shapes, repeat.carries.iter().map(|carry| carry.initial))?;
         let round: &mut Round = &mut |this, index, current, exit| {
             this.set(repeat.counter, this.int(index))?;

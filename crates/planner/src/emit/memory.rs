@@ -218,6 +218,16 @@ impl Emitter<'_> {
         }
     }
 
+    /// One element of a list of small ints that the kernel brings with it.
+    pub(super) fn listed(&mut self, list: &Source, index: Value) -> Emitted<Val> {
+        let buffer = self.view(View {
+            source: list.clone(),
+            lane: Lane::I32,
+            stride: 1,
+        });
+        self.read(buffer, &Affine::of(index, &self.kernel))
+    }
+
     /// The offset of a cell from the first one held.
     fn cell_offset(&mut self, coordinates: &[Affine]) -> Emitted<Affine> {
         let placement = self.kernel.argument(Argument::Placement, 0);

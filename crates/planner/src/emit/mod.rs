@@ -11,8 +11,10 @@ mod arithmetic;
 mod bits;
 mod conditions;
 mod control;
+mod counts;
 mod division;
 mod elementary;
+mod far;
 mod in_place;
 mod infinity;
 mod loops;
@@ -88,6 +90,8 @@ struct Choices {
     mirrors: bool,
     /// Gives guards in loops a masked copy.
     straddles: bool,
+    /// Has a chunk's lanes leave a loop together, or else bail.
+    stops_together: bool,
 }
 
 struct Emitter<'a> {
@@ -116,6 +120,9 @@ struct Emitter<'a> {
     /// Whether a store has been emitted that leaves the mirror out.
     skips_mirror: bool,
     gathers_cells: bool,
+    /// While the last stage of some cells is emitted, the rounds that are left to it.
+    near_rounds: Option<far::NearRounds>,
+    scalar_share: f64,
 }
 
 pub fn emit(
@@ -124,24 +131,26 @@ pub fn emit(
     arrays: &[Array],
     plan: &Plan,
 ) -> Result<Program, Unfit> {
-    let attempt = |straddles: bool| {
+    let attempt = |(straddles, stops_together)| {
         let choices = Choices {
             mirrors: false,
             straddles,
+            stops_together,
         };
-        emit_with(formula, survey, arrays, plan, choices)
+        emit_with(formula, survey, arrays, plan, choices).ok()
     };
     // A masked copy may need what the lanes can't do, or make the kernel too long.
-    let has_loop = |step: &Step| step.any(|inner| matches!(inner, Step::Loop(_)));
-    let may_straddle =
-        plan.vectorised == Vectorised::Cells && formula.body.steps.iter().any(has_loop);
-    attempt(may_straddle).or_else(|unfit| {
-        if may_straddle {
-            attempt(false)
-        } else {
-            Err(unfit)
+    let (mut may_straddle, mut may_stop) = (false, false);
+    formula.body.visit(&mut |step| {
+        if let (Step::Loop(repeat), Vectorised::Cells) = (step, plan.vectorised) {
+            may_straddle = true;
+            may_stop |= repeat.stop.is_some();
         }
-    })
+    });
+    let mut attempts = (may_stop.then_some((false, true)).into_iter())
+        .chain(may_straddle.then_some((true, false)))
+        .chain([(false, false)]);
+    attempts.find_map(attempt).ok_or(Unfit)
 }
 
 fn emit_with(
@@ -177,6 +186,8 @@ fn emit_with(
         uses_mirror: choices.mirrors,
         skips_mirror: false,
         gathers_cells: false,
+        near_rounds: None,
+        scalar_share: 0.0,
     };
     emitter.nest()?;
     // The first read of the mirror may come after a store, as where a row is written out.
@@ -198,6 +209,7 @@ fn emit_with(
         views,
         uses_mirror,
         gathers_cells,
+        scalar_share,
         ..
     } = emitter;
     let most_cells = if gathers_cells {
@@ -210,6 +222,7 @@ fn emit_with(
         views,
         uses_mirror,
         most_cells,
+        scalar_share,
     })
 }
 

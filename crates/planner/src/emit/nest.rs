@@ -18,6 +18,9 @@ impl Emitter<'_> {
         }
         let (start, end) = self.bounds(level);
         let innermost = level + 1 == order.depth();
+        if let Some(counter) = self.plan.far_loop {
+            return self.far_and_near(counter, (start, end));
+        }
         if innermost && self.plan.vectorised == Vectorised::Cells {
             return self.sweep(&Job::Cells, (start, end), &[]).map(drop);
         }

@@ -93,6 +93,12 @@ impl Emitter<'_> {
 
                 return self.fork(job, &way, test, arms, spare);
             } else {
+                if let Item::Step(Step::Loop(repeat)) = item
+                    && !self.is_uniform(repeat.count)
+                    && !self.steady_count(repeat, &mut way)?
+                {
+                    return Ok(());
+                }
                 way.kept.push(item);
             }
         }

@@ -1,96 +1,91 @@
 //! The code of a cell that is filled [in stages](crate::stages).
 //!
-//! An early stage runs only the way to the loop, and the rounds whose callees are in the tile. The
-//! last stage runs the whole body, and its loop carries on from what the cell holds.
+//! An early stage runs only the way to the loop, and some of its rounds. The last stage runs the
+//! whole body, and its loop carries on from what the cell holds.
 
-use super::conditions::Condition;
 use super::sweep::Job;
 use super::{Affine, Emitted, Emitter, Unfit, ensure};
-use crate::formula::{Loop, Op, Reduction, Step};
+use crate::formula::{Loop, NodeId, Op, Reduction, Step};
 use crate::interval::Interval;
-use crate::kernel::{self, Address, Argument, BlockId, Test, Value};
+use crate::kernel::{self, Argument, BlockId, Lane, Test, Value};
 use crate::stages;
 
-impl Emitter<'_> {
-    /// Runs an early stage and goes on to the `next` cell, unless the stage is the cell's last.
+impl<'a> Emitter<'a> {
+    /// Runs a stage over the callees in the tile and goes on to the `next` cell, unless the stage is
+    /// the cell's last.
     pub(super) fn early_stage(&mut self, next: BlockId) -> Emitted<()> {
-        // Code for a table of bools relies on every cell holding one.
-        ensure(!self.encoding.cell.ints.within(Interval::BIT))?;
         let cell = self.position[0].emit(&mut self.kernel);
         let end = self.kernel.argument(Argument::TileEnd, 0);
         let [early, last] = self.kernel.fork(Test::Less(cell, end));
         let values = self.values.clone();
         self.kernel.enter_barrier();
         self.kernel.begin(early, &[]);
-        let from_call = self.formula.call_dependents();
-        if self.way_to_loop(&self.formula.body.steps, &from_call, next)? {
-            self.kernel.jump(next, &[]);
-        }
+
+        // A cell that takes another way has no use for the stage. If it faults, it will do so again.
+        let fault = std::mem::replace(&mut self.fault, next);
+        let repeat = self.way_to_loop(&self.formula.body.steps, self.plan.vector_loops[0])?;
+        self.fault = fault;
+        let (job, (_, count)) = self.rounds(repeat)?;
+        let (start, end) = (
+            self.first_round(&job)?,
+            self.round_at(&job, Argument::TileEnd)?,
+        );
+        let (end, is_first) = (self.kernel.min(end, count), self.is_first_stage());
+        let so_far = self.reduction_so_far(repeat, is_first)?;
+        let so_far = self.sweep(&job, (start, end), &[so_far])?[0];
+        let address = self.own_address(self.sole_reduction(repeat)?.1)?;
+        self.kernel.emit(match address.lane.is_float() {
+            true => kernel::Op::StoreFirst(address, so_far),
+            false => kernel::Op::Store(address, so_far),
+        });
+
+        self.kernel.jump(next, &[]);
         self.kernel.leave();
         self.values = values;
         self.kernel.begin(last, &[]);
         Ok(())
     }
 
-    /// No call outside the loop can be made yet. If the way or the rounds need one, it has no value
-    /// and the plan is unfit. Returns whether the end can be reached.
-    fn way_to_loop(&mut self, steps: &[Step], from_call: &[bool], next: BlockId) -> Emitted<bool> {
-        let counter = self.plan.vector_loops[0];
+    /// Emits the steps that lead to a loop, and fails where they branch away from it. No call outside
+    /// the loop can be made yet, so the plan is unfit if the way or the rounds need the value of one.
+    pub(super) fn way_to_loop(&mut self, steps: &'a [Step], counter: NodeId) -> Emitted<&'a Loop> {
+        let from_call = self.formula.call_dependents();
         let has_loop =
             |step: &Step| step.any(|it| matches!(it, Step::Loop(it) if it.counter == counter));
         let at = steps.iter().position(has_loop).ok_or(Unfit)?;
         for step in &steps[..at] {
             let needs_call = step.any(|inner| self.formula.is_call(inner))
                 || self.inputs(step).into_iter().any(|input| from_call[input]);
-            if needs_call {
-                ensure(!self.may_fault(step))?;
-            } else if !self.step(step)? {
-                return Ok(false);
-            }
+            ensure(if needs_call {
+                !self.may_fault(step)
+            } else {
+                self.step(step)?
+            })?;
         }
         match &steps[at] {
-            Step::Loop(repeat) if repeat.counter == counter => {
-                self.early_rounds(repeat).map(|()| true)
-            }
+            Step::Loop(repeat) if repeat.counter == counter => Ok(repeat),
             Step::Branch(branch) => {
                 let outcome = branch.arms[1].steps.iter().any(has_loop);
-                let known = self.survey.outcomes[branch.label].map(Condition::Known);
-                match known.map_or_else(|| self.condition(branch.condition), Ok)? {
-                    Condition::Known(known) => ensure(known == outcome)?,
-                    Condition::Uniform(test) => _ = self.kernel.jump_if(test, !outcome, next, &[]),
-                    _ => return Err(Unfit),
-                }
-                self.way_to_loop(&branch.arms[usize::from(outcome)].steps, from_call, next)
+                let is_sure = self.survey.outcomes[branch.label] == Some(outcome);
+                ensure(is_sure || self.fail_unless(branch.condition, outcome)?)?;
+                self.way_to_loop(&branch.arms[usize::from(outcome)].steps, counter)
             }
             _ => Err(Unfit),
         }
     }
 
-    fn early_rounds(&mut self, repeat: &Loop) -> Emitted<()> {
-        let (job, (_, count)) = self.rounds(repeat)?;
-        let (start, end) = (
-            self.first_round(&job)?,
-            self.round_at(&job, Argument::TileEnd)?,
-        );
-        let end = self.kernel.min(end, count);
-        let (address, so_far) = self.reduction_so_far(&job)?;
-        let so_far = self.sweep(&job, (start, end), &[so_far])?[0];
-        self.keep(address, so_far);
-        Ok(())
-    }
-
     /// The first index of the last stage, and the value that its loop starts from.
-    pub(super) fn last_stage(&mut self, job: &Job, initial: Value) -> Emitted<(Value, Value)> {
-        let (_, reduction) = sole_reduction(job)?;
-        let (address, so_far) = self.reduction_so_far(job)?;
-        let mut total = match address.lane {
-            lane if lane.is_float() => self.lanewise(reduction.op, lane, initial, so_far)?,
-            _ => self.on_scalars(reduction.op, initial, so_far)?,
-        };
-        if let Some(modulus) = reduction.modulus {
-            total = self.scalar_remainder(&Affine::of(total, &self.kernel), Interval::ALL, modulus);
-        }
-        Ok((self.first_round(job)?, total))
+    pub(super) fn last_stage(
+        &mut self,
+        repeat: &Loop,
+        job: &Job,
+        initial: Value,
+    ) -> Emitted<(Value, Value)> {
+        let is_first = self.is_first_stage();
+        Ok((
+            self.first_round(job)?,
+            self.resumed(repeat, initial, is_first)?,
+        ))
     }
 
     /// The index of the round whose callee is the column in an argument.
@@ -122,52 +117,62 @@ impl Emitter<'_> {
         Ok(self.kernel.select(is_first, zero, start))
     }
 
-    /// Where the reduction of the earlier stages' terms is kept, and its value.
-    fn reduction_so_far(&mut self, job: &Job) -> Emitted<(Address, Value)> {
-        let (repeat, Reduction { op, modulus }) = sole_reduction(job)?;
+    /// A loop's one reduction, and the lane in which a cell can hold any part of it.
+    pub(super) fn sole_reduction(&self, repeat: &Loop) -> Emitted<(Reduction, Lane)> {
+        let [reduction] = self.reductions(repeat)?[..] else {
+            return Err(Unfit);
+        };
         let carry = repeat.carries[0].current;
         let (lane, ints) = (self.lane(self.is_float(carry)), self.range(carry).ints);
         // A sum of terms is the difference between two of the carry's values.
-        ensure(op != Op::Add || modulus.is_some() || ints.high - ints.low <= lane.capacity())?;
-        let address = self.own_address(lane)?;
-        let is_first = self.is_first_stage();
-        let [later, first] = self.kernel.fork(is_first);
-        let join = self.kernel.block();
-        self.kernel.enter_barrier();
-        self.kernel.begin(first, &[]);
-        let identity = match (op, lane.is_float()) {
+        let is_plain_sum = reduction.op == Op::Add && reduction.modulus.is_none();
+        ensure(!is_plain_sum || ints.high - ints.low <= lane.capacity())?;
+        // Code for a table of bools relies on every cell holding one.
+        ensure(!self.encoding.cell.ints.within(Interval::BIT))?;
+        Ok((reduction, lane))
+    }
+
+    /// The reduction of no terms: a vector in a lane of floats, and otherwise a scalar.
+    pub(super) fn identity(&mut self, op: Op, lane: Lane) -> Value {
+        match (op, lane.is_float()) {
             (Op::Min, true) => self.constant(lane, |_| lane.encode_float(f64::INFINITY)),
             (Op::Max, true) => self.constant(lane, |_| lane.encode_float(f64::NEG_INFINITY)),
             (_, true) => self.filled(lane, 0),
             (Op::Min | Op::Max, false) => self.kernel.int(lane.infinity(op == Op::Min)),
             (_, false) => self.kernel.int(if op == Op::And { -1 } else { 0 }),
-        };
-        self.kernel.jump(join, &[identity]);
-        self.kernel.leave();
-        self.kernel.enter_barrier();
-        self.kernel.begin(later, &[]);
+        }
+    }
+
+    /// The reduction of the terms of a cell's earlier stages, if this is not its first.
+    fn reduction_so_far(&mut self, repeat: &Loop, is_first: Test) -> Emitted<Value> {
+        let (reduction, lane) = self.sole_reduction(repeat)?;
+        let (address, identity) = (self.own_address(lane)?, self.identity(reduction.op, lane));
+        let join = self.kernel.block();
+        self.kernel.jump_if(is_first, true, join, &[identity]);
         let kept = self.kernel.emit(match lane.is_float() {
             true => kernel::Op::LoadSplat(address),
             false => kernel::Op::Load(address),
         });
         self.kernel.jump(join, &[kept]);
-        self.kernel.leave();
-        Ok((address, self.kernel.begin(join, &[kept])[0]))
+        Ok(self.kernel.begin(join, &[kept])[0])
     }
 
-    fn keep(&mut self, address: Address, so_far: Value) {
-        self.kernel.emit(match address.lane.is_float() {
-            true => kernel::Op::StoreFirst(address, so_far),
-            false => kernel::Op::Store(address, so_far),
-        });
-    }
-}
-
-fn sole_reduction<'r>(job: &Job<'r>) -> Emitted<(&'r Loop, Reduction)> {
-    match job {
-        Job::Rounds {
-            repeat, reductions, ..
-        } if reductions.len() == 1 => Ok((repeat, reductions[0])),
-        _ => Err(Unfit),
+    /// A carry's initial value, with the terms of the earlier stages taken in.
+    pub(super) fn resumed(
+        &mut self,
+        repeat: &Loop,
+        initial: Value,
+        is_first: Test,
+    ) -> Emitted<Value> {
+        let (Reduction { op, modulus }, lane) = self.sole_reduction(repeat)?;
+        let so_far = self.reduction_so_far(repeat, is_first)?;
+        if lane.is_float() {
+            ensure(modulus.is_none())?;
+            return self.lanewise(op, lane, initial, so_far);
+        }
+        let total = self.on_scalars(op, initial, so_far)?;
+        Ok(modulus.map_or(total, |modulus| {
+            self.scalar_remainder(&Affine::of(total, &self.kernel), Interval::ALL, modulus)
+        }))
     }
 }

@@ -67,14 +67,14 @@ impl Emitter<'_> {
         let mut initial = self.pack(&shapes, repeat.carries.iter().map(|carry| carry.initial))?;
         let (job, mut bounds) = self.rounds(repeat)?;
         if self.plan.layout.stage_width.is_some() {
-            (bounds.0, initial[0]) = self.last_stage(&job, initial[0])?;
+            (bounds.0, initial[0]) = self.last_stage(repeat, &job, initial[0])?;
         }
         let last = self.sweep(&job, bounds, &initial)?;
         self.finish_loop(repeat, &shapes, &last)
     }
 
-    /// The job of a loop that only reduces, and the range of its index.
-    pub(super) fn rounds<'r>(&mut self, repeat: &'r Loop) -> Emitted<(Job<'r>, (Value, Value))> {
+    /// The reduction of each carry, if its terms may be taken in any order and in any groups.
+    pub(super) fn reductions(&self, repeat: &Loop) -> Emitted<Vec<Reduction>> {
         let mut reductions = self.formula.reductions(repeat).ok_or(Unfit)?;
         for (reduction, carry) in reductions.iter_mut().zip(&repeat.carries) {
             let range = self.range(carry.current);
@@ -99,6 +99,12 @@ impl Emitter<'_> {
             ensure(!saturates || matches!(reduction.op, Op::Min | Op::Max))?;
             ensure(!range.real && reduction.modulus.is_none_or(|modulus| modulus < 1 << 40))?;
         }
+        Ok(reductions)
+    }
+
+    /// The job of a loop that only reduces, and the range of its index.
+    pub(super) fn rounds<'r>(&mut self, repeat: &'r Loop) -> Emitted<(Job<'r>, (Value, Value))> {
+        let reductions = self.reductions(repeat)?;
         let bounds = (self.kernel.int(0), self.scalar(repeat.count)?);
         // The rounds may run in any order, so they take the one that reads the table forwards.
         let column = &self.plan.order.coordinates[self.plan.order.depth() - 1];

@@ -10,6 +10,7 @@
 //! | `FUZZ_MEMO_RECORD` | The same, for the programs with hand-made memos. |
 //! | `FUZZ_SET_RECORD` | The same, for the recursions over frozensets. |
 //! | `FUZZ_TUPLE_RECORD` | The same, for the recursions that return tuples. |
+//! | `FUZZ_ROW_RECORD` | The same, for the tables that may be filled in place or in stages. |
 //! | `FUZZ_SHORTCUT_RECORD` | The same, for the programs that may have a shortcut. |
 
 mod algebra;
@@ -24,6 +25,7 @@ mod memos;
 mod noise;
 mod objects;
 mod outline;
+mod rows;
 mod shapes;
 mod shortcuts;
 mod tuples;
@@ -126,18 +128,25 @@ fn tuples_and_counting_loops_agree_with_the_interpreter() {
     compare_strategies(tuples::generate, "FUZZ_TUPLE_RECORD", Strategy::Table);
 }
 
+#[test]
+fn rows_in_place_and_in_stages_agree_with_the_interpreter() {
+    compare_strategies(rows::generate, "FUZZ_ROW_RECORD", Strategy::Table);
+}
+
 /// Runs the programs of a generator under each strategy. A fair share of them must get `goal`.
 fn compare_strategies(generate: fn(u64) -> String, record_variable: &str, goal: Strategy) {
     let first = setting("FUZZ_SEED").unwrap_or(0);
     let count = setting("FUZZ_COUNT").unwrap_or(DEFAULT_COUNT);
     let mut record = record_file(record_variable);
+    let tunings =
+        setting("FUZZ_TUNINGS").unwrap_or(DEFAULT_TUNINGS) * u64::from(goal == Strategy::Table);
     let (mut failures, mut compiled) = (Vec::new(), 0);
     for seed in first..first + count {
         let program = Program::new("random.py", &generate(seed))
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.render()));
         let expected = answer(&program, Options::new().strategy(Strategy::Interpret));
         write_record(&mut record, seed, &program, &expected);
-        for (name, options) in contenders(seed, u64::from(goal == Strategy::Table)) {
+        for (name, options) in contenders(seed, tunings) {
             let actual = answer(&program, options);
             compiled += u64::from(name == goal.to_string() && actual.strategy == Some(goal));
             if actual.text != expected.text || !expected.is_pythons {
