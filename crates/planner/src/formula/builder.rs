@@ -51,6 +51,8 @@ pub struct Builder<'a> {
     pub most_unrolled: i64,
     /// Whether each variable starts with a value, so that a merge keeps one that only some paths set.
     pub seeds_variables: bool,
+    /// Whether the test of a flag is translated on each way that sets it, which lengthens the body.
+    pub threads_flags: bool,
     effort: usize,
 }
 
@@ -76,18 +78,24 @@ impl Formula {
     }
 
     fn translate(recurrence: &Recurrence, most_unrolled: i64) -> Result<Self, Decline> {
-        match Self::build(recurrence, most_unrolled, false) {
-            Err(Decline::Unsupported(Construct::PartlySetVariable, _)) => {
-                Self::build(recurrence, most_unrolled, true)
+        let (mut seeds_variables, mut threads_flags) = (false, true);
+        loop {
+            match Self::build(recurrence, most_unrolled, (seeds_variables, threads_flags)) {
+                Err(Decline::Unsupported(Construct::PartlySetVariable, _)) if !seeds_variables => {
+                    seeds_variables = true
+                }
+                Err(Decline::Unsupported(Construct::LongBody, _)) if threads_flags => {
+                    threads_flags = false
+                }
+                built => return built,
             }
-            built => built,
         }
     }
 
     fn build(
         recurrence: &Recurrence,
         most_unrolled: i64,
-        seeds_variables: bool,
+        (seeds_variables, threads_flags): (bool, bool),
     ) -> Result<Self, Decline> {
         let functions = &recurrence.functions;
         let widest = functions
@@ -128,6 +136,7 @@ impl Formula {
             called: false,
             most_unrolled,
             seeds_variables,
+            threads_flags,
             effort: 0,
         };
         let result = builder.functions_from(0)?[0].ok_or(Construct::FailingBody)?;

@@ -245,12 +245,16 @@ fn rocks(dice: &Dice, values: &Values) -> Recursion {
     let steps = ["f(r - 1, c)", "f(r, c - 1)"].map(|call| values.take(&format!("{call} + toll")));
     let toll = dice.pick(&[
         format!("if {probe} in rocks:\n    return 0\ntoll = 1"),
+        "if not is_open(r, c):\n    return 0\ntoll = 1".into(),
+        format!("ok = r < 30 and c != 9 or {probe} in rocks\nif ok:\n    best = f(r - 1, c - 1)\ntoll = ok + 1"),
+        "toll = f(r - 2, c) if is_open(r - 2, c) or r == 5 else 1".into(),
         format!("toll = tolls.get({probe}, 2)"),
         format!("toll = tolls[{probe}] if {probe} in tolls else 0"),
     ]);
     Recursion {
         data: format!(
-            "rocks = set({keys})\ntolls = {{key: at % 9 for at, key in enumerate(sorted(rocks))}}"
+            "rocks = set({keys})\ntolls = {{key: at % 9 for at, key in enumerate(sorted(rocks))}}\n\
+             def is_open(r, c):\n    return 0 <= r < 50 and 0 <= c < 50 and {probe} not in rocks"
         ),
         parameters: "r, c",
         is_base: "r < 0 or c < 0".into(),
