@@ -58,6 +58,7 @@ impl Emitter<'_> {
         let does_no_more = |item: &Item| match *item {
             Item::Step(step) => matches!(step, Step::Let(_)),
             Item::Bind(..) => true,
+            Item::Loop(..) => false,
         };
         arguments.is_some_and(is_just_before)
             && self.encoding.ranges.reduced[result].is_none()

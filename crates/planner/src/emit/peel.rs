@@ -6,7 +6,7 @@
 
 use super::sweep::{Job, Segment};
 use super::{Affine, Emitted, Emitter, Unfit};
-use crate::formula::{Branch, Node, NodeId, Op, Step};
+use crate::formula::{Branch, Loop, Node, NodeId, Op, Step};
 use crate::kernel::{BlockId, ScalarOp, Test};
 
 /// Each fork copies the loop. The arm with more calls always gets a copy, and this many others do.
@@ -19,11 +19,17 @@ pub enum Item<'a> {
     Step(&'a Step),
     /// Gives the first node the value of the second.
     Bind(NodeId, NodeId),
+    /// A loop, with the label and the outcome of a guard in it if that is the same in every round.
+    Loop(&'a Loop, Option<(NodeId, bool)>),
 }
 
 impl Item<'_> {
     pub fn has_loop(self) -> bool {
-        matches!(self, Self::Step(step) if step.any(|inner| matches!(inner, Step::Loop(_))))
+        match self {
+            Self::Step(step) => step.any(|inner| matches!(inner, Step::Loop(_))),
+            Self::Bind(..) => false,
+            Self::Loop(..) => true,
+        }
     }
 }
 
@@ -59,6 +65,13 @@ impl Emitter<'_> {
         match item {
             Item::Step(step) => self.step(step),
             Item::Bind(target, source) => self.bind(target, source).map(|()| true),
+            Item::Loop(repeat, assumed) => {
+                let depth = self.assumed.len();
+                self.assumed.extend(assumed);
+                self.repeat(repeat)?;
+                self.assumed.truncate(depth);
+                Ok(true)
+            }
         }
     }
 
@@ -71,8 +84,11 @@ impl Emitter<'_> {
         while let Some(item) = way.pending.pop() {
             // What follows a step that may fault was surveyed on the assumption that it didn't. So
             // a load that moves above it may stray, and a loop's count may be anything.
-            let is_speculative = (way.kept.iter())
-                .any(|kept| matches!(kept, Item::Step(step) if self.may_fault(step)));
+            let is_speculative = (way.kept.iter()).any(|kept| match kept {
+                Item::Step(step) => self.may_fault(step),
+                Item::Bind(..) => false,
+                Item::Loop(repeat, _) => repeat.body.steps.iter().any(|step| self.may_fault(step)),
+            });
             if let Item::Step(Step::Branch(branch)) = item
                 && let Some(outcome) = self.survey.outcomes[branch.label]
             {
@@ -116,6 +132,7 @@ impl Emitter<'_> {
     /// Whether an item can be evaluated once for the whole segment.
     fn is_invariant(&self, item: Item) -> bool {
         match item {
+            Item::Loop(..) => false,
             Item::Bind(target, source) => {
                 self.is_uniform(source) || (self.affine(source).is_some() && !self.is_float(target))
             }
@@ -157,6 +174,17 @@ impl Emitter<'_> {
                     [false, true].map(|outcome| arm_items(branch, outcome)),
                 ))
                 .filter(|_| op != Op::LessOrEqual)
+            }
+            Item::Step(Step::Loop(repeat)) if self.is_uniform(repeat.count) => {
+                let (gap, assumed) = self.passed_guard(repeat)?;
+                let arms = [None, Some(assumed)].map(|assumed| vec![Item::Loop(repeat, assumed)]);
+                Some((
+                    Fork::Moving {
+                        gap,
+                        equality: false,
+                    },
+                    arms,
+                ))
             }
             Item::Step(&Step::Let(node)) => {
                 let (fork, a, b) = match self.formula.nodes[node] {
@@ -235,7 +263,7 @@ impl Emitter<'_> {
             }
             calls
         };
-        let busy = calls(&arms[1]) > calls(&arms[0]);
+        let busy = calls(&arms[1]) > calls(&arms[0]) || matches!(arms[1][..], [Item::Loop(..)]);
         for outcome in [!busy, busy] {
             self.values.clone_from(&values);
             self.kernel.enter_barrier();

@@ -2,14 +2,58 @@
 //!
 //! Outside a loop a guard changes its outcome once in a row, so peeling takes it out. Inside one it
 //! changes at another place in each round, and nearly every chunk would straddle one such place and
-//! bail. So the round that straddles takes both arms under a mask, and the others take one.
+//! bail. So the round that straddles takes both arms under a mask, and the others take one. Beyond
+//! the last such place, as once the room exceeds every weight, a copy of the loop has no guard.
 
 use super::control::{Passed, Shape};
 use super::{Affine, Emitted, Emitter, Vectors};
-use crate::formula::{Branch, NodeId};
+use crate::formula::{Block, Branch, Loop, NodeId, Op, Step};
+use crate::interval::Interval;
 use crate::kernel::{BlockId, Test, Value, VectorOp};
 
+/// A sum of a few terms below this can be rearranged without overflowing.
+const LARGEST_TERM: i128 = 1 << 50;
+
 impl Emitter<'_> {
+    /// A gap that is positive only where every round takes the arm of a guard that has the calls,
+    /// with the label and the outcome of that guard, if it is so in most of a row.
+    pub(super) fn passed_guard(&self, repeat: &Loop) -> Option<(Affine, (NodeId, bool))> {
+        let has_call =
+            |arm: &Block| (arm.steps.iter()).any(|step| step.any(|it| self.formula.is_call(it)));
+        let branch = repeat.body.steps.iter().find_map(|step| match step {
+            Step::Branch(branch) if branch.arms.iter().any(has_call) => Some(branch),
+            _ => None,
+        })?;
+        let (Op::Less, a, b) = self.formula.comparison(branch.condition) else {
+            return None;
+        };
+        let (forms, outcome) = (&self.survey.forms, has_call(&branch.arms[1]));
+        let excess = forms[b].as_ref()?.subtract(forms[a].as_ref()?)?;
+        let margin = if outcome {
+            excess
+        } else {
+            excess.negated().plus(1)
+        };
+        let (mut gap, mut varying) = (Affine::default(), Interval::point(margin.constant));
+        for &(symbol, factor) in &margin.terms {
+            let term = Interval::apply(
+                Op::Multiply,
+                self.survey.bounds[symbol],
+                Interval::point(factor.into()),
+            );
+            (term.magnitude() < LARGEST_TERM).then_some(())?;
+            match self.affine(symbol).filter(|_| symbol < repeat.counter) {
+                Some(value) => gap = gap.add(factor, &value),
+                None => varying = Interval::apply(Op::Add, varying, term),
+            }
+        }
+        let row = i128::from(*self.plan.order.extents.last()?);
+        let pays = 2 * (varying.high - varying.low) < row || self.plan.is_forced;
+        let is_open = self.survey.outcomes[branch.label].is_none();
+        (pays && is_open && gap.stride.abs() == 1 && varying.magnitude() < LARGEST_TERM)
+            .then(|| (gap.plus(varying.low as i64), (branch.label, outcome)))
+    }
+
     /// Whether a branch on a moving gap is worth a masked copy, and can have one.
     pub(super) fn may_straddle(&self, branch: &Branch, gap: &Affine) -> bool {
         let mut has_call = false;

@@ -1,6 +1,6 @@
 //! Vector loops, over the cells of a row or over the rounds of a reduction.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::control::Passed;
 use super::peel::{Item, SPARE_LOOPS, Way};
@@ -400,18 +400,15 @@ impl Emitter<'_> {
             .step_by(width as usize)
             .map(|offset| offset.min(span - width))
             .collect();
-        // Vectors share the rounds of an inner loop. Otherwise each goes alone, to spare registers.
-        let groups: Vec<_> = if kept.iter().any(|item| item.has_loop()) {
-            vec![offsets]
-        } else {
-            offsets
-                .into_iter()
-                .map(|offset| smallvec![offset])
-                .collect()
-        };
+        // Vectors share the rounds of an inner loop, and floats hide each other's latency. Otherwise
+        // each goes alone, to spare registers.
+        let has_floats = matches!(job, Job::Cells) && self.encoding.lane.is_float();
+        let go_together = has_floats || kept.iter().any(|item| item.has_loop());
+        let together = if go_together { CHUNK_VECTORS } else { 1 };
+        let groups = offsets.chunks(together).map(SmallVec::from_slice);
         let mut tallies = state[1..].to_vec();
         let mut alive = true;
-        for (copy, offsets) in groups.into_iter().enumerate() {
+        for (copy, offsets) in groups.enumerate() {
             if alive && copy > 0 && self.plan.layout.is_in_place {
                 let reached = self.kernel.immediate(ScalarOp::Add, index, offsets[0]);
                 bail = (self.kernel).detour(target, &[&[reached], &tallies[..]].concat());
