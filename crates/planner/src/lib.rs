@@ -9,6 +9,7 @@
 mod checker;
 mod cost;
 mod decline;
+mod density;
 mod differences;
 mod emit;
 mod encoding;

@@ -78,6 +78,11 @@ impl Outline {
         })
     }
 
+    /// Whether the recursion is sure to reach so much of the region that top-down would be slower.
+    pub fn is_dense(&self, formula: &Formula) -> bool {
+        crate::density::is_dense(formula, &self.survey)
+    }
+
     /// Whether a table over the region has a cell for a state.
     pub fn contains(&self, state: &[i64]) -> bool {
         let mut sparse = self.orders.iter().filter(|order| order.fixed_bits > 0);

@@ -447,7 +447,8 @@ impl BottomUp {
         let nanoseconds = grid
             .as_ref()
             .map_or(proposal.nanoseconds, |grid| grid.nanoseconds);
-        if !self.policy.insists || nanoseconds > WORTH_PROBING {
+        let is_dense = roots.is_single() && proposal.outline.is_dense(&self.formula);
+        if !is_dense && (!self.policy.insists || nanoseconds > WORTH_PROBING) {
             let probe = (nanoseconds * share - self.spent)
                 .min(self.limits.memory() as f64 * NANOSECONDS_PER_BYTE);
             top_down.allowance = top_down.allowance.max(probe);

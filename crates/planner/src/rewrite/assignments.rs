@@ -52,7 +52,7 @@ impl Rewriter<'_> {
             held,
             current,
             initial,
-            is_modular: false,
+            used_modulo: None,
             ..carry
         };
         pure.round.updates[at] = (round, latest);

@@ -28,8 +28,8 @@ pub struct Carry {
     pub initial: Term,
     /// The node of its value after the loop.
     pub last: NodeId,
-    /// Whether all that is read of it, in the loop and after, is its remainder by the formula's modulus.
-    pub is_modular: bool,
+    /// A modulus, if all that is read of it, in the loop and after, is its remainder by that.
+    pub used_modulo: Option<i64>,
 }
 
 /// What a round does, in terms of the counter and of each carry's current value.
@@ -141,7 +141,7 @@ impl Rewriter<'_> {
         let (variable, counter) = self.algebra.variable(rounds, FIRST_COUNTER << depth);
         self.values[repeat.counter] = counter;
         let (mut carries, mut body) = (Vec::new(), Vec::new());
-        let modular = self.request.formula.modular_nodes().unwrap_or_default().1;
+        let (modulus, modular) = self.request.formula.modular_nodes().unwrap_or_default();
         for carry in &repeat.carries {
             let initial = self.term(carry.initial)?;
             let bounds = self
@@ -155,8 +155,9 @@ impl Rewriter<'_> {
                 current,
                 initial,
                 last: carry.last,
-                is_modular: [carry.current, carry.last].map(|node| modular.get(node))
-                    == [Some(&true); 2],
+                used_modulo: ([carry.current, carry.last].map(|node| modular.get(node))
+                    == [Some(&true); 2])
+                    .then_some(modulus),
             });
             body.push(Statement::Set(copy, held));
             (self.values[carry.current], self.values[carry.last]) = (current, held);

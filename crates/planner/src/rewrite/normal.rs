@@ -238,10 +238,9 @@ impl Rewriter<'_> {
         carry: Carry,
         accumulation: Accumulation,
     ) -> Rewritten<Term> {
-        let used_modulo = (self.request.formula.modulus_of_calls()).filter(|_| carry.is_modular);
         let modulus = accumulation
             .modulus
-            .or_else(|| used_modulo.map(|modulus| self.algebra.int(modulus)));
+            .or_else(|| carry.used_modulo.map(|modulus| self.algebra.int(modulus)));
         // The source reduces the carry only if some round adds to it.
         if accumulation.subtracts || !reducer.piece.is_contiguous() {
             let is_reduced = self.is_reduced(carry.held, accumulation.modulus);

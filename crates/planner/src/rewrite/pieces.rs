@@ -391,7 +391,7 @@ impl Rewriter<'_> {
         let earlier = self.algebra.min(current, frame.position);
         let next = self.algebra.select(piece.round.stop, earlier, current);
         let carry = Carry {
-            is_modular: false,
+            used_modulo: None,
             slot,
             held,
             current,

@@ -25,6 +25,9 @@ pub fn wide_loops(vm: &Interpreter) -> Rc<[Span]> {
 impl Search<'_> {
     /// As [`Tracer::expand`](crate::trace::Tracer::expand), with as few rounds as will do.
     pub(super) fn expand_narrowly(&mut self, state: StateId) -> Result<bool> {
+        if self.wide_loops.is_empty() {
+            return self.tracer.expand(self.vm, state);
+        }
         let mut recorder = self.tracer.recorder.borrow_mut();
         let node = recorder.node(state);
         let ((function, slots), value, recurrence) =
@@ -35,7 +38,7 @@ impl Search<'_> {
             _ => None,
         };
         drop(recorder);
-        let Some(is_count) = is_count.filter(|_| !self.wide_loops.is_empty()) else {
+        let Some(is_count) = is_count else {
             return self.tracer.expand(self.vm, state);
         };
         let (tracer, loops) = (self.tracer, &self.wide_loops);

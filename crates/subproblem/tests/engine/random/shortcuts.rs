@@ -2,6 +2,7 @@
 //!
 //! The variables are those of the other random programs, but for `FUZZ_TUNINGS`.
 
+mod bodies;
 mod generate;
 
 use std::collections::BTreeMap;
