@@ -23,6 +23,11 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// Whether some state of the region may make a call.
+    pub fn has_calls(&self) -> bool {
+        !self.survey.sites.is_empty()
+    }
+
     /// Finds the region and the orders, or says why there are none.
     pub fn new(formula: &Formula, arrays: &[Array], roots: &Roots) -> Result<Self, Decline> {
         if let Some(node) = checker::dependent_address(formula) {

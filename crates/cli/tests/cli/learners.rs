@@ -193,6 +193,20 @@ fn derives_the_costs_of_slices_graphs_trees_windows_and_partners() {
 }
 
 #[test]
+fn a_short_loop_of_calls_makes_brute_force_exponential() {
+    let cases = [
+        ("f(n - k) for k in range(1, min(n, 3) + 1)", json!("O(3^n)")),
+        ("f(j) for j in range(max(0, n - 2), n)", json!("O(2^n)")),
+        ("f(n - STEPS[k]) for k in range(len(STEPS))", Value::Null),
+    ];
+    for (ways, time) in cases {
+        let source = format!("STEPS = (1, 2)\ndef f(n):\n    return 1 if n <= 0 else sum({ways})\n");
+        let complexity = &report(&source, "f(6)")["functions"][0]["complexity"];
+        assert_eq!(complexity["brute_force"]["time"], time, "{source}");
+    }
+}
+
+#[test]
 fn derives_the_cost_of_a_root_or_a_power_however_it_is_spelt() {
     let cases = [
         ("int(math.sqrt(n))", "O(n·√n)"),
@@ -554,6 +568,19 @@ fn explains_which_cells_it_counts() {
 }
 
 #[test]
+fn tells_what_calls_that_divide_do() {
+    let function = |value: &str| {
+        let source = format!("def f(n):\n    return n if n < 2 else {value}\n");
+        report(&source, "f(24)")["functions"][0].clone()
+    };
+    let exchange = function("max(n, f(n // 2) + f(n // 3) + f(n // 4))");
+    assert_eq!(exchange["pattern"], "maximize");
+    assert!(exchange["complexity"]["note"].is_string());
+    let steps = function("1 + min(f(n - 1), f(n // 2))");
+    assert_eq!(steps["complexity"]["note"], Value::Null);
+}
+
+#[test]
 fn warns_of_no_memo_that_does_its_job() {
     let bodies = [
         "if n in base: return base[n]\n    return f(n - 1) + f(n - 2)",
@@ -583,10 +610,36 @@ fn explains_a_memo_in_a_try_or_built_up_in_place() {
 }
 
 #[test]
+fn the_input_is_no_part_of_a_table_that_starts_from_it() {
+    for start in ["t[-1]", "t[-1][:]", "list(t[-1])"] {
+        let source = format!(
+            "def f(t):\n    dp = {start}\n    for i in range(len(t) - 2, -1, -1):\n        for j in range(i + 1):\n            \
+             dp[j] = t[i][j] + min(dp[j], dp[j + 1])\n    return dp[0]\n"
+        );
+        let finished = explain(&source, &["f([[2], [3, 4], [6, 5, 7]])"]);
+        let text = finished.text();
+        assert!(text.contains("dp[0][0] = 2 + dp[1][0] = 10"), "{text}");
+    }
+}
+
+#[test]
 fn does_not_hold_the_memo_that_it_watches() {
     let source = "def solve(n):\n    memo = {}\n    def f(i):\n        if i not in memo:\n            memo[i] = 1 if i < 2 else (f(i - 1) + f(i - 2)) % 997\n        return memo[i]\n    return f(n)\n";
     let report = explain(source, &["solve(9)", "--json", "--strategy", "memo"]).json();
     assert_eq!(report["functions"][0]["strategy"], "memo", "{report}");
+}
+
+#[test]
+fn keeps_the_sum_or_the_max_of_a_list_in_the_equation() {
+    for value in [
+        "sum(a[:n]) + f(n - 1)",
+        "max(max(a[:n]), f(n - 1))",
+        "sum(sorted([f(n - 1), f(n - 2)])[:1])",
+    ] {
+        let source = format!("a = [1, 2, 3]\ndef f(n):\n    return 1 if n <= 0 else {value}\n");
+        let equation = report(&source, "f(3)")["functions"][0]["equation"].to_string();
+        assert!(equation.contains(value), "{equation}");
+    }
 }
 
 #[test]

@@ -246,7 +246,15 @@ fn choices(sym: &Sym, found: &mut Vec<(Fold, bool)>) {
         let several = operands.iter().filter(weight).count() > 1
             || operands.iter().filter(weight).any(|o| o.has_loop());
         let is_bitwise = matches!(sym.head, Head::Binary(BinaryOp::BitOr | BinaryOp::BitAnd));
-        if !is_bitwise && (several || (fold != Fold::Sum && found.len() == before)) {
+        // In `max(n, f(n // 2) + f(n // 3))`, `n` is an option and not a limit on a count.
+        let is_option = |operand: &&Sym| {
+            !operand.recurs() && operand.has(|head| matches!(head, Head::Param(..)))
+        };
+        let rivals_sum = fold == Fold::Max
+            && operands.iter().any(is_option)
+            && found[before..].iter().all(|(inner, _)| *inner == Fold::Sum);
+        let chooses = rivals_sum || (fold != Fold::Sum && found.len() == before);
+        if !is_bitwise && (several || chooses) {
             found.push((fold, several));
         }
     }

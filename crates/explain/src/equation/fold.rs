@@ -51,6 +51,7 @@ impl Fold {
         let flatten = |operand| match Self::of(operand) {
             Some((inner, operands))
                 if inner == fold
+                    && !takes_collection(operand)
                     && placeholder(operand).is_none_or(|own| placeholder(sym) == Some(own)) =>
             {
                 operands
@@ -108,6 +109,15 @@ impl Sym {
         };
         args.insert(1, clause.clone());
         Sym::new(Head::Each, args)
+    }
+}
+
+/// Whether a fold's argument holds its operands and is not itself one, as in `sum(row)`.
+fn takes_collection(fold: &Sym) -> bool {
+    match fold.as_call() {
+        Some(("max" | "min", [items])) => !matches!(items.head, Head::Each | Head::List),
+        Some(("sum" | "any" | "all", [items, ..])) => items.head != Head::Each,
+        _ => false,
     }
 }
 
@@ -282,6 +292,9 @@ pub fn accumulate(clause: &Sym, initial: &Sym, carried: &Sym, updated: &Sym) -> 
 pub fn tidy(sym: &Sym) -> Sym {
     sym.rewrite(&mut |part| {
         let (fold, operands) = Fold::of(part).filter(|_| part.recurs())?;
+        if takes_collection(part) && part.args[1].head != Head::List {
+            return None;
+        }
         let spelled_out = matches!(part.head, Head::Binary(BinaryOp::BitOr | BinaryOp::BitAnd));
         let unpack = |operand: &Sym| match operand.head {
             Head::List if part.head == Head::Call => operand.args.iter().map(tidy).collect(),

@@ -235,9 +235,17 @@ impl Search<'_> {
                 ))
             });
             let wraps = |arg: &Sym| arg.head == Head::Binary(BinaryOp::Mod);
-            args.iter()
-                .any(|arg| !wraps(arg) && arg.parts().any(scales))
-                || stride > Some(2)
+            let leaps = |arg: &Sym| !wraps(arg) && arg.parts().any(scales);
+            // A step of 1 that is taken wherever a leap is leaves no value out.
+            let is_filled_in = self.axes.len() == 1
+                && sites.iter().zip(&args).any(|(step, arg)| {
+                    let distance = self.theory.linear(arg).minus(&own).as_constant();
+                    matches!(distance, Some(1 | -1))
+                        && (sites.iter().zip(&args)).all(|(site, arg)| {
+                            !leaps(arg) || site.context.starts_with(&step.context)
+                        })
+                });
+            (args.iter().any(leaps) && !is_filled_in) || stride > Some(2)
         })
     }
 }

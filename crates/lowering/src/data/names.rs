@@ -14,12 +14,14 @@ impl Data {
     }
 
     /// How the source reads the column's value at the position `{}`, such as `jobs[{}][1]`. The
-    /// positions of a nested list count through all its rows.
+    /// positions of a nested list count through all its rows, so it is spelt `grid[...][...]`.
     pub fn spelling_of(&self, column: ColumnId) -> Option<String> {
         let mut layouts = self.layouts.iter();
         if let Some((&containers, _)) = layouts.find(|(_, layout)| layout.items == column) {
             return Some(match self.spelling_of(containers)? {
-                name if name.contains("{}") => name.replace("[{}]", "") + ".flat[{}]",
+                name if name.contains("{}") || name.contains("...") => {
+                    name.replace("{}", "...") + "[...]"
+                }
                 name => name + "[{}]",
             });
         }

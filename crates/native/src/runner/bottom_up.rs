@@ -261,6 +261,7 @@ impl BottomUp {
                     Ok(cell) => cell,
                     Err(Failure::Halt(halt)) => return Err(halt),
                     Err(_) => {
+                        self.decline = Decline::TooLarge(table.cells() as f64);
                         (self.table, self.tables) = (None, MOST_TABLES);
                         return Ok(None);
                     }
@@ -352,6 +353,7 @@ impl BottomUp {
                     let (nanoseconds, cells) = (rewrite.nanoseconds, rewrite.cells);
                     (Method::Shortcut(Box::new(rewrite)), nanoseconds, cells)
                 }
+                None if plain.is_err() && !outline.has_calls() => return Err(Decline::TooSmall),
                 None => plain?,
             };
         Ok(Proposal {
@@ -436,6 +438,8 @@ impl BottomUp {
             Err(Decline::Unordered | Decline::Unbounded) if self.unroll(&roots) => {
                 return self.with_words(state, arguments, top_down);
             }
+            // A driver's first state often makes no call, which says nothing of the next.
+            Err(Decline::TooSmall) if self.tables == 1 => return Ok(None),
             Err(decline) => {
                 self.decline = decline;
                 top_down.allowance = 4.0 * (top_down.spent() + PREPARATION);
@@ -527,7 +531,6 @@ impl BottomUp {
             Some((_, Cells::Words(table))) => table.into_views(),
             _ => Views::default(),
         };
-        self.decline = Decline::TooLarge(proposal.cells);
         // The last resorts are scalar, and must not be far slower than what was probed for.
         let slowest = 200.0 * (proposal.nanoseconds + PREPARATION);
         while plans
@@ -549,9 +552,15 @@ impl BottomUp {
                     break;
                 }
                 Err(Failure::Halt(halt)) => return Err(halt),
-                Err(Failure::Fault) => plans.retain(|plan| plan.poisons),
-                Err(Failure::Overflow) => plans.widen(),
-                Err(Failure::Unavailable) => {}
+                Err(Failure::Fault) => {
+                    self.decline = Decline::Unsettled;
+                    plans.retain(|plan| plan.poisons);
+                }
+                Err(Failure::Overflow) => {
+                    self.decline = Decline::TooWide;
+                    plans.widen();
+                }
+                Err(Failure::Unavailable) => self.decline = Decline::TooLarge(proposal.cells),
             }
         }
         Ok(())

@@ -28,7 +28,10 @@ impl ByFields {
             keeps_to_words: true,
             ..policy
         };
-        Some(BottomUp::new(recurrence, policy, limits).map(|table| Self { table, fields }))
+        Some(BottomUp::new(recurrence, policy, limits).map(|mut table| {
+            table.shortcuts.names.has_fields = true;
+            Self { table, fields }
+        }))
     }
 
     pub fn call(&mut self, arguments: &[Number], top_down: &mut TopDown) -> Result<Outcome, Halt> {

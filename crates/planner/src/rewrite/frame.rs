@@ -247,7 +247,7 @@ impl Rewriter<'_> {
             is_steady && (slopes.low >= 0 || sign < 0),
             anchor.values,
         ) else {
-            return Err(Obstacle::Unsplit(self.show_anchor(anchor)));
+            return Err(Obstacle::Unsplit("an argument or an index".to_owned()));
         };
         let size = algebra.scale(anchor.slope, sign);
         let quotient = algebra.binary(Operator::Quotient, anchor.rest, size);
@@ -262,13 +262,6 @@ impl Rewriter<'_> {
         let value = algebra.multiply(scaled, factor);
         *round = round.substitute(algebra, parameter, value);
         Ok((algebra.scale(quotient, sign), residue))
-    }
-
-    fn show_anchor(&mut self, anchor: Anchor) -> String {
-        let (_, position) = self.algebra.variable(Bounds::FINITE, POSITION);
-        let product = self.algebra.multiply(anchor.slope, position);
-        let index = self.algebra.add(anchor.rest, product);
-        self.show(index)
     }
 
     /// Where a call moves along a diagonal, as `f(i - k, j - k)` does, names the diagonal and writes

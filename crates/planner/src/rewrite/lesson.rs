@@ -60,9 +60,12 @@ impl Technique {
 /// What the source calls the parts of a recurrence.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    functions: Vec<String>,
+    /// Each with its number of parameters.
+    functions: Vec<(String, usize)>,
     parameters: Vec<String>,
     arrays: Vec<String>,
+    /// Whether the last parameter picks a field of the result, and is not in the source.
+    pub has_fields: bool,
 }
 
 impl Names {
@@ -73,7 +76,7 @@ impl Names {
             ..Self::default()
         };
         for function in &recurrence.functions {
-            names.functions.push(function.name.clone());
+            (names.functions).push((function.name.clone(), function.parameters));
             let further = function.locals[..function.parameters]
                 .iter()
                 .skip(names.parameters.len());
@@ -267,6 +270,20 @@ impl Rewriter<'_> {
         self.algebra.substitute(term, position, shown)
     }
 
+    /// What to call an atom in a reason. Its operands are left out, since they are in terms of the
+    /// position, which need not be the source's variable.
+    pub fn describe(&self, atom: AtomId) -> String {
+        let text = self.show_atom(atom, true);
+        let name = text.split(['(', '[']).next().unwrap_or_default();
+        match self.algebra.atom(atom).kind {
+            Kind::Call => format!("a call of `{name}`"),
+            Kind::Load(_) if !matches!(name, "data" | "sums" | "len") => {
+                format!("an item of `{name}`")
+            }
+            _ => "a part of the term".to_owned(),
+        }
+    }
+
     /// A term as Python, with the position running as the source's index does.
     pub fn show_in(&mut self, frame: &Frame, term: Term) -> String {
         let term = self.mirrored(term, frame.position, frame.is_mirrored);
@@ -345,7 +362,8 @@ impl Rewriter<'_> {
             Kind::Infinity => return "inf".to_owned(),
             Kind::Fault | Kind::Read(_) => return "...".to_owned(),
             Kind::Load(array) => {
-                let name = names.arrays.get(array).filter(|name| name.contains("{}"));
+                let name = (names.arrays.get(array))
+                    .filter(|name| name.contains("{}") || name.contains("..."));
                 let unnamed = if self.algebra.is_derived(array) {
                     "sums[{}]"
                 } else {
@@ -363,11 +381,17 @@ impl Rewriter<'_> {
                     Some((&function, state)) => (self.algebra.as_int(function).unwrap_or(0), state),
                     None => (0, operands),
                 };
-                let name = names
-                    .functions
-                    .get(function as usize)
-                    .map_or("f", String::as_str);
-                return format!("{name}({})", list(state));
+                // Functions that share a table are padded to one number of arguments.
+                let (name, state) = match names.functions.get(function as usize) {
+                    Some((name, count)) => (name.as_str(), state.get(..*count).unwrap_or(state)),
+                    None => ("f", state),
+                };
+                return match state.split_last().filter(|_| names.has_fields) {
+                    Some((&field, state)) => {
+                        format!("{name}({})[{}]", list(state), self.show(field))
+                    }
+                    None => format!("{name}({})", list(state)),
+                };
             }
             Kind::Binary(operator @ (Operator::Min | Operator::Max)) => {
                 return format!("{}({})", reduction_name(operator), list(operands));

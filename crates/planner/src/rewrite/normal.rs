@@ -112,10 +112,7 @@ impl Rewriter<'_> {
             .into_iter()
             .filter(|&atom| frame.mixes(self.algebra.atom_traits(atom).axes));
         match mixed.next_back() {
-            Some(innermost) => {
-                let term = self.algebra.of_atom(innermost);
-                Err(Obstacle::Unsplit(self.show_in(frame, term)))
-            }
+            Some(innermost) => Err(Obstacle::Unsplit(self.describe(innermost))),
             None => Ok(()),
         }
     }

@@ -12,7 +12,7 @@ pub enum Obstacle {
     NotAReduction,
     #[error("the loop holds another that is not a sum of the data")]
     Nested,
-    #[error("`{0}` depends on both the state and the loop's variable, and does not split")]
+    #[error("{0} depends on both the state and the loop's variable, and does not split")]
     Unsplit(String),
     #[error("the term multiplies the state and the loop's variable in more than one way")]
     NotALine,

@@ -331,7 +331,7 @@ impl Rewriter<'_> {
 
     /// A condition as a comparison of a key of the position with a threshold of the cell.
     fn key_comparison(&mut self, frame: &Frame, test: Term) -> Rewritten<(Comparison, Term, Term)> {
-        let unsplit = Obstacle::Unsplit(self.show_in(frame, test));
+        let unsplit = Obstacle::Unsplit("a condition".to_owned());
         let Some((operator @ (Operator::Less | Operator::Equal), a, b)) =
             self.algebra.as_binary(test)
         else {

@@ -283,6 +283,36 @@ fn a_near_miss_gets_the_plain_table_and_a_reason() {
 }
 
 #[test]
+fn a_split_and_a_reason_show_only_what_the_source_has() {
+    let data = "a = [k * k % 23 for k in range(31)]\ng = [a[:], a[::-1]]\n";
+    let cases = [
+        (
+            "return 0 if i == 0 else max(f(j) + g[i % 2][i] for j in range(i))",
+            "g[...][...]",
+        ),
+        (
+            "return 0 if i == 0 else max(h(j, 1) for j in range(i))\n\
+             def h(i, k):\n    return k if i == 0 else max(f(j) + a[j] for j in range(i))",
+            "f(j) + a[j]",
+        ),
+        (
+            "if i == 0:\n        return 0, 0\n    return i, max(f(j)[1] + a[j] for j in range(i))",
+            "f(j)[1] + a[j]",
+        ),
+        (
+            "return 0 if i == 0 else max(f(k) + a[i - k] for k in range(i))",
+            "an item of `a` depends",
+        ),
+    ];
+    for (body, shown) in cases {
+        let source = format!("{data}def f(i):\n    {body}\n");
+        let outcome = forced(&source, &Call::expression("f(30)"));
+        let reports = format!("{:?}", outcome.functions);
+        assert!(reports.contains(shown), "{body}: {reports}");
+    }
+}
+
+#[test]
 fn a_walk_back_finds_the_layers_that_were_forgotten() {
     let source = "\
 def best(k, i):

@@ -117,6 +117,18 @@ def filled(n):
 }
 
 #[test]
+fn a_driver_whose_first_state_makes_no_call_gets_a_table() {
+    let source = "
+a = [3, 1, 4, 1, 5, 9, 2, 6]
+def f(i):
+    return 1 + max((f(j) for j in range(i) if a[j] < a[i]), default=0)
+";
+    let options = crate::roomy_options().strategy(Strategy::Table);
+    let driven = run(source, "max(f(i) for i in range(8))", options.solutions(1));
+    assert_eq!(driven.functions[0].strategy, Strategy::Table);
+}
+
+#[test]
 fn a_csv_file_keeps_text_as_text() {
     let source = "
 def f(value, text):

@@ -87,6 +87,11 @@ impl Sizes<'_> {
         let (fixed, varying) = self.branching()?;
         let outer = self.region.loops.first()?;
         if varying.is_constant() {
+            // A constant number of passes is the base of the power, so it must be known.
+            let mut clauses = self.reading.sites.iter().flat_map(|site| &site.context);
+            if clauses.any(|it| counted(it).is_some() && self.fixed_passes(it).is_none()) {
+                return None;
+            }
             let roots = match self.reading.callers.sites.first() {
                 Some(site) => self.passes(&site.context)?,
                 None => Growth::constant(),

@@ -9,15 +9,16 @@ use super::{Sizes, WIDEST, simplified};
 use crate::equation::{Head, Sym};
 
 impl Sizes<'_> {
-    /// How many passes a `for` clause makes, if the source fixes that.
+    /// The most passes that a `for` clause makes, if the source fixes that.
     pub(super) fn fixed_passes(&self, clause: &Sym) -> Option<usize> {
         let Some((_, low, high)) = counted(clause) else {
             return self.literal_length(clause.args.get(1)?);
         };
-        match simplified(&Sym::binary(BinaryOp::Sub, high, low)).head {
+        let fixed = |span: &Sym| match simplified(span).head {
             Head::Int(span) => usize::try_from(span + 1).ok(),
             _ => None,
-        }
+        };
+        spans(&low, &high).iter().filter_map(fixed).min()
     }
 
     /// How often the inside of some clauses runs.
@@ -55,13 +56,9 @@ impl Sizes<'_> {
         let Some((_, low, high)) = counted(clause) else {
             return self.length(&clause.args[1]);
         };
-        let (highs, lows) = (limits(&high, "min"), limits(&low, "max"));
-        let spans = highs.iter().flat_map(|high| {
-            lows.iter()
-                .map(|low| Sym::binary(BinaryOp::Sub, high.clone(), low.clone()))
-        });
         Growth::least(
-            spans
+            spans(&low, &high)
+                .into_iter()
                 .map(|span| self.greatest_within(span, outer))
                 .collect(),
         )
@@ -127,6 +124,16 @@ impl Sizes<'_> {
             _ => self.greatest(&Sym::call("len", [items.clone()])),
         }
     }
+}
+
+/// The upper bounds of `high - low`: one for each pair of their limits.
+fn spans(low: &Sym, high: &Sym) -> Vec<Sym> {
+    let (highs, lows) = (limits(high, "min"), limits(low, "max"));
+    let spans = highs.iter().flat_map(|high| {
+        lows.iter()
+            .map(|low| Sym::binary(BinaryOp::Sub, high.clone(), low.clone()))
+    });
+    spans.collect()
 }
 
 /// The limits in an expression such as `min(n, i + k) - 1`, each with the rest of the expression.

@@ -213,9 +213,15 @@ impl Writes<'_> {
         let mut names = vec![(main.name.clone(), self.depth_of(&main.name).max(1))];
         for write in self.all.iter().chain(&self.all) {
             let depth = |name: &str| names.iter().find(|(own, _)| own == name).map(|own| own.1);
+            // A table that starts as a copy or a row of the input does not take in the input.
+            let is_seed = write.context.loops.is_empty()
+                && !matches!(
+                    write.value.kind,
+                    ExprKind::Name(_) | ExprKind::Attribute(..)
+                );
             let joined = self.handed_on(write).and_then(|(other, deeper)| {
                 match (depth(&write.name), depth(&other)) {
-                    (Some(own), None) => Some((other, own.checked_add_signed(-deeper)?)),
+                    (Some(own), None) if !is_seed => Some((other, own.checked_add_signed(-deeper)?)),
                     (None, Some(its)) => {
                         Some((write.name.clone(), its.checked_add_signed(deeper)?))
                     }

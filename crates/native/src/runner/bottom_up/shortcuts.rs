@@ -12,7 +12,7 @@ const WIDENING: f64 = 1.25;
 
 /// What is known of a recurrence's shortcuts.
 pub struct Shortcuts {
-    names: Names,
+    pub names: Names,
     /// Whether they have failed, so that only plain tables are tried.
     are_given_up: bool,
     /// Those of the last table that took any, unless it failed.
