@@ -79,6 +79,8 @@ pub enum CacheDoubt {
     TooManyTypes,
     #[error("has had an entry for `-0.0`, which `0.0` would find")]
     MinusZero,
+    #[error("has had an entry for a complex number, which a real one may find")]
+    Complex,
     #[error("is hand-made, and is filled by another recursion")]
     FilledByAnother,
     #[error("would keep traces of the calls made so far")]
@@ -101,6 +103,8 @@ pub enum MemoDoubt {
     Shared,
     #[error("is given a negative index, which shares an entry with the far end")]
     Wraps,
+    #[error("has a key that can't be hashed")]
+    Unhashable,
 }
 
 impl Cause {

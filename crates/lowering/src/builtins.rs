@@ -53,6 +53,11 @@ impl Lowerer<'_> {
                     arguments.positional = all.cloned().map(Term::from).collect();
                 }
             }
+            "accumulate"
+                if (arguments.positional.first()).is_some_and(|items| self.may_change(items)) =>
+            {
+                return self.call_prelude("running_totals", arguments);
+            }
             "enumerate" => {
                 let start = arguments.take("start");
                 arguments.positional.extend(start);
@@ -248,10 +253,7 @@ impl Lowerer<'_> {
         }
         let terms: Vec<_> = terms.iter().map(|it| self.settle(it.clone())).collect();
         // These need positions, so they make all of a stream's items sooner than Python would.
-        let is_early = matches!(
-            (name, terms.len()),
-            ("iter" | "zip" | "pairwise", _) | ("map", 3..)
-        );
+        let is_early = matches!((name, terms.len()), ("iter" | "zip", _) | ("map", 3..));
         let is_late = |term: &Term| matches!(term, Term::Stream(_)) && !term.is_timeless();
         if is_early && terms.iter().any(is_late) {
             return Ok(None);
@@ -282,7 +284,7 @@ impl Lowerer<'_> {
                 let items = self.sequence(items.clone())?;
                 items.reversed().with_kind(Kind::Iterator).into()
             }
-            ("pairwise", [items]) => {
+            ("pairwise", [items]) if !self.may_change(items) => {
                 let items = self.sequence(items.clone())?;
                 let count = self.steady((items.length.clone() - 1).max(0));
                 zip([0, 1]
@@ -311,6 +313,17 @@ impl Lowerer<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// Whether the items of an iterable may depend on when they are taken.
+    fn may_change(&self, items: &Term) -> bool {
+        match items {
+            Term::Scratch(scratch) => {
+                self.is_in_loop() || self.facts.general.contains(&scratch.site)
+            }
+            Term::Optional(_, present) => self.may_change(present),
+            _ => !items.is_timeless(),
+        }
     }
 
     fn sequences(&mut self, terms: Vec<Term>) -> Lower<Vec<Sequence>> {

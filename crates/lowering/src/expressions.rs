@@ -149,6 +149,9 @@ impl Lowerer<'_> {
             })
         })?;
         let [left] = left;
+        if is_search && matches!(links[0].1.kind, ExprKind::Set(_)) {
+            self.require_hashable(&left)?;
+        }
         let holds = self.compare(*op, left, right.clone())?.into();
         let Some((_, next)) = links.get(1) else {
             return Ok(holds);
@@ -161,11 +164,17 @@ impl Lowerer<'_> {
     /// A set display that is only searched.
     fn members(&mut self, items: &[Expr]) -> Lower<Term> {
         let members = self.display(Kind::Tuple, items)?;
-        let shape = self.shape_of(&members)?;
+        self.require_hashable(&members)?;
+        Ok(self.hashed(&members))
+    }
+
+    /// Faults unless Python can hash a term, for a search that compiled code makes without hashing.
+    pub fn require_hashable(&mut self, term: &Term) -> Lower<()> {
+        let shape = self.shape_of(term)?;
         if !self.store.data.is_hashable(&shape) {
             return Err(self.fault());
         }
-        Ok(self.hashed(&members))
+        Ok(())
     }
 
     /// Evaluates expressions in order.

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use subproblem_interpreter::Value;
 use subproblem_recurrence::Type;
 use subproblem_syntax::{self as syntax, Clause, Comprehension, ExprKind, StmtKind};
 
 use crate::control::Rounds;
+use crate::data::Class;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::term::{Container, Sequence, Source, Stream, Term};
@@ -151,13 +153,19 @@ impl<'a> Lowerer<'a> {
         Ok(Stream::Clauses(Rc::clone(&self.frame), comprehension.clone(), first).into())
     }
 
-    /// An iterable whose items are taken later. A dict or a set must keep its keys from now on.
+    /// An iterable whose items are taken later. A dict or a set must keep its keys from now on, and
+    /// what has no items fails now.
     pub fn opened(&mut self, iterable: Term) -> Lower<Term> {
-        let is_map = matches!(
-            &iterable,
-            Term::Scratch(map) if map.container == Container::Set || map.container.is_dict()
-        );
-        match is_map {
+        let iterable = self.present(iterable)?;
+        let is_checked_now = match (&iterable, self.class(&iterable)) {
+            (Term::Scratch(map), _) => map.container == Container::Set || map.container.is_dict(),
+            (Term::Known(Value::Range(_)), _)
+            | (_, Some(Class::Chars | Class::Sequences(_) | Class::Sets))
+            | (_, Some(Class::Dicts | Class::Counters | Class::DefaultDicts)) => false,
+            (Term::Number(_) | Term::Closure(_) | Term::Known(_) | Term::Entry(..), _) => true,
+            _ => false,
+        };
+        match is_checked_now {
             true => self.sequence(iterable).map(Term::from),
             false => Ok(iterable),
         }

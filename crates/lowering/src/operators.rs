@@ -338,6 +338,9 @@ impl Lowerer<'_> {
             (_, Some(Class::Sets | Class::Dicts | Class::Counters | Class::DefaultDicts)) => {
                 return self.has_key(container, item);
             }
+            (Term::Sequence(view), _) if view.kind == Kind::Collection => {
+                self.require_hashable(&item)?;
+            }
             _ => {}
         }
         let is_text = kind == Some(Kind::Str) && item.code_point().is_none();

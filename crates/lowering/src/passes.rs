@@ -189,6 +189,10 @@ fn check(facts: &Facts, store: &Store, recurrence: &Recurrence) -> Result<(), Re
         if gives_list && function.memoisation() == Memoisation::Cache {
             return Err(facts.refusal(index, Cause::MutableResult));
         }
+        let (parameters, hashed) = (facts.parameters(index), function.slots_hashed_by_hand());
+        if (hashed.iter()).any(|&slot| !store.data.is_hashable(&parameters[slot])) {
+            return Err(facts.refusal(index, Cause::Unhashable));
+        }
         let hides_types = |part: &Shape| matches!(part, Shape::Handle(..)) && part.is_ambiguous();
         for shape in facts.parameters(index) {
             let is_cached = function.memoisation() == Memoisation::Cache;

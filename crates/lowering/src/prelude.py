@@ -8,6 +8,7 @@ iterate over an argument only once. A default is an int, a bool or None.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from math import floor, gcd, hypot, inf, log, perm
 from typing import Any
 
@@ -142,6 +143,30 @@ def builtin_accumulate(items: Iterable, *, initial: Any = None) -> Iterable:
     for item in items:
         totals.append(totals[-1] + item if totals else item)
     return iter(totals)
+
+
+def running_totals(items: Iterable, *, initial: Any = None) -> Iterable:
+    """`accumulate` of items that may change, each of which is taken only when it is needed."""
+    totals = [] if initial is None else [initial]
+
+    def add(item: Any) -> Any:
+        totals.append(totals[-1] + item if totals else item)
+        return totals[-1]
+
+    return chain(tuple(totals), map(add, items))
+
+
+def builtin_pairwise(items: Iterable, /) -> Iterable:
+    """Only for items that may change. The rest are paired by position."""
+    earlier = latest = None
+    count = 0
+
+    def advance(item: Any) -> bool:
+        nonlocal earlier, latest, count
+        earlier, latest, count = latest, item, count + 1
+        return count > 1
+
+    return ((earlier, item) for item in items if advance(item))
 
 
 def builtin_combinations(items: Iterable, r: int) -> Iterable:

@@ -77,8 +77,11 @@ impl Interpreter {
         };
         match state.memo.slot(entry) {
             Slot::Done(value) => Ok(Lookup::Hit(value.clone())),
-            Slot::Running(_) => Err(self.start_cycle(function, args, entry)),
-            Slot::Vacant => Ok(state.start(entry)),
+            // A replay may meet a state of the call that it has interrupted.
+            Slot::Running(_) if !self.recurrences.replaying => {
+                Err(self.start_cycle(function, args, entry))
+            }
+            Slot::Running(_) | Slot::Vacant => Ok(state.start(entry)),
         }
     }
 

@@ -167,6 +167,11 @@ impl Interpreter {
             Slot::Vacant => return Ok(state.start(entry)),
             Slot::Running(since) => *since,
         };
+        // A replay stands for earlier calls, which had ended before this state began to run.
+        if self.recurrences.replaying {
+            state.counts_lost = true;
+            return Ok(state.start(entry));
+        }
         drop(state);
         // An impure function may well end after it meets a running state, as with a visited set.
         if self.tally(it).credit >= 0 && self.world.changed() < since {

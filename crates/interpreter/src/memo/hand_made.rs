@@ -95,6 +95,16 @@ impl Function {
         })
     }
 
+    /// The slots of the parameters that its hand-made memo hashes.
+    pub fn slots_hashed_by_hand(&self) -> Vec<usize> {
+        let variables = self.hand_made().map(|it| it.pattern.hashed_variables());
+        let slot_of = |variable: &syntax::Variable| {
+            let mut parameters = self.written().parameters.named();
+            parameters.position(|parameter| parameter.name == variable.name)
+        };
+        (variables.into_iter().flatten().filter_map(slot_of)).collect()
+    }
+
     /// Whether `memo` is its hand-made memo, and is passed in the parameter in this slot.
     pub(crate) fn takes_back(&self, slot: usize, memo: &Value) -> bool {
         self.hand_made().is_some_and(|hand_made| {
@@ -294,6 +304,12 @@ impl Interpreter {
 
         if !pattern.omitted.is_empty() || self.tally(it).credit < 0 {
             return Ok(Some(MemoDoubt::UsedOutside));
+        }
+        // Lowering checks the parameters in the key.
+        let variables = pattern.hashed_variables().into_iter();
+        let mut outer = variables.filter_map(|variable| function.variable(variable));
+        if outer.any(|part| part.key_hash().is_err()) {
+            return Ok(Some(MemoDoubt::Unhashable));
         }
         let mut contents = Contents::default();
         let is_readable = self.read_memo(pattern, memo, &mut contents);

@@ -41,7 +41,7 @@ pub enum Types {
     Floats,
     /// A hash of which is where.
     Mixed(u64),
-    /// The same, for a value that is or holds a record, a set or one of NumPy's numbers.
+    /// The same, for a value that is or holds a record, a set, or a complex or NumPy number.
     Boxed(u64),
 }
 
@@ -53,6 +53,7 @@ impl Types {
             Value::Bool(_) => Self::Bools,
             Value::Int(_) | Value::Big(_) => Self::Ints,
             Value::Float(_) => Self::Floats,
+            Value::Complex(_) => boxed(u64::MAX, Self::Absent),
             Value::Tuple(items) if items.is_empty() => Self::Absent,
             Value::Tuple(items) => deep(|| Self::of_items(items.iter())),
             Value::FrozenSet(set) => match deep(|| Self::of_items(set.borrow().keys())) {
@@ -89,13 +90,17 @@ impl Types {
     }
 }
 
-fn has_minus_zero(value: &Value) -> bool {
+/// Why a key may equal another in a way that no sample shows, if it may.
+fn doubt_of(value: &Value) -> Option<CacheDoubt> {
     match value {
-        Value::Float(number) => *number == 0.0 && number.is_sign_negative(),
-        Value::Tuple(items) => deep(|| items.iter().any(has_minus_zero)),
-        Value::FrozenSet(set) => deep(|| set.borrow().keys().any(has_minus_zero)),
-        Value::Instance(instance) => instance.fields().as_ref().is_some_and(has_minus_zero),
-        _ => (value.as_numpy_number()).is_some_and(|(_, number)| has_minus_zero(number)),
+        Value::Float(number) => {
+            (*number == 0.0 && number.is_sign_negative()).then_some(CacheDoubt::MinusZero)
+        }
+        Value::Complex(_) => Some(CacheDoubt::Complex),
+        Value::Tuple(items) => deep(|| items.iter().find_map(doubt_of)),
+        Value::FrozenSet(set) => deep(|| set.borrow().keys().find_map(doubt_of)),
+        Value::Instance(instance) => instance.fields().as_ref().and_then(doubt_of),
+        _ => (value.as_numpy_number()).and_then(|(_, number)| doubt_of(number)),
     }
 }
 
@@ -105,7 +110,8 @@ fn is_like(new: &Value, old: &Value) -> bool {
     match new {
         Value::Int(_) | Value::Big(_) => matches!(old, Value::Int(_) | Value::Big(_)),
         Value::Bool(_) => matches!(old, Value::Bool(_)),
-        Value::Float(_) => matches!(old, Value::Float(_)) && !has_minus_zero(new),
+        Value::Float(_) => matches!(old, Value::Float(_)) && doubt_of(new).is_none(),
+        Value::Complex(_) => matches!(old, Value::Complex(_)),
         Value::Tuple(_) | Value::FrozenSet(_) => new.is(old),
         Value::Instance(instance) => new.is(old) || !instance.class.is_dataclass(),
         _ => true,
@@ -129,9 +135,10 @@ impl Numbers {
             } else if is_new {
                 self.doubt = Some(CacheDoubt::TooManyTypes);
             }
-            if !matches!(types, Types::Absent | Types::Bools | Types::Ints) && has_minus_zero(value)
+            if !matches!(types, Types::Absent | Types::Bools | Types::Ints)
+                && let Some(doubt) = doubt_of(value)
             {
-                self.doubt = Some(CacheDoubt::MinusZero);
+                self.doubt = Some(doubt);
                 is_news = true;
             }
         }

@@ -121,11 +121,18 @@ impl Interpreter {
 
     /// Undoes the start of a root that compiled code then answered, so that none is counted twice.
     /// All its entries stay if a replay would not make some of them again: those of a debt that was
-    /// paid meanwhile, or those beneath the entries of another recurrence.
+    /// paid meanwhile, or those beneath an entry that stays, at which the replay would stop.
     fn roll_back(&mut self, it: &Recurrence, mark: &Mark) {
         self.tally(it).interpreted = mark.interpreted;
+        let outer = self.recurrences.roots.iter();
+        let called_outer = (outer.filter_map(|root| root.function.recurrence.as_deref()))
+            .any(|outer| outer.state.borrow().most_roots > mark.roots);
         let mut state = it.state.borrow_mut();
-        if self.recurrences.replays != mark.replays || state.most_roots > mark.roots + 1 {
+        let is_beneath_partner = called_outer || state.most_roots > mark.roots + 1;
+        // A miss that added no entry filled an older one, which an abandoned call had left vacant.
+        let filled_older = matches!(it.kind, Kind::Cache(_))
+            && state.misses + mark.entries as u64 != mark.misses + state.memo.len() as u64;
+        if self.recurrences.replays != mark.replays || is_beneath_partner || filled_older {
             state.counts_lost = true;
         } else if state.life.generation() == mark.generation {
             state.memo.truncate(mark.entries);

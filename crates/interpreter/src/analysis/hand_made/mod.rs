@@ -115,6 +115,18 @@ impl Pattern {
         })
     }
 
+    /// The variables in the key, if the memo hashes it.
+    pub(crate) fn hashed_variables(&self) -> Vec<&syntax::Variable> {
+        let mut variables = Vec::new();
+        for subscript in self.subscripts.iter().filter(|_| self.probe.is_dict) {
+            Node::Expr(subscript).walk(&mut |node| {
+                variables.extend(variable_of(node));
+                true
+            });
+        }
+        variables
+    }
+
     /// How many subscripts lead to an entry.
     pub(crate) fn depth(&self) -> usize {
         self.subscripts.len()

@@ -43,6 +43,10 @@ ValueError: invalid literal for int() with base 10: 'x'
 [1, 1]
 >>> [row(2) is ROW, row(1)]
 [True, [1]]
+>>> [fails(unused, case) for case in range(6)]
+[True, True, True, True, True, False]
+>>> fails(keyed, ROW), fails(keyed, (1, 2)), fails(keyed_by_outer, 3)
+(True, False, True)
 """
 
 from collections import defaultdict
@@ -169,3 +173,56 @@ def reread(n):
     for _ in range(2):
         total += sum(items)
     return total + (n and reread(n - 1))
+
+
+def fails(function, argument):
+    try:
+        function(argument)
+    except TypeError:
+        return True
+    return False
+
+
+@cache
+def unused(case, n=2):
+    if n > 1:
+        return unused(case, n - 1)
+    if case == 0:
+        return [n] in {1, 2}
+    if case == 1:
+        return (n, ROW) in {(1, 2): 3}.keys()
+    if case == 2:
+        return ([n], 1) in {1: 2}.items()
+    if case == 3:
+        _ = (item for item in (None if n else ROW))
+    if case == 4:
+        _ = map(abs, n)
+    return False
+
+
+def keyed(items):
+    memo = {}
+
+    def total(items, i):
+        if (items, i) in memo:
+            return memo[items, i]
+        if i == len(items):
+            return 0
+        memo[items, i] = items[i] + total(items, i + 1)
+        return memo[items, i]
+
+    return total(items, 0)
+
+
+def keyed_by_outer(n):
+    memo = {}
+
+    def total(i):
+        if (ROW, i) in memo:
+            return memo[ROW, i]
+        if i == 0:
+            return 0
+        memo[ROW, i] = i + total(i - 1)
+        return memo[ROW, i]
+
+    return total(n)

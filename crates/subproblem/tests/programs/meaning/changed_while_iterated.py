@@ -26,12 +26,16 @@ Traceback (most recent call last):
 RuntimeError: deque mutated during iteration
 >>> taken(4)
 (False, False, 1, 5)
+>>> overwritten(4)
+(7, 15, 44)
 """
 
 # strategy: taken = memo
+# strategy: overwritten = memo
 
 from collections import Counter, OrderedDict, deque
 from functools import cache
+from itertools import accumulate, pairwise
 
 
 def suffix_sums(table):
@@ -125,3 +129,18 @@ def taken(n):
     is_superset = members.issuperset(counted(item) for item in range(2, 9))
     common = members.intersection(counted(item) for item in range(2, 9))
     return is_disjoint, is_superset, len(common), count
+
+
+@cache
+def overwritten(n):
+    if n > 3:
+        return overwritten(n - 1)
+    sums, totals, scale = [1, 2, n, 4], [1, 2, n, 4], 1
+    for i, (left, right) in enumerate(pairwise(sums)):
+        sums[i + 1] = left + right
+    for i, total in enumerate(accumulate(totals)):
+        if i < 3:
+            totals[i + 1] += total
+    scaled = accumulate((k * scale for k in range(n)), initial=1)
+    scale = 10
+    return sums[-1], totals[-1], sum(scaled)

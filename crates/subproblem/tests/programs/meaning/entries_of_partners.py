@@ -4,6 +4,10 @@
 [734, 9, 4, 3, 6]
 >>> cleared_with_unlike_keys()
 [20348, 20315, 21140]
+>>> overtaken_within_a_partner()
+[439, 9, 4, 3, 6]
+>>> overtaken_twice()
+[32400, 32521, 1596]
 """
 
 import sys
@@ -53,3 +57,47 @@ def cleared_with_unlike_keys():
     total.cache_clear()
     row[:] = [item + 100 for item in row]
     return [*seen, best(4796, 2.0)]
+
+
+def overtaken_within_a_partner():
+    row = [1, 2, 3]
+
+    @cache
+    def mine(i, j):
+        if i == 0 or j == 0:
+            return row[(i + j) % 3]
+        return max(yours(i - 1, j), yours(i, j - 1)) + row[i % 3]
+
+    @cache
+    def yours(i, j):
+        if i > 10**6:
+            return mine(120, 120)
+        if i == 0 or j == 0:
+            return row[(i + j) % 3]
+        return min(mine(i - 1, j), mine(i, j - 1)) + row[j % 3]
+
+    first = yours(10**30, 0)
+    row[:] = [100, 200, 300]
+    return [first, mine(2, 2), mine(1, 1), mine(0, 2), yours(1, 2)]
+
+
+def overtaken_twice():
+    row = [1, 2, 3]
+
+    @cache
+    def leaf(i):
+        return i % 3
+
+    @cache
+    def line(i, j):
+        if j == 0:
+            return line(i - 1, 0) + line(i, 20) if i else 0
+        return row[i % 3] + leaf(i) + leaf(j) + leaf(0) + (line(i, j - 1) if j > 1 else 0)
+
+    @cache
+    def top(n):
+        return line(n, 0) + (top(n - 1) if n > 400 else 0)
+
+    seen = [top(400), leaf(0) + line(401, 0)]
+    row[:] = [100, 200, 300]
+    return [*seen, sum(line(i, 1) for i in range(1, 400))]

@@ -14,6 +14,8 @@
 ((6.0, 30.0, 8), (6, 30.0, 8.0))
 >>> called_later()
 (15, 2)
+>>> plain(3, 7 + 0j), plain(5, 7), plain(5, 8), plain(3, 8 + 0j)
+((7+0j), (7+0j), 8, 8)
 """
 
 from functools import cache
