@@ -54,7 +54,8 @@ impl Lowerer<'_> {
                 }
             }
             "accumulate"
-                if (arguments.positional.first()).is_some_and(|items| self.may_change(items)) =>
+                if (arguments.positional.first())
+                    .is_some_and(|items| self.depends_on_timing(items)) =>
             {
                 return self.call_prelude("running_totals", arguments);
             }
@@ -284,7 +285,7 @@ impl Lowerer<'_> {
                 let items = self.sequence(items.clone())?;
                 items.reversed().with_kind(Kind::Iterator).into()
             }
-            ("pairwise", [items]) if !self.may_change(items) => {
+            ("pairwise", [items]) if !self.depends_on_timing(items) => {
                 let items = self.sequence(items.clone())?;
                 let count = self.steady((items.length.clone() - 1).max(0));
                 zip([0, 1]
@@ -316,12 +317,12 @@ impl Lowerer<'_> {
     }
 
     /// Whether the items of an iterable may depend on when they are taken.
-    fn may_change(&self, items: &Term) -> bool {
+    fn depends_on_timing(&self, items: &Term) -> bool {
         match items {
             Term::Scratch(scratch) => {
                 self.is_in_loop() || self.facts.general.contains(&scratch.site)
             }
-            Term::Optional(_, present) => self.may_change(present),
+            Term::Optional(_, present) => self.depends_on_timing(present),
             _ => !items.is_timeless(),
         }
     }

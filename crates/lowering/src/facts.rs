@@ -81,6 +81,8 @@ pub struct Store {
     pub packed: Vec<Option<PackedRow>>,
     pub array_of: FxHashMap<ColumnId, ArrayId>,
     pub indexes: Vec<Index>,
+    /// For a column of strings, that of their handles, if they are all short.
+    pub word_handles: FxHashMap<ColumnId, Option<ColumnId>>,
     pub sequences: Sequences,
     pub origins: subproblem_recurrence::Origins,
     /// Those of this pass, if they are wanted.

@@ -46,6 +46,7 @@ mod statements;
 mod storage;
 mod term;
 mod variables;
+mod words;
 
 use std::rc::Rc;
 

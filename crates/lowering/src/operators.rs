@@ -8,11 +8,7 @@ use crate::data::Class;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
 use crate::scalar::Scalar;
-use crate::shape::Shape;
-use crate::term::{Container, Kind, Source, Term};
-
-/// A constant string up to this long is compared by its handle.
-const LONGEST_WORD: usize = 64;
+use crate::term::{Container, Kind, Term};
 
 impl Lowerer<'_> {
     /// The term, which faults if it is `None`.
@@ -242,29 +238,10 @@ impl Lowerer<'_> {
     }
 
     fn equal_sequences(&mut self, left: Term, right: Term) -> Lower<Scalar> {
-        // A state that is one of a few words is then only an int, which a table can hold.
-        if let (Term::Sequence(text), word @ Term::Known(value))
-        | (word @ Term::Known(value), Term::Sequence(text)) = (&left, &right)
-            && let Source::Handle(handle, item) = &text.source
-            && text.is_whole
-            && text.kind == Kind::Str
-            && *item == Shape::Char
-            && value.length().is_some_and(|length| length <= LONGEST_WORD)
+        if let Some(left) = self.word_handle(&left)
+            && let Some(right) = self.word_handle(&right)
         {
-            let shape = crate::shape::handle(Kind::Str, Shape::Char);
-            return Ok(handle
-                .clone()
-                .equals(self.disassemble(word.clone(), &shape)?.remove(0)));
-        }
-        if let (Term::Sequence(first), Term::Sequence(second)) = (&left, &right)
-            && let (Source::Handle(a, shape), Source::Handle(b, other)) =
-                (&first.source, &second.source)
-            && first.is_whole
-            && second.is_whole
-            && first.kind == Kind::Str
-            && shape == other
-        {
-            return Ok(a.clone().equals(b));
+            return Ok(left.equals(right));
         }
         let equal = match (self.few_items(&left)?, self.few_items(&right)?) {
             (Some(left), Some(right)) if left.len() != right.len() => return Ok(false.into()),

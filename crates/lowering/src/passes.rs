@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 use subproblem_interpreter::{self as interpreter, Memoisation, Value};
-use subproblem_recurrence::{Array, Expr, Function, FunctionId, Local, Recurrence, Type};
+use subproblem_recurrence::{Array, Expr, Function, FunctionId, Local, Number, Recurrence, Type};
 use subproblem_syntax::Span;
 
 use crate::Ending;
@@ -239,7 +239,11 @@ fn unchanged(facts: &Facts, recurrence: &Recurrence, roots: &[Vec<Value>]) -> Ve
     let (mut word, mut slots) = (0, Vec::new());
     for (slot, shape) in facts.parameters(0).iter().enumerate() {
         let is_passed_on = |(caller, arguments): &(usize, &Vec<Expr>)| {
-            *caller == 0 && arguments[word] == Expr::Local(Local(word))
+            match (&arguments[word], &roots[0][slot]) {
+                // This is how a default value comes to a call that leaves it out.
+                (Expr::Constant(Number::Int(given)), Value::Int(first)) => given == first,
+                (argument, _) => *caller == 0 && *argument == Expr::Local(Local(word)),
+            }
         };
         if matches!(shape, Shape::Number(_))
             && !calls.is_empty()

@@ -220,6 +220,12 @@ impl Lowerer<'_> {
         if let Term::Char(code) = term {
             return Ok(self.keep("", Scalar::builtin(Builtin::Intern, [code])));
         }
+        if *shape == Shape::Char
+            && matches!(term, Term::Entry(..))
+            && let Some(handle) = self.word_handle(&term)
+        {
+            return Ok(handle);
+        }
         let sequence = self.sequence(term)?;
         if let Source::Handle(handle, own) = &sequence.source
             && own == shape

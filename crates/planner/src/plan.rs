@@ -13,6 +13,8 @@ use crate::{Decline, Outline, Tuning, Vectorised, emit, exact, stages};
 
 /// A failed speculation on 16 bits costs a compilation, so the plan must take this many nanoseconds.
 const WORTH_SPECULATING: f64 = 2e6;
+/// A table of this many bytes is outside the nearer caches.
+const WORTH_HALVING: f64 = 4e6;
 /// The longest that a cell may take, in nanoseconds, since it can't be interrupted.
 const SLOWEST_CELL: f64 = 2e8;
 /// A row of this many vectors repays aligning its stores, unrolling a loop that only fills it, and
@@ -311,14 +313,20 @@ impl Plan {
             plan.order.along_row.clear();
             plans.push(plan);
         }
-        // Scalar code is no faster in narrow lanes, so it doesn't speculate on them.
         if self.encoding.lane.bytes() == 8 {
             plans.push(Self {
                 poisons: true,
                 ..self.clone()
             });
         }
-        if !self.encoding.is_speculative() || self.encoding.lane.bytes() == 8 {
+        // Scalar code is no faster in narrow lanes, so it speculates on them only to spare memory.
+        let is_large = self.layout.bytes(self.layout.rolling_layers()) > WORTH_HALVING;
+        let least_bytes = if is_large || tuning.vectorised.is_some() {
+            4
+        } else {
+            8
+        };
+        if !self.encoding.is_speculative() || self.encoding.lane.bytes() >= least_bytes {
             plans.push(self);
         }
         plans
@@ -358,10 +366,12 @@ impl Plan {
                     .iter()
                     .map(|call| (call.distance.low + call.distance.high) as f64 / 2.0);
                 let lanes = typical.fold(width.min(self.reach as f64), f64::min);
-                let lanes = if self.cells < rows * width {
+                // The last vector of a row takes as long as a full one.
+                let row = self.cells / rows;
+                let lanes = if row < width {
                     1.0
                 } else {
-                    lanes
+                    lanes.min(row / (row / width).ceil())
                 };
                 // A loop in which each vector of cells reads a different row is limited by memory.
                 let strides_down = self.layout.window.is_none()

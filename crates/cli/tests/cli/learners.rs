@@ -200,7 +200,8 @@ fn a_short_loop_of_calls_makes_brute_force_exponential() {
         ("f(n - STEPS[k]) for k in range(len(STEPS))", Value::Null),
     ];
     for (ways, time) in cases {
-        let source = format!("STEPS = (1, 2)\ndef f(n):\n    return 1 if n <= 0 else sum({ways})\n");
+        let source =
+            format!("STEPS = (1, 2)\ndef f(n):\n    return 1 if n <= 0 else sum({ways})\n");
         let complexity = &report(&source, "f(6)")["functions"][0]["complexity"];
         assert_eq!(complexity["brute_force"]["time"], time, "{source}");
     }

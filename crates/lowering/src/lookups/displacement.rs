@@ -6,6 +6,9 @@
 /// The arrays may have this many elements for each key, or [`FREE_ELEMENTS`] each.
 const ELEMENTS_PER_KEY: i64 = 32;
 const FREE_ELEMENTS: i64 = 1 << 16;
+/// A side beyond [`LONG_SIDE`] may have only this many, or interning the keys takes far less memory.
+const LONG_SIDE_PER_KEY: i64 = 4;
+const LONG_SIDE: i64 = 1 << 21;
 /// The step between the offsets that are tried for a line grows by one after this many.
 const TRIES_AT_A_STEP: usize = 4;
 
@@ -16,15 +19,20 @@ pub struct Displaced {
     pub entries: Vec<i64>,
 }
 
+fn most_elements(keys: usize) -> i64 {
+    FREE_ELEMENTS.max(keys as i64 * ELEMENTS_PER_KEY)
+}
+
 /// The most lines, and the most places in a line, for this many keys.
 pub fn longest_side(keys: usize) -> i64 {
-    FREE_ELEMENTS.max(keys as i64 * ELEMENTS_PER_KEY)
+    most_elements(keys).min(LONG_SIDE.max(keys as i64 * LONG_SIDE_PER_KEY))
 }
 
 /// Packs distinct slots, of `lines` lines of `width` places, unless that takes too much room.
 pub fn displace(slots: &[i64], lines: i64, width: i64) -> Option<Displaced> {
-    let (count, most) = (slots.len() as i64, longest_side(slots.len()));
-    (lines.max(width) <= most && lines.checked_mul(count).is_some()).then_some(())?;
+    let (count, most) = (slots.len() as i64, most_elements(slots.len()));
+    let sides_fit = lines.max(width) <= longest_side(slots.len());
+    (sides_fit && lines.checked_mul(count).is_some()).then_some(())?;
     let keys = slots.iter().zip(0..);
     let mut keys: Vec<_> = keys
         .map(|(slot, at)| (slot / width, (slot % width) as usize, at))
@@ -48,4 +56,16 @@ pub fn displace(slots: &[i64], lines: i64, width: i64) -> Option<Displaced> {
         }
     }
     Some(Displaced { offsets, entries })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::displace;
+
+    #[test]
+    fn many_keys_in_a_vast_box_are_left_to_interning() {
+        let diagonal = |width: i64| (0..200_000).map(|at| at * (width + 1)).collect::<Vec<_>>();
+        assert!(displace(&diagonal(1 << 18), 1 << 18, 1 << 18).is_some());
+        assert!(displace(&diagonal(1 << 22), 1 << 22, 1 << 22).is_none());
+    }
 }

@@ -72,6 +72,11 @@ impl Emitter<'_> {
         {
             return Ok(Val::Int(folded));
         }
+        if op == Op::Remainder
+            && let Some(position) = self.position_on_circle(node, a, b)?
+        {
+            return Ok(Val::Int(position));
+        }
         match (op, self.formula.int(b)) {
             (Op::Remainder, Some(divisor)) => self.remainder(left, self.range(a).ints, divisor),
             (Op::FloorDivide, Some(divisor)) => self.quotient(left, self.range(a).ints, divisor),
@@ -222,8 +227,8 @@ impl Emitter<'_> {
 fn fold(op: Op, a: &Affine, b: &Affine) -> Option<Affine> {
     match (op, a.as_constant(), b.as_constant()) {
         (_, Some(x), Some(y)) => op.apply(x, y).map(Affine::constant),
-        (Op::Add, ..) => Some(a.add(1, b)),
-        (Op::Subtract, ..) => Some(a.add(-1, b)),
+        (Op::Add | Op::SetBit, ..) => Some(a.add(1, b)),
+        (Op::Subtract | Op::ClearBit, ..) => Some(a.add(-1, b)),
         (Op::Multiply, _, Some(factor)) => Some(a.scaled(factor)),
         (Op::Multiply, Some(factor), _) => Some(b.scaled(factor)),
         (Op::ShiftLeft, _, Some(count)) => Some(a.scaled(op.apply(1, count)?)),

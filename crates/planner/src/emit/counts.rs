@@ -18,8 +18,7 @@ impl Emitter<'_> {
 
     /// Notes that up to this many cells of each row will be left to the scalar code.
     pub(super) fn expect_scalar_cells(&mut self, cells: f64) -> Emitted<()> {
-        let extents = &self.plan.order.extents;
-        let share = cells / extents[extents.len() - 1] as f64;
+        let share = cells / self.row_length();
         self.scalar_share = self.scalar_share.max(share);
         ensure(share < MOST_SCALAR_SHARE || self.plan.is_forced)
     }

@@ -42,6 +42,7 @@ impl Emitter<'_> {
             mask: None,
             along_row: false,
             is_in_loop: false,
+            rounds: 1.0,
         });
         let (list, all) = self.within(Affine::index(), |this| this.far_stage(counter, join))?;
         (self.chunk, self.values) = (None, values);

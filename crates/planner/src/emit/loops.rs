@@ -94,9 +94,9 @@ impl<'a> Emitter<'a> {
                 _ => this.round(repeat, &shapes, exit),
             }
         };
-        let outer = self.chunk.clone();
+        let (outer, rounds) = (self.chunk.clone(), self.most_rounds(repeat));
         if let Some(chunk) = &mut self.chunk {
-            chunk.is_in_loop = true;
+            (chunk.is_in_loop, chunk.rounds) = (true, chunk.rounds * rounds);
         }
         let last = match self.members(repeat) {
             Some(members) => self.each_member(members, count, &initial, round)?,

@@ -9,6 +9,7 @@ mod affine;
 mod approximate;
 mod arithmetic;
 mod bits;
+mod circle;
 mod conditions;
 mod control;
 mod counts;
@@ -81,6 +82,8 @@ struct Chunk {
     along_row: bool,
     /// Whether the step being emitted is in a loop that the lanes go round together.
     is_in_loop: bool,
+    /// The most rounds of all such loops.
+    rounds: f64,
 }
 
 /// What one attempt at a kernel does, where only an earlier attempt can show what it should.
@@ -250,6 +253,11 @@ impl Emitter<'_> {
     /// The number of lanes in a vector.
     fn width(&self) -> i64 {
         self.plan.width()
+    }
+
+    /// The cells in the longest row.
+    fn row_length(&self) -> f64 {
+        self.plan.order.extents[self.plan.order.depth() - 1] as f64
     }
 
     fn fits(&self, node: NodeId, lane: Lane) -> Emitted<()> {

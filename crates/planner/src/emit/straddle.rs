@@ -47,8 +47,8 @@ impl Emitter<'_> {
                 None => varying = Interval::apply(Op::Add, varying, term),
             }
         }
-        let row = i128::from(*self.plan.order.extents.last()?);
-        let pays = 2 * (varying.high - varying.low) < row || self.plan.is_forced;
+        let pays =
+            2.0 * ((varying.high - varying.low) as f64) < self.row_length() || self.plan.is_forced;
         let is_open = self.survey.outcomes[branch.label].is_none();
         (pays && is_open && gap.stride.abs() == 1 && varying.magnitude() < LARGEST_TERM)
             .then(|| (gap.plus(varying.low as i64), (branch.label, outcome)))

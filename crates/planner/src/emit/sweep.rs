@@ -421,6 +421,7 @@ impl Emitter<'_> {
                 stored,
                 mask: None,
                 is_in_loop: false,
+                rounds: 1.0,
                 along_row: matches!(job, Job::Cells),
             });
             alive = alive && self.group(job, kept, copy, &mut tallies)?;

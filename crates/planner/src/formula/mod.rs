@@ -303,6 +303,19 @@ impl Formula {
         from_call
     }
 
+    /// Which nodes may lead to an operand of some kind of node.
+    pub(crate) fn sources_of(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<bool> {
+        let (mut is_source, mut needs) = (vec![false; self.nodes.len()], Vec::new());
+        self.body.visit(&mut |step| {
+            self.flows(step, &mut |from, to| match is_wanted(&self.nodes[to]) {
+                true => is_source[from] = true,
+                false => needs.push((to, from)),
+            });
+        });
+        close(&needs, &mut is_source);
+        is_source
+    }
+
     /// Marks everything in `steps` that depends on a marked node, through values or control.
     pub(crate) fn spread(&self, steps: &[Step], marked: &mut [bool]) {
         let mut edges = Vec::new();

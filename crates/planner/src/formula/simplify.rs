@@ -57,7 +57,7 @@ impl Builder<'_> {
         }
     }
 
-    /// `mask | bit` and its kin, where a test on the way here has shown that the bit changes.
+    /// `mask | bit` and its kin, where a test on the way here has shown whether the bit changes.
     fn flip_known_bit(&mut self, op: Op, mask: NodeId, operand: NodeId) -> Option<NodeId> {
         let bit = match (op, &self.formula.nodes[operand]) {
             (Op::And, &Node::Binary(Op::Subtract, ones, bit))
@@ -72,6 +72,7 @@ impl Builder<'_> {
         let flip = match (op, self.known_bit(mask, bit)?) {
             (Op::Or | Op::Xor | Op::Add, false) => Op::SetBit,
             (Op::And | Op::Xor | Op::Subtract, true) => Op::ClearBit,
+            (Op::Or, true) | (Op::And, false) => return Some(mask),
             _ => return None,
         };
         Some(self.evaluate(Node::Binary(flip, mask, bit), true))
@@ -84,6 +85,12 @@ impl Builder<'_> {
         let (shift, position) = match formula.nodes[bit] {
             Node::Binary(Op::ShiftLeft, one, shift) if formula.int(one) == Some(1) => {
                 (Some(shift), None)
+            }
+            Node::Binary(Op::ShiftLeft, inner, _)
+                if let Node::Binary(Op::ShiftLeft, one, _) = formula.nodes[inner]
+                    && formula.int(one) == Some(1) =>
+            {
+                (None, None)
             }
             Node::Int(value) if value > 0 && value.count_ones() == 1 => {
                 (None, Some(i64::from(value.trailing_zeros())))

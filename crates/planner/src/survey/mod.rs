@@ -215,6 +215,22 @@ impl Surveyor<'_> {
         operands.into_iter().filter_map(with).collect()
     }
 
+    /// The first and the last dividend for which a form of one quotient is zero. So `cell // width ==
+    /// height` shows where `cell` may stop.
+    fn dividends(&self, form: &Linear) -> Option<[Linear; 2]> {
+        let [dividend, divisor] = &self.operands_of_sole_symbol(form, &[Op::FloorDivide])[..]
+        else {
+            return None;
+        };
+        let (divisor, sign) = (divisor.as_constant()?, i128::from(form.terms[0].1));
+        let first = form
+            .constant
+            .checked_mul(-sign * divisor)
+            .filter(|_| sign.abs() == 1)?;
+        (first.abs() < UNBOUNDED)
+            .then(|| [dividend.plus(-first), dividend.plus(1 - divisor - first)])
+    }
+
     /// The factors of a form that is one product. If it is not zero, then none of them is.
     fn factors(&self, form: &Linear) -> Vec<Linear> {
         match form.constant {
@@ -238,7 +254,8 @@ impl Surveyor<'_> {
         let (op, difference) = self.difference(condition)?;
         let range = self.interval(&difference);
         if op == Op::Equal {
-            let parts = [self.alternatives(&difference), self.factors(&difference)].concat();
+            let mut parts = [self.alternatives(&difference), self.factors(&difference)].concat();
+            parts.extend(self.dividends(&difference).into_iter().flatten());
             self.survey
                 .atoms
                 .extend(parts.into_iter().map(|part| (part, true)));

@@ -4,7 +4,7 @@
 //! distance from a parameter, or from zero, holds after the loop if it holds for each of those.
 
 use super::Surveyor;
-use crate::formula::{Carry, Loop, Node, NodeId, Step, close};
+use crate::formula::{Carry, Loop, Node, NodeId, Step};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::linear::Linear;
 
@@ -20,14 +20,7 @@ impl Surveyor<'_> {
     /// The positions of the carries whose last value may lead to an argument of a call.
     pub(super) fn searches(&self, repeat: &Loop) -> Vec<usize> {
         let formula = self.formula;
-        let (mut is_wanted, mut needs) = (vec![false; formula.nodes.len()], Vec::new());
-        formula.body.visit(&mut |step| {
-            formula.flows(step, &mut |from, to| match formula.nodes[to] {
-                Node::Call(_) => is_wanted[from] = true,
-                _ => needs.push((to, from)),
-            });
-        });
-        close(&needs, &mut is_wanted);
+        let is_wanted = formula.sources_of(|node| matches!(node, Node::Call(_)));
         let is_search = |carry: &Carry| is_wanted[carry.last] && formula.integral[carry.last];
         let positions = 0..repeat.carries.len();
         positions

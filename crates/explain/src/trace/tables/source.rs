@@ -221,7 +221,9 @@ impl Writes<'_> {
                 );
             let joined = self.handed_on(write).and_then(|(other, deeper)| {
                 match (depth(&write.name), depth(&other)) {
-                    (Some(own), None) if !is_seed => Some((other, own.checked_add_signed(-deeper)?)),
+                    (Some(own), None) if !is_seed => {
+                        Some((other, own.checked_add_signed(-deeper)?))
+                    }
                     (None, Some(its)) => {
                         Some((write.name.clone(), its.checked_add_signed(deeper)?))
                     }

@@ -1,5 +1,6 @@
 //! Random recursions whose rows may be filled in place or in stages, whose loops change their length
-//! along a row, whose keys are sparse, or whose layers are sets. Many just miss a condition.
+//! along a row, whose positions wrap, whose keys are sparse, or whose layers are sets. Many just miss
+//! a condition.
 
 use super::dice::Dice;
 
@@ -54,7 +55,7 @@ pub fn generate(seed: u64) -> String {
     let dice = &Dice::new(seed);
     let values = Values::new(dice);
     let shapes = [
-        knapsack, knapsack, knapsack, run, run, coins, coins, rocks, subsets,
+        knapsack, knapsack, knapsack, run, run, coins, coins, circle, circle, rocks, subsets,
     ];
     let recursion = dice.pick(&shapes)(dice, &values);
     let [first, second] = &recursion.roots;
@@ -224,6 +225,44 @@ fn coins(dice: &Dice, values: &Values) -> Recursion {
         is_base: is_base.into(),
         steps: format!("{before}\nfor d, v in coins:\n    if {fits}:\n        {round}"),
         roots: [format!("f({root})"), "[f(i) for i in range(total)]".into()],
+    }
+}
+
+/// Rows whose callees wrap round, or differ in a bit.
+fn circle(dice: &Dice, values: &Values) -> Recursion {
+    let (n, size) = (dice.between(8, 12), dice.length(200) + 30);
+    let take = |callee: &str| values.take(&format!("f(i + 1, {callee}) + v[(c + i) % n]"));
+    let bit = "bit = 1 << i % 6\nif c & bit:";
+    let steps = dice.pick(&[
+        take("(c + w[i]) % size"),
+        take("(w[i] - c) % size"),
+        take("(c - 7) % (size - i)"),
+        format!("if c % 3:\n    {}", take("(c + w[i]) % size")),
+        format!(
+            "for d in range(9 + i % 3):\n    {}",
+            take("(c + d * w[i]) % size")
+        ),
+        format!(
+            "{bit}\n    {}\nelse:\n    {}",
+            take("c & ~bit"),
+            take("c | bit")
+        ),
+        format!(
+            "{bit}\n    {}\nelif not c & bit << 1:\n    {}",
+            take("c | bit"),
+            take("(c | bit << 1) & ~bit")
+        ),
+    ]);
+    Recursion {
+        data: format!(
+            "n, size, w, v = {n}, {size}, {}, {}",
+            dice.integers(n, -300, 300),
+            gains(dice, n)
+        ),
+        parameters: "i, c",
+        is_base: dice.pick(&["i == n", "i // 4 == n // 4"]).into(),
+        steps: format!("{steps}\n{}", values.take("f(i + 1, c)")),
+        roots: ["[f(0, c) for c in range(size)]".into(), "f(3, 1)".into()],
     }
 }
 
