@@ -108,8 +108,8 @@ fn layers_are_sets(formula: &Formula, order: &Order) -> bool {
     }
 }
 
-/// Whether every call flips one bit of a mask and moves another parameter by one same step, so
-/// that the mask alone decides that parameter.
+/// Whether every call flips one bit of a mask the same way and moves another parameter by one same
+/// step, so that the mask alone decides that parameter.
 fn counts_its_own_bits(formula: &Formula, survey: &Survey) -> bool {
     let flips = |parameter: usize| {
         survey.sites.iter().all(|site| {
@@ -127,6 +127,8 @@ fn counts_its_own_bits(formula: &Formula, survey: &Survey) -> bool {
             .and_then(Interval::as_point)
             .is_some_and(|step| step != 0)
     };
-    let mut masks = (0..formula.parameters).filter(|&parameter| flips(parameter));
+    let is_one_way =
+        |mask: usize| [false, true].map(|on| formula.only_turns_bits(mask, on)) != [false; 2];
+    let mut masks = (0..formula.parameters).filter(|&mask| flips(mask) && is_one_way(mask));
     masks.any(|mask| (0..formula.parameters).any(|other| other != mask && counts(other)))
 }

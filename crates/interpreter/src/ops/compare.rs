@@ -60,6 +60,13 @@ impl Interpreter {
             (Value::View(view), _) if view.part == Part::Keys => {
                 view.dict.borrow().table.contains(item)
             }
+            (Value::View(view), Value::Tuple(pair))
+                if view.part == Part::Items
+                    && let [key, value] = &pair[..] =>
+            {
+                let held = view.dict.borrow().table.get(key)?.cloned();
+                held.map_or(Ok(false), |held| self.equal(&held, value))
+            }
             (Value::Set(set) | Value::FrozenSet(set), Value::Set(inner)) => {
                 set.borrow().contains(&Value::FrozenSet(Rc::clone(inner)))
             }

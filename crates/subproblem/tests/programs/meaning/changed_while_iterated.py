@@ -30,7 +30,7 @@ RuntimeError: deque mutated during iteration
 (7, 15, 44)
 """
 
-# strategy: taken = memo
+# strategy: taken = table
 # strategy: overwritten = memo
 
 from collections import Counter, OrderedDict, deque
