@@ -8,6 +8,7 @@
 mod buffer;
 mod checkpoints;
 pub mod differences;
+mod harvest;
 mod wavefront;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use subproblem_recurrence::{Array, Extremum};
 
 pub use self::buffer::Buffer;
 use self::checkpoints::Checkpoints;
+use self::harvest::Harvest;
 use self::wavefront::Wavefront;
 use crate::backend::{Extent, Runnable, Untranslated};
 
@@ -91,16 +93,17 @@ pub struct Table {
     filler: Filler,
     storage: Storage,
     checkpoints: Option<Checkpoints>,
+    harvest: Option<Harvest>,
     /// Whether a cell was poisoned because it overflowed.
     pub overflowed: bool,
 }
 
 impl Table {
-    /// Fills a table so that it can give every layer from `first_needed` on.
+    /// Fills a table for some roots.
     pub fn new(
         (plan, program): (Plan, Program),
         (arrays, spare): (&[Array], Views),
-        first_needed: i64,
+        roots: &Roots,
         tuning: Tuning,
         limits: &Limits,
     ) -> Result<Self, Failure> {
@@ -113,15 +116,21 @@ impl Table {
         } else {
             layout.rolling_layers()
         };
+        let first_needed = filler.plan.first_root_layer(roots);
         let keeps_needed = layout.extents[0] - first_needed <= layout.last_layers_held();
         let mut table = Self {
             storage: filler.storage(rolling)?,
             filler,
             checkpoints: None,
+            harvest: None,
             overflowed: false,
         };
         if keeps_needed {
             table.overflowed = table.filler.fill_all(&mut table.storage)?;
+        } else if !table.filler.is_cheap_to_keep() && Harvest::suits(&table.filler, roots) {
+            let (harvest, overflowed) =
+                Harvest::gather(&mut table.filler, &mut table.storage, roots)?;
+            (table.harvest, table.overflowed) = (Some(harvest), overflowed);
         } else {
             table.keep_every_layer()?;
         }
@@ -140,10 +149,8 @@ impl Table {
     /// Fills the table again, either whole or with checkpoints to recompute any layer from.
     fn keep_every_layer(&mut self) -> Result<(), Failure> {
         let layout = &self.filler.plan.layout;
-        let is_cheap = layout.bytes(layout.extents[0])
-            <= CHEAP_TO_KEEP.min(self.filler.limits.memory() as f64 / 2.0)
-            && !self.filler.tuning.small_tiles;
-        if layout.extents.len() > 1 && !is_cheap && self.checkpoints.is_none() {
+        if layout.extents.len() > 1 && !self.filler.is_cheap_to_keep() && self.checkpoints.is_none()
+        {
             let (checkpoints, overflowed) =
                 Checkpoints::record(&mut self.filler, &mut self.storage)?;
             (self.checkpoints, self.overflowed) = (Some(checkpoints), overflowed);
@@ -157,6 +164,9 @@ impl Table {
 
     /// The cell of a state in the region. A layer that was forgotten is computed again.
     pub fn get(&mut self, state: &[i64]) -> Result<Cell, Failure> {
+        if let Some(cell) = self.harvest.as_ref().and_then(|harvest| harvest.get(state)) {
+            return Ok(cell);
+        }
         let layer = self.filler.plan.coordinate(0, state);
         if !self.storage.held.contains(&layer)
             && self
@@ -176,8 +186,7 @@ impl Table {
             }
             _ => &self.storage,
         };
-        let bytes = &storage.cells.bytes()[self.filler.layer_bytes(storage, layer)];
-        Ok(self.filler.plan.read(bytes, state))
+        Ok(self.filler.read(storage, layer, state))
     }
 }
 
@@ -261,6 +270,20 @@ impl Filler {
             placement,
             held: 0..0,
         })
+    }
+
+    fn is_cheap_to_keep(&self) -> bool {
+        let layout = &self.plan.layout;
+        layout.bytes(layout.extents[0]) <= CHEAP_TO_KEEP.min(self.limits.memory() as f64 / 2.0)
+            && !self.tuning.small_tiles
+    }
+
+    /// The cell of a state in a layer that is held.
+    fn read(&self, storage: &Storage, layer: i64, state: &[i64]) -> Cell {
+        (self.plan).read(
+            &storage.cells.bytes()[self.layer_bytes(storage, layer)],
+            state,
+        )
     }
 
     /// Where a layer lies among a storage's bytes.

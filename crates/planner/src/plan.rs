@@ -497,6 +497,9 @@ impl std::fmt::Display for Plan {
         if let Some(width) = layout.stage_width {
             writeln!(formatter, "callees in a stage: {width}")?;
         }
+        if self.far_loop.is_some() {
+            writeln!(formatter, "far callees have a stage of their own")?;
+        }
         writeln!(formatter, "vectorised: {:?}", self.vectorised)
     }
 }

@@ -63,6 +63,8 @@ pub struct Tuning {
     pub small_tiles: bool,
     /// With a preferred kind of loop, fill layers in place wherever that is sound, or else nowhere.
     pub in_place: bool,
+    /// With small tiles, keep the cells of any number of roots, in place of checkpoints.
+    pub harvests: bool,
     /// Fill a grid of any size by its differences where that can be done, and prefer these lanes.
     pub differences: Option<Slicing>,
     /// Jump over any number of layers.
@@ -95,13 +97,17 @@ impl Tuning {
             in_place: true,
             ..tuning
         };
+        let harvesting = |tuning| Self {
+            harvests: true,
+            ..tuning
+        };
         vec![
             forced(Cells, Widest, 0, false),
             in_place(forced(Cells, Portable, 0, true)),
             forced(Cells, Interpreter(WIDEST_VECTOR), 0, false),
-            forced(Cells, Widest, 1, true),
+            harvesting(forced(Cells, Widest, 1, true)),
             in_place(forced(Cells, Interpreter(32), 1, true)),
-            in_place(forced(Cells, Widest, 4, true)),
+            harvesting(in_place(forced(Cells, Widest, 4, true))),
             in_place(forced(Cells, Widest, 8, false)),
             forced(Cells, Portable, 8, false),
             forced(Rounds, Widest, 0, true),
@@ -109,7 +115,7 @@ impl Tuning {
             forced(Rounds, Interpreter(WIDEST_VECTOR), 0, true),
             forced(Rounds, Portable, 4, true),
             forced(Rounds, Widest, 8, false),
-            forced(Not, Widest, 0, true),
+            harvesting(forced(Not, Widest, 0, true)),
             forced(Not, Interpreter(32), 0, true),
             Self {
                 shortcuts: true,

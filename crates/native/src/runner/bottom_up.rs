@@ -538,12 +538,11 @@ impl BottomUp {
             .is_some_and(|plan| plan.nanoseconds < slowest)
             && let Some((plan, program)) = plans.take()
         {
-            let first_needed = plan.first_root_layer(&proposal.roots);
             self.spent += plan.nanoseconds + PREPARATION;
             match Table::new(
                 (plan, program),
                 (&self.arrays, std::mem::take(&mut views)),
-                first_needed,
+                &proposal.roots,
                 self.policy.tuning,
                 &self.limits,
             ) {
