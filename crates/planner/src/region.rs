@@ -129,8 +129,10 @@ impl Side {
             .sites
             .iter()
             .map(|site| survey.reach(&site.facts[region_size..], site, &self.form));
+        // While the region is small, one operand of a `min` may always win, and hide the other.
+        let in_any_region =
+            (open.sites.iter()).map(|site| open.reach(&site.facts, site, &self.form));
         let negated = self.form.negated();
-        // While the region is small, one operand of a `min` may always win, and hide the other's stop.
         let by_equality = (survey.atoms.iter().chain(&open.atoms))
             .filter(|atom| atom.1)
             .filter_map(|(atom, _)| {
@@ -141,6 +143,7 @@ impl Side {
         // A small dimension, such as a flag, may settle by itself.
         let next = (self.rises == 2).then_some(reach);
         let candidates = by_guards
+            .chain(in_any_region)
             .filter(|_| self.rises <= MOST_RISES)
             .chain(by_equality)
             .chain(next);

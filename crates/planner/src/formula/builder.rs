@@ -51,8 +51,6 @@ pub struct Builder<'a> {
     pub most_unrolled: i64,
     /// Whether each variable starts with a value, so that a merge keeps one that only some paths set.
     pub seeds_variables: bool,
-    /// Whether the test of a flag is translated on each way that sets it, which lengthens the body.
-    pub threads_flags: bool,
     effort: usize,
 }
 
@@ -78,24 +76,18 @@ impl Formula {
     }
 
     fn translate(recurrence: &Recurrence, most_unrolled: i64) -> Result<Self, Decline> {
-        let (mut seeds_variables, mut threads_flags) = (false, true);
-        loop {
-            match Self::build(recurrence, most_unrolled, (seeds_variables, threads_flags)) {
-                Err(Decline::Unsupported(Construct::PartlySetVariable, _)) if !seeds_variables => {
-                    seeds_variables = true
-                }
-                Err(Decline::Unsupported(Construct::LongBody, _)) if threads_flags => {
-                    threads_flags = false
-                }
-                built => return built,
+        match Self::build(recurrence, most_unrolled, false) {
+            Err(Decline::Unsupported(Construct::PartlySetVariable, _)) => {
+                Self::build(recurrence, most_unrolled, true)
             }
+            built => built,
         }
     }
 
     fn build(
         recurrence: &Recurrence,
         most_unrolled: i64,
-        (seeds_variables, threads_flags): (bool, bool),
+        seeds_variables: bool,
     ) -> Result<Self, Decline> {
         let functions = &recurrence.functions;
         let widest = functions
@@ -136,7 +128,6 @@ impl Formula {
             called: false,
             most_unrolled,
             seeds_variables,
-            threads_flags,
             effort: 0,
         };
         let result = builder.functions_from(0)?[0].ok_or(Construct::FailingBody)?;
@@ -271,7 +262,16 @@ impl Builder<'_> {
                 arm(this, outcome == sense)
             });
             called_after |= this.called;
-            built
+            // A flag that an arm passes on has the truth that led there, which the survey looks for.
+            built.map(|(steps, mut slots)| {
+                let is_call = matches!(this.formula.nodes[value], Node::Call(_));
+                for slot in slots.iter_mut().flatten() {
+                    if (slot.node, slot.kind) == (value, Type::BOOL) && !is_call {
+                        slot.node = this.int((outcome == sense).into());
+                    }
+                }
+                (steps, slots)
+            })
         };
         let ((no_steps, no), (yes_steps, yes)) = (build(self, false)?, build(self, true)?);
         self.called = called_after;

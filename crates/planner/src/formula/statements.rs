@@ -1,6 +1,5 @@
 //! Translates the IR's statements. A jump out of a branch pulls the code after it into the arms.
 
-mod flags;
 mod lists;
 mod loops;
 
@@ -41,17 +40,6 @@ struct Place<'a> {
     rest: &'a [&'a [Statement]],
     /// Whether running out of statements leaves the function, which is a fault.
     outermost: bool,
-}
-
-impl Place<'_> {
-    /// The same place, with nothing to follow.
-    fn alone(self) -> Self {
-        Self {
-            rest: &[],
-            outermost: false,
-            ..self
-        }
-    }
 }
 
 /// Whether any of the statements, however deep, passes the test; it is told if a loop lies between.
@@ -130,38 +118,15 @@ impl Builder<'_> {
 
     /// Translates statements that don't jump, or a loop's body, without what follows them.
     fn alone(&mut self, statements: &[Statement], slots: Slots, place: Place) -> Built<Slots> {
-        self.statements(statements, slots, place.alone())
-    }
-
-    /// Translates an `if`, or the setting of a flag, with all that follows it on each of its ways.
-    fn fork(
-        &mut self,
-        statement: &Statement,
-        after: &[Statement],
-        slots: &Slots,
-        place: Place,
-    ) -> Built<Slots> {
-        let rest = [place.rest, &[after]].concat();
-        let place = Place {
-            rest: &rest,
-            ..place
-        };
-        match statement {
-            Statement::If(condition, yes, no) => {
-                self.test(condition, slots, &mut |this, truthy| {
-                    this.statements(if truthy { yes } else { no }, slots.clone(), place)
-                })
-            }
-            Statement::Assign(flag, value) => self.test(value, slots, &mut |this, truthy| {
-                let mut slots = slots.clone();
-                slots[flag.0] = Some(Typed {
-                    node: this.int(truthy.into()),
-                    kind: Type::BOOL,
-                });
-                this.statements(&[], slots, place)
-            }),
-            _ => Err(self.refusal(Construct::Statement, statement)),
-        }
+        self.statements(
+            statements,
+            slots,
+            Place {
+                rest: &[],
+                outermost: false,
+                ..place
+            },
+        )
     }
 
     fn statements(
@@ -172,27 +137,22 @@ impl Builder<'_> {
     ) -> Built<Slots> {
         for (at, statement) in statements.iter().enumerate() {
             let after = &statements[at + 1..];
-            let upcoming = after
-                .iter()
-                .chain(place.rest.iter().rev().copied().flatten());
-            let function = &self.recurrence.functions[self.function];
-            if let Some(count) =
-                flags::reach(function, statement, upcoming).filter(|_| self.threads_flags)
-            {
-                let Some((threaded, later)) = (after.split_at_checked(count))
-                    .filter(|(it, _)| !jumps(it) && !jumps(&statements[at..=at]))
-                else {
-                    return self.fork(statement, after, &slots, place);
-                };
-                slots = self.fork(statement, threaded, &slots, place.alone())?;
-                return self.statements(later, slots, place);
-            }
             match statement {
                 Statement::Assign(local, value) => {
                     slots[local.0] = Some(self.expression(value, &slots)?)
                 }
-                Statement::If(_, yes, no) if jumps(yes) || jumps(no) => {
-                    return self.fork(statement, after, &slots, place);
+                Statement::If(condition, yes, no) if jumps(yes) || jumps(no) => {
+                    let rest = [place.rest, &[after]].concat();
+                    return self.test(condition, &slots, &mut |this, truthy| {
+                        this.statements(
+                            if truthy { yes } else { no },
+                            slots.clone(),
+                            Place {
+                                rest: &rest,
+                                ..place
+                            },
+                        )
+                    });
                 }
                 Statement::If(condition, yes, no) => {
                     slots = self.test(condition, &slots, &mut |this, truthy| {

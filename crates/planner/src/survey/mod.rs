@@ -5,6 +5,7 @@
 //! a third of `x`. The guards on the way to a point, with those lemmas, are its *facts*.
 
 mod data;
+mod flags;
 mod lemmas;
 mod searches;
 
@@ -273,6 +274,9 @@ impl Surveyor<'_> {
         let Some((op, difference)) = self.difference(condition) else {
             return;
         };
+        if op == Op::Equal {
+            self.assume_truth(&difference, !outcome);
+        }
         match (op, outcome) {
             (Op::Equal, true) => self.facts.extend([difference.negated(), difference]),
             (Op::Equal, false) => {

@@ -10,8 +10,14 @@
 325270
 >>> partitions(60, 7), partitions(60, 7, 11), partitions(50, 9)
 (754, 6, 89)
+>>> matches(0, 0), matches(3, 2)
+(True, True)
+>>> schemes(0, 0, 0)
+19060
 """
 
+# strategy: matches = table
+# strategy: schemes = table
 # strategy: routes = table
 # strategy: stairs = table
 # strategy: tilings = table
@@ -24,6 +30,7 @@ ROCKS = {(3, 4), (17, 2), (9, 30), (30, 9), (900, 900)}
 BROKEN = {4, 19, 77, 500_000}
 COLOURS = ["red", "green", "blue", "green"]
 LONGEST_RUN = {"blue": 1, "green": 3, "red": 2, "black": 9}
+TEXT, PATTERN = "aab" * 20, "a*b*" * 15 + ".a*b" * 5
 
 
 def is_open(row, column):
@@ -81,3 +88,22 @@ def partitions(total, parts, modulus=1009):
     if total <= 0 or parts <= 0:
         return int(total == parts == 0)
     return (partitions(total - 1, parts - 1) + partitions(total - parts, parts)) % modulus
+
+
+@cache
+def matches(i, j):
+    if j == len(PATTERN):
+        return i == len(TEXT)
+    first = i < len(TEXT) and PATTERN[j] in (TEXT[i], ".")
+    if j + 1 < len(PATTERN) and PATTERN[j + 1] == "*":
+        return matches(i, j + 2) or (first and matches(i + 1, j))
+    return first and matches(i + 1, j + 1)
+
+
+@cache
+def schemes(i, people, profit):
+    if people > 30:
+        return 0
+    if i == 20:
+        return int(profit >= 40)
+    return schemes(i + 1, people, profit) + schemes(i + 1, people + 1 + i % 4, min(40, profit + i % 7))
