@@ -35,6 +35,8 @@ pub struct Interpreter {
     pub(crate) rounds: std::cell::Cell<u64>,
     /// Follows [`syntax::Module::compares_identity`], for the functions to read.
     pub(crate) compares_identity: Rc<std::cell::Cell<bool>>,
+    /// Whether `is` or `id` has yet been given values that it can tell from their copies.
+    pub(crate) has_compared_copies: bool,
     limits: Limits,
     stack_segments: usize,
     has_run: bool,
@@ -63,6 +65,7 @@ impl Interpreter {
             observer: None,
             rounds: Default::default(),
             compares_identity: Rc::default(),
+            has_compared_copies: false,
             limits,
             stack_segments: 0,
             has_run: false,

@@ -57,7 +57,9 @@ impl Lowerer<'_> {
                 if (arguments.positional.first())
                     .is_some_and(|items| self.depends_on_timing(items)) =>
             {
-                return self.call_prelude("running_totals", arguments);
+                let items = arguments.positional[0].clone();
+                let totals = self.call_prelude("running_totals", arguments)?;
+                return Ok(derived_from(&items, totals));
             }
             "enumerate" => {
                 let start = arguments.take("start");
@@ -253,10 +255,8 @@ impl Lowerer<'_> {
             return Ok(None);
         }
         let terms: Vec<_> = terms.iter().map(|it| self.settle(it.clone())).collect();
-        // These need positions, so they make all of a stream's items sooner than Python would.
-        let is_early = matches!((name, terms.len()), ("iter" | "zip", _) | ("map", 3..));
-        let is_late = |term: &Term| matches!(term, Term::Stream(_)) && !term.is_timeless();
-        if is_early && terms.iter().any(is_late) {
+        // This needs positions, so it makes all of a stream's items sooner than Python would.
+        if name == "iter" && terms.iter().any(is_late) {
             return Ok(None);
         }
         Ok(Some(match (name, &terms[..]) {
@@ -265,7 +265,7 @@ impl Lowerer<'_> {
                 .sequence(items.clone())?
                 .with_kind(Kind::Iterator)
                 .into(),
-            ("zip", [_, ..]) => zip(self.sequences(terms)?).into(),
+            ("zip", [_, ..]) => self.zipped(name, terms)?,
             ("enumerate", [items, start @ ..]) if start.len() < 2 => {
                 let start = start
                     .first()
@@ -293,11 +293,15 @@ impl Lowerer<'_> {
                     .into())
                 .into()
             }
+            ("pairwise", [items]) => {
+                let pairs = self.call_prelude("builtin_pairwise", vec![items.clone()])?;
+                derived_from(items, pairs)
+            }
             ("map", [function, items]) => {
                 Stream::Map(function.clone(), self.opened(items.clone())?).into()
             }
             ("map", [function, all @ ..]) if all.len() > 1 => {
-                let all = zip(self.sequences(all.to_vec())?).into();
+                let all = self.zipped(name, all.to_vec())?;
                 self.call_prelude("builtin_starmap", vec![function.clone(), all])?
             }
             ("filter", [test, items]) => {
@@ -325,6 +329,20 @@ impl Lowerer<'_> {
             Term::Optional(_, present) => self.depends_on_timing(present),
             _ => !items.is_timeless(),
         }
+    }
+
+    /// `zip`, of which one part may be a stream whose items must not be made early. Each round takes
+    /// that part's item first, so it must come first or be pure.
+    fn zipped(&mut self, name: &str, mut parts: Vec<Term>) -> Lower<Term> {
+        let Some(place) = parts.iter().position(is_late) else {
+            return Ok(zip(self.sequences(parts)?).into());
+        };
+        let items = parts.remove(place);
+        let is_pure = matches!(&items, Term::Stream(it) if matches!(**it, Stream::Pure(_)));
+        if (place > 0 && !is_pure) || parts.iter().any(is_late) {
+            return Err(self.refuse(Cause::Call(name.into())));
+        }
+        Ok(Stream::Zip(self.sequences(parts)?, items, place).into())
     }
 
     fn sequences(&mut self, terms: Vec<Term>) -> Lower<Vec<Sequence>> {
@@ -388,6 +406,19 @@ fn has_safe_sum(numbers: &[Scalar]) -> bool {
     numbers
         .iter()
         .all(|number| number.int().is_some_and(is_small))
+}
+
+/// Whether a term is a stream whose items may depend on when they are made.
+fn is_late(term: &Term) -> bool {
+    matches!(term, Term::Stream(_)) && !term.is_timeless()
+}
+
+/// A stream that the prelude makes from `items` alone, which is pure unless they are a stream too.
+fn derived_from(items: &Term, stream: Term) -> Term {
+    match items {
+        Term::Stream(_) | Term::Optional(..) => stream,
+        _ => Stream::Pure(stream).into(),
+    }
 }
 
 fn zip(parts: Vec<Sequence>) -> Sequence {

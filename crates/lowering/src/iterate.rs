@@ -7,7 +7,7 @@ use subproblem_interpreter::Value;
 use subproblem_recurrence::Type;
 use subproblem_syntax::{self as syntax, Clause, Comprehension, ExprKind, StmtKind};
 
-use crate::control::Rounds;
+use crate::control::{Jump, Rounds};
 use crate::data::Class;
 use crate::lowerer::{Lower, Lowerer};
 use crate::refusal::Cause;
@@ -63,6 +63,28 @@ impl<'a> Lowerer<'a> {
                     .try_for_each(|part| this.each(part.clone(), body))
             }),
             Stream::Product(factors) => self.product(factors, &[], body),
+            Stream::Zip(others, items, place) => {
+                let (next, done) = (self.variable("", Type::INT), self.loops.len());
+                self.set(next, 0_i64);
+                self.each(items.clone(), &mut |this, item| {
+                    let item = this.part(item)?;
+                    let position = this.keep("", this.get(next));
+                    this.set(next, this.get(next) + 1);
+                    let mut fields = Vec::new();
+                    for other in others {
+                        let leave = |this: &mut Self| -> Lower<()> {
+                            this.require_lengths(other)?;
+                            Err(this.jump(Jump::Break, done))
+                        };
+                        this.branch(position.clone().at_least(&other.length), leave, |_| Ok(()))?;
+                        let field = this.item(other, position.clone())?;
+                        fields.push(this.settle(field));
+                    }
+                    fields.insert(*place, item);
+                    body(this, Term::tuple(fields))
+                })
+            }
+            Stream::Pure(items) => self.each(items.clone(), body),
         }
     }
 

@@ -138,6 +138,10 @@ pub enum Stream {
     Enumerate(Term, Scalar),
     Chain(Vec<Term>),
     Product(Vec<Sequence>),
+    /// `zip` of some sequences and one stream, whose item goes at this place among theirs.
+    Zip(Vec<Sequence>, Term, usize),
+    /// A stream that runs none of the program's code, so taking an item too many changes nothing.
+    Pure(Term),
 }
 
 /// A function that is inlined wherever it is called.

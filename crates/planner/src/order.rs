@@ -90,6 +90,18 @@ impl Axis {
     fn extent(&self) -> i128 {
         self.range.high - self.range.low + 1
     }
+
+    /// How many windows of layers along it would cover it, or zero if too few to forget any.
+    fn windows(&self) -> i128 {
+        let window = self
+            .changes
+            .iter()
+            .map(|change| -change.low)
+            .fold(0, i128::max);
+        Some(self.extent() / (window + 1))
+            .filter(|&count| count >= LEAST_WINDOWS)
+            .unwrap_or(0)
+    }
 }
 
 impl Order {
@@ -123,7 +135,8 @@ impl Order {
         orders
     }
 
-    /// Nests the outer axes greedily, each time taking the longest that no open call goes against.
+    /// Nests the outer axes greedily, among those that no open call goes against: first the one whose
+    /// rolling table is smallest, and then each time the longest.
     fn arrange(
         mut outer: Vec<Axis>,
         inner: &Axis,
@@ -142,7 +155,8 @@ impl Order {
                 .iter()
                 .enumerate()
                 .filter_map(|(at, axis)| Some((at, oriented(axis, &open, 0)?)));
-            let (at, axis) = usable.max_by_key(|(_, axis)| axis.extent())?;
+            let windows = |axis: &Axis| if axes.is_empty() { axis.windows() } else { 0 };
+            let (at, axis) = usable.max_by_key(|(_, axis)| (windows(axis), axis.extent()))?;
             outer.remove(at);
             open.retain(|&site| axis.changes[site].high == 0);
             axes.push(axis);

@@ -175,7 +175,8 @@ fn hash(value: &Value) -> Result<i64> {
     }
 }
 
-fn id(_: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+fn id(vm: &mut Interpreter, args: Args<'_>) -> Result<Value> {
+    vm.has_compared_copies |= vm.tells_from_copy(&args[0]);
     match &args[0] {
         Value::None => Ok(Value::Int(8)),
         other => other

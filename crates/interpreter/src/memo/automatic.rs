@@ -65,7 +65,9 @@ impl Interpreter {
         let Some(hash) = exact_hash(key, &covers) else {
             return Ok(state.unrecorded());
         };
-        let compares_identity = |snapshot: &Snapshot| snapshot.compares_identity;
+        // An entry that was finished before any such comparison holds for every copy of its key.
+        let compares_identity =
+            |snapshot: &Snapshot| snapshot.compares_identity && self.has_compared_copies;
         let entry = if watch.snapshot.as_ref().is_some_and(compares_identity) {
             // The memo keeps its keys alive, so no address in one is used again.
             let objects = key.iter().filter(|value| self.tells_from_copy(value));

@@ -27,8 +27,12 @@ impl Interpreter {
     #[inline]
     pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
         match op {
-            CompareOp::Is => Ok(left.is(right)),
-            CompareOp::IsNot => Ok(!left.is(right)),
+            CompareOp::Is | CompareOp::IsNot => {
+                if self.tells_from_copy(left) && self.tells_from_copy(right) {
+                    self.has_compared_copies = true;
+                }
+                Ok(left.is(right) == matches!(op, CompareOp::Is))
+            }
             CompareOp::In => self.contains(right, left),
             CompareOp::NotIn => Ok(!self.contains(right, left)?),
             _ => self.rich_compare(op, left, right),
