@@ -12,8 +12,10 @@
 //! counter equals the variable at the start of each round, and the variable ends as it did. The
 //! `for` leaves out only the last test, which can't fault before it comes to the bound.
 
-use subproblem_recurrence::{BinaryOp, Comparison, Effects, Expr, Function, FunctionId, Local};
-use subproblem_recurrence::{Number, Origin, Recurrence, Statement, Type, UnaryOp, Variable};
+use subproblem_recurrence::{BinaryOp, Builtin, Comparison, Effects, Expr, Function, FunctionId};
+use subproblem_recurrence::{
+    Local, Number, Origin, Recurrence, Statement, Type, UnaryOp, Variable,
+};
 
 /// Rewrites the loops that count. Gives the new counters whose source is known.
 pub fn count_loops(recurrence: &mut Recurrence) -> Vec<(FunctionId, Local, Origin)> {
@@ -129,6 +131,9 @@ impl Rewriter<'_> {
                 } else {
                     [&**right, &**left]
                 };
+                if let Some(count) = self.count_to_root(sides, body) {
+                    return Some(count);
+                }
                 let count = self.count(sides, is_strict == goes_on_if, body)?;
                 *test = Expr::Constant(Number::Bool(goes_on_if));
                 Some(count)
@@ -149,6 +154,28 @@ impl Rewriter<'_> {
                 .all(|side| is_plain(side) && self.is_int(side)),
             _ => is_plain(test),
         }
+    }
+
+    /// At least the rounds of a loop that goes on while `k * k <= high`, so that its test must stay.
+    fn count_to_root(&self, [low, high]: [&Expr; 2], body: &[Statement]) -> Option<Count> {
+        let variable = match low {
+            Expr::Binary(BinaryOp::Multiply, side, other) if side == other => side,
+            _ => return None,
+        };
+        let &Expr::Local(variable) = &**variable else {
+            return None;
+        };
+        let step = step_of(variable, body).filter(|&step| step > 0)?;
+        let is_counted = self.is_int(&Expr::Local(variable)) && self.is_int(high);
+        (is_counted && is_invariant(high, &Effects::of(body))).then_some(())?;
+        let int = |value| Box::new(Expr::Constant(Number::Int(value)));
+        let square = Expr::Binary(BinaryOp::Max, high.clone().into(), int(0));
+        let root = Expr::Builtin(Builtin::Isqrt, vec![square]);
+        Some(Count {
+            variable,
+            stop: Expr::Binary(BinaryOp::Add, root.into(), int(1)),
+            step,
+        })
     }
 
     /// The rounds of a loop that goes on while `low < high`, or while `low <= high`.

@@ -1,6 +1,6 @@
 //! Interval arithmetic on integers.
 
-use crate::formula::Op;
+use crate::formula::{LARGEST_SQUARE, Op};
 
 /// Stands for "no bound". Sums of two such bounds still fit an `i128`.
 pub const UNBOUNDED: i128 = 1 << 100;
@@ -87,6 +87,12 @@ impl Interval {
             low: self.low.max(other.low),
             high: self.high.min(other.high),
         }
+    }
+
+    /// The floors of the roots of those members that the formula lets have one.
+    pub fn square_roots(self) -> Self {
+        let root = |square: i128| square.clamp(0, LARGEST_SQUARE.into()).isqrt();
+        Self::new(root(self.low), root(self.high))
     }
 
     pub fn magnitude(self) -> i128 {

@@ -35,8 +35,7 @@ impl Outline {
             return Err(Decline::Unsupported(Construct::DependentAddress, origin));
         }
         let data = Data::new(arrays);
-        let open = Survey::new(formula, &data, &[], false);
-        let region = Region::find(formula, &data, &open, &roots.sides)?;
+        let region = Region::find(formula, &data, &roots.sides)?;
         let survey = Survey::new(formula, &data, &region.constraints, true);
         let bounded = survey.bounds[..formula.parameters]
             .iter()

@@ -248,7 +248,9 @@ impl<'a> Analysis<'a> {
         let of = &self.ranges.of;
         let operands = self.formula.nodes[node].operands();
         let mut range = match self.formula.nodes[node] {
-            Node::Call(_) | Node::Load(..) | Node::Unary(Unary::BitCount, _)
+            Node::Call(_)
+            | Node::Load(..)
+            | Node::Unary(Unary::BitCount | Unary::SquareRoot, _)
                 if operands.iter().any(|&operand| of[operand].is_infinite()) =>
             {
                 return None;
@@ -265,6 +267,7 @@ impl<'a> Analysis<'a> {
                 ..Range::REAL
             },
             Node::Unary(Unary::Floor, _) => Range::of(self.survey.bounds[node]),
+            Node::Unary(Unary::SquareRoot, square) => Range::of(of[square].ints.square_roots()),
             Node::Unary(Unary::BitCount, _) => Range::of(Interval::new(0, 64)),
             Node::Unary(Unary::Finite(extremum), operand) => Range {
                 minus_infinity: of[operand].minus_infinity && extremum == Extremum::Min,

@@ -7,7 +7,7 @@ use crate::formula::{Formula, Node, Op};
 use crate::interval::{Interval, UNBOUNDED};
 use crate::linear::Linear;
 use crate::prover;
-use crate::survey::{Data, Survey};
+use crate::survey::{Data, Site, Survey};
 
 const MOST_ROUNDS: usize = 64;
 /// A bound that has risen this often is creeping, and is given up.
@@ -52,11 +52,37 @@ fn constraints(sides: &[Side]) -> Vec<Linear> {
 }
 
 impl Region {
-    /// Grows a region from a box of roots. `open` is a survey of all states.
-    pub fn find(
+    /// Grows a region from a box of roots, and if it can't, tries again in more directions.
+    pub fn find(formula: &Formula, data: &Data, roots: &[Interval]) -> Result<Self, Decline> {
+        let open = Survey::new(formula, data, &[], false);
+        let first = Self::grow(formula, data, &open, directions(formula, &open), roots);
+        if let Ok(region) = &first
+            && (0..roots.len()).all(|at| region.interval(&Linear::symbol(at)).is_bounded())
+        {
+            return first;
+        }
+        // An argument such as `abs(gap - weight)` moves by a bounded step only while it is natural.
+        let naturals = (0..roots.len()).filter(|&at| roots[at].low >= 0);
+        let naturals: Vec<Linear> = naturals.map(Linear::symbol).collect();
+        let open = Survey::new(formula, data, &naturals, false);
+        let mut forms = directions(formula, &open);
+        // One such as `min(largest, rest)` stays below another.
+        for (one, other) in pairs(roots.len()) {
+            let form = Linear::from_terms([(one, 1), (other, -1)]);
+            let is_kept = |site: &Site| open.reach(&site.facts, site, &form) < UNBOUNDED;
+            if !forms.contains(&form) && open.sites.iter().any(is_kept) {
+                forms.push(form);
+            }
+        }
+        Self::grow(formula, data, &open, forms, roots)
+    }
+
+    /// `open` is a survey of far more states than the region's, which only suggests bounds.
+    fn grow(
         formula: &Formula,
         data: &Data,
         open: &Survey,
+        directions: Vec<Linear>,
         roots: &[Interval],
     ) -> Result<Self, Decline> {
         let root_box = box_constraints(roots);
@@ -69,7 +95,7 @@ impl Region {
                 rises: 0,
             }
         };
-        let mut sides: Vec<Side> = directions(formula, open).into_iter().map(side).collect();
+        let mut sides: Vec<Side> = directions.into_iter().map(side).collect();
         let reach = |survey: &Survey, side: &Side| {
             survey
                 .sites
@@ -143,14 +169,20 @@ impl Side {
         // A small dimension, such as a flag, may settle by itself.
         let next = (self.rises == 2).then_some(reach);
         let candidates = by_guards
-            .chain(in_any_region)
             .filter(|_| self.rises <= MOST_RISES)
+            .chain(in_any_region)
             .chain(by_equality)
             .chain(next);
         candidates
             .filter(|&candidate| candidate >= reach)
             .fold(UNBOUNDED, i128::min)
     }
+}
+
+/// Each ordered pair of two different parameters.
+fn pairs(parameters: usize) -> impl Iterator<Item = (usize, usize)> {
+    let all = (0..parameters).flat_map(move |one| (0..parameters).map(move |other| (one, other)));
+    all.filter(|(one, other)| one != other)
 }
 
 /// What a form may be, with each `min` or `max` in it replaced by an operand. So the guard
@@ -209,8 +241,7 @@ fn directions(formula: &Formula, open: &Survey) -> Vec<Linear> {
     }
     // A loop's counter may keep an argument below another parameter, or above it.
     for site in open.sites.iter().filter(|site| site.in_loop) {
-        let pairs = (0..parameters).flat_map(|one| (0..parameters).map(move |other| (one, other)));
-        for (parameter, other) in pairs.filter(|(parameter, other)| parameter != other) {
+        for (parameter, other) in pairs(parameters) {
             let is_counted =
                 (site.arguments[parameter].symbols()).any(|symbol| symbol >= parameters);
             for sign in [1, -1].into_iter().filter(|_| is_counted) {

@@ -18,6 +18,7 @@ impl Emitter<'_> {
             Node::Binary(op, a, b) => self.binary(node, op, a, b)?,
             Node::Unary(Unary::ToFloat, a) => self.converted(a, true)?,
             Node::Unary(Unary::Floor, a) => self.floor(a)?,
+            Node::Unary(Unary::SquareRoot, a) => self.square_root(a)?,
             Node::Unary(Unary::Finite(_), a) => self.value(a)?,
             Node::Unary(Unary::BitCount, a) => {
                 let a = self.scalar(a)?;

@@ -150,12 +150,26 @@ impl Emitter<'_> {
             let vectors = self.vectors(operand, true)?.into_iter();
             return Ok(Val::Lanes(vectors.map(|x| self.floors(x)).collect()));
         };
+        Ok(self.scalar_floor(uniform))
+    }
+
+    pub(super) fn square_root(&mut self, square: NodeId) -> Emitted<Val> {
+        let square = self.scalar(square)?;
+        let square = self.kernel.emit(kernel::Op::Splat(Lane::F64, square));
+        let all = self.filled(Lane::I64, -1);
+        let root = self
+            .kernel
+            .emit(kernel::Op::Apply(Elementary::Sqrt, [square; 3], all));
+        Ok(self.scalar_floor(root))
+    }
+
+    fn scalar_floor(&mut self, uniform: Value) -> Val {
         let [as_float, as_int] =
             [Lane::F64, Lane::I64].map(|lane| self.kernel.slot(Argument::Scratch, 0, lane));
         let floors = self.floors(uniform);
         self.kernel.emit(kernel::Op::StoreFirst(as_float, floors));
         let floor = self.kernel.emit(kernel::Op::Load(as_int));
-        Ok(self.int(floor))
+        self.int(floor)
     }
 
     /// The nearest ints, less one where those are above. A mask that is set is -1.

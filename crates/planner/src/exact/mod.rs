@@ -124,6 +124,7 @@ impl<'a, D: Domain> Evaluator<'a, D> {
                 None => self.domain.binary(op, &self.values[a], &self.values[b]),
             },
             Node::Unary(Unary::BitCount, a) => Some(D::int(self.word(a)?.count_ones().into())),
+            Node::Unary(Unary::SquareRoot, a) => Some(D::int(self.word(a)?.checked_isqrt()?)),
             Node::Unary(Unary::Finite(_), a) => Some(self.values[a].clone()),
             Node::Load(array, offset) => match &self.arrays[array.0] {
                 Array::Ints(values) => values

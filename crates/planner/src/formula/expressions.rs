@@ -5,7 +5,7 @@ use subproblem_recurrence::{
 };
 
 use super::builder::{Builder, Built, Slots, Typed};
-use super::{LARGEST_FLOOR, Node, NodeId, Op, Unary};
+use super::{LARGEST_FLOOR, LARGEST_SQUARE, Node, NodeId, Op, Unary};
 use crate::Construct;
 
 /// Whether a value of this type may be a finite float.
@@ -23,6 +23,29 @@ fn only_asks_types(condition: &Expr) -> bool {
         Expr::Or(a, b) => only_asks_types(a) && only_asks_types(b),
         Expr::Builtin(Builtin::Is(_), operands) => matches!(operands[..], [Expr::Local(_)]),
         _ => false,
+    }
+}
+
+/// The `n` of `isqrt(n)`, or of `int(sqrt(n))` in any spelling.
+fn square_under(expr: &Expr) -> Option<&Expr> {
+    let root = match expr {
+        Expr::Builtin(Builtin::Isqrt, operands) => return operands.first(),
+        Expr::Builtin(Builtin::Floor, operands) => operands.first()?,
+        Expr::Unary(UnaryOp::ToInt, operand) => operand,
+        _ => return None,
+    };
+    let square = match root {
+        Expr::Builtin(Builtin::Elementary(Elementary::Sqrt), operands) => operands.first()?,
+        Expr::Binary(BinaryOp::Power, base, power)
+            if **power == Expr::Constant(Number::Float(0.5)) =>
+        {
+            base
+        }
+        _ => return None,
+    };
+    match square {
+        Expr::Unary(UnaryOp::ToFloat, square) => Some(square),
+        _ => Some(square),
     }
 }
 
@@ -55,6 +78,15 @@ impl Builder<'_> {
 
     fn translate(&mut self, expr: &Expr, slots: &Slots) -> Built<Typed> {
         let typed = |node, kind| Ok(Typed { node, kind });
+        let function = &self.recurrence.functions[self.function];
+        if let Some(square) = square_under(expr)
+            && self.recurrence.type_of(function, square).is_integral()
+        {
+            let square = self.expression(square, slots)?;
+            self.require_within(square, 0..LARGEST_SQUARE)?;
+            let root = Node::Unary(Unary::SquareRoot, self.integral(square)?);
+            return typed(self.evaluate(root, true), Type::INT);
+        }
         match expr {
             Expr::Constant(Number::Bool(value)) => typed(self.int((*value).into()), Type::BOOL),
             Expr::Constant(Number::Int(value)) => typed(self.int(*value), Type::INT),

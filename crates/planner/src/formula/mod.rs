@@ -26,6 +26,9 @@ pub const MOST_PARAMETERS: usize = 6;
 /// A float that is made an int faults from this size on.
 pub const LARGEST_FLOOR: i64 = 1 << 40;
 
+/// Below this, a root that is rounded to a float has the floor that the true root has.
+pub const LARGEST_SQUARE: i64 = 1 << 48;
+
 /// The position of a node in [`Formula::nodes`]. A node's operands come before it.
 pub type NodeId = usize;
 
@@ -76,6 +79,8 @@ pub enum Unary {
     /// Of a float whose size is below [`LARGEST_FLOOR`].
     Floor,
     BitCount,
+    /// The floor of the root of a natural number below [`LARGEST_SQUARE`].
+    SquareRoot,
     /// The winner of a choice among ints, which is not the infinity that the choice started from. It
     /// may be a large constant that stands for the other infinity.
     Finite(Extremum),

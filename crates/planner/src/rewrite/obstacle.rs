@@ -6,6 +6,8 @@
 pub enum Obstacle {
     #[error("floats would round differently in another order")]
     Floats,
+    #[error("it takes a square root")]
+    SquareRoot,
     #[error("a number needs more than 62 bits")]
     TooWide,
     #[error("the loop does more than take a least, a greatest or a sum")]

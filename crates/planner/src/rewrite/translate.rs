@@ -334,6 +334,7 @@ impl<'a> Rewriter<'a> {
                 }
                 result
             }
+            (Node::Unary(Unary::SquareRoot, _), _) => return Err(Obstacle::SquareRoot),
             _ => return Err(Obstacle::Floats),
         })
     }

@@ -6,6 +6,7 @@ use super::Surveyor;
 use crate::formula::{Node, Op};
 use crate::interval::Interval;
 use crate::linear::Linear;
+use crate::prover;
 
 impl Surveyor<'_> {
     /// Adds the facts that follow from a form being zero, or being anything else.
@@ -14,7 +15,11 @@ impl Surveyor<'_> {
             return;
         };
         match self.formula.nodes[node] {
-            Node::Binary(op, ..) if op.is_comparison() => self.assume(node, truthy),
+            Node::Binary(op, ..) if op.is_comparison() => {
+                // No branch may have shown this comparison to the search for a region.
+                self.decide(node);
+                self.assume(node, truthy);
+            }
             Node::Binary(Op::Xor, flag, one) if self.formula.int(one) == Some(1) => {
                 if let Some(flag) = self.survey.forms[flag].clone()
                     && self.interval(&flag).within(Interval::BIT)
@@ -25,7 +30,13 @@ impl Surveyor<'_> {
             Node::Bound => {
                 let cases = self.survey.choices.get(&node).into_iter().flatten();
                 let mut possible = cases.filter(|case| {
-                    (case.value.as_constant()).is_none_or(|value| (value != 0) == truthy)
+                    let facts = [&self.facts[..], &case.facts].concat();
+                    let [most, most_below] = [&case.value, &case.value.negated()]
+                        .map(|form| prover::maximum(&facts, form));
+                    match truthy {
+                        true => most > 0 || most_below > 0,
+                        false => most >= 0 && most_below >= 0,
+                    }
                 });
                 if let (Some(case), None) = (possible.next(), possible.next()) {
                     let value = case.value.clone();

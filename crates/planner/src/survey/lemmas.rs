@@ -42,6 +42,13 @@ impl Surveyor<'_> {
                     Interval::new((-LARGEST_FLOOR).into(), LARGEST_FLOOR.into()),
                 );
             }
+            Node::Unary(Unary::SquareRoot, square) => {
+                if let Some(square) = form(square) {
+                    let root = self.introduce(node, self.interval(&square).square_roots());
+                    self.facts.extend(square.subtract(&root));
+                    self.square_roots.push([root, square]);
+                }
+            }
             Node::Unary(Unary::BitCount, operand) => {
                 let largest =
                     form(operand).map_or(UNBOUNDED, |operand| self.interval(&operand).high);
@@ -129,8 +136,14 @@ impl Surveyor<'_> {
         if op == Op::Multiply {
             self.multiple_of_divisor(&symbol, [&a, &b]);
             self.multiple_of_divisor(&symbol, [&b, &a]);
+            if a == b && left.low >= 0 {
+                self.square_below_root(&symbol, &a);
+            }
         } else if op == Op::FloorDivide && divisor.is_none() {
             self.quotients.push([symbol, a.clone(), b.clone()]);
+        }
+        if let (Op::FloorDivide | Op::Remainder, Some(divisor)) = (op, b.as_constant()) {
+            self.quotient_with_remainder(node, (a.clone(), divisor));
         }
         if matches!(op, Op::Min | Op::Max) {
             self.survey.choices.insert(
@@ -155,6 +168,33 @@ impl Surveyor<'_> {
         };
         let lemmas: Vec<Linear> = self.quotients.iter().filter_map(lemma).collect();
         self.facts.extend(lemmas);
+    }
+
+    /// If `side <= isqrt(area)`, then `side * side <= area`.
+    fn square_below_root(&mut self, square: &Linear, side: &Linear) {
+        let lemma = |[root, area]: &[Linear; 2]| {
+            let fits = self.is_negative(&side.subtract(root)?.plus(-1));
+            area.subtract(square)
+                .filter(|_| fits && self.interval(area).low >= 0)
+        };
+        let lemmas: Vec<Linear> = self.square_roots.iter().filter_map(lemma).collect();
+        self.facts.extend(lemmas);
+    }
+
+    /// A quotient and a remainder of one division by a constant make up its dividend.
+    fn quotient_with_remainder(&mut self, node: NodeId, division: (Linear, i128)) {
+        let is_quotient =
+            |node: NodeId| matches!(self.formula.nodes[node], Node::Binary(Op::FloorDivide, ..));
+        let twin = (self.divisions.iter().rev())
+            .find(|(other, its)| *its == division && is_quotient(*other) != is_quotient(node));
+        if let (Some(&(twin, _)), Ok(divisor @ 1..)) = (twin, i64::try_from(division.1)) {
+            let terms =
+                [node, twin].map(|part| (part, if is_quotient(part) { divisor } else { 1 }));
+            let gap = division.0.subtract(&Linear::from_terms(terms));
+            self.facts
+                .extend(gap.into_iter().flat_map(|gap| [gap.negated(), gap]));
+        }
+        self.divisions.push((node, division));
     }
 
     /// A total that only takes in data of one sign stays on one side of where it started.

@@ -60,6 +60,9 @@ struct Surveyor<'a> {
     nonzero: Vec<Linear>,
     /// Each quotient by a variable, with its dividend and divisor.
     quotients: Vec<[Linear; 3]>,
+    /// Each root with its square, and each quotient or remainder by a constant with its operands.
+    square_roots: Vec<[Linear; 2]>,
+    divisions: Vec<(NodeId, (Linear, i128))>,
     loops: usize,
     thorough: bool,
 }
@@ -90,6 +93,8 @@ impl Survey {
             facts: region.to_vec(),
             nonzero: Vec::new(),
             quotients: Vec::new(),
+            square_roots: Vec::new(),
+            divisions: Vec::new(),
             loops: 0,
             thorough,
         };
@@ -326,6 +331,15 @@ impl Surveyor<'_> {
         }
         if let [(facts, _)] = &ways[..] {
             self.facts.extend_from_slice(facts);
+        }
+        // Flags that are set together, as a short `all` sets two, tell of each other.
+        for (facts, results) in ways.iter_mut().filter(|_| branch.merges.len() > 1) {
+            for (&merge, &result) in branch.merges.iter().zip(*results) {
+                if let Some(flag @ (0 | 1)) = self.formula.int(result) {
+                    let gap = Linear::symbol(merge).plus((-flag).into());
+                    facts.extend([gap.negated(), gap]);
+                }
+            }
         }
         for (at, &merge) in branch.merges.iter().enumerate() {
             let case = |(facts, results): &(Vec<Linear>, &Vec<NodeId>)| {

@@ -1,6 +1,6 @@
 //! Random recursions whose rows may be filled in place or in stages, whose loops change their length
-//! along a row, whose positions wrap, whose keys are sparse, or whose layers are sets. Many just miss
-//! a condition.
+//! along a row, whose positions wrap, whose bounds are hidden, whose keys are sparse, or whose layers
+//! are sets. Many just miss a condition.
 
 use super::dice::Dice;
 
@@ -55,7 +55,19 @@ pub fn generate(seed: u64) -> String {
     let dice = &Dice::new(seed);
     let values = Values::new(dice);
     let shapes = [
-        knapsack, knapsack, knapsack, run, run, coins, coins, circle, circle, rocks, subsets,
+        knapsack,
+        knapsack,
+        knapsack,
+        run,
+        run,
+        coins,
+        coins,
+        circle,
+        circle,
+        hidden_bounds,
+        hidden_bounds,
+        rocks,
+        subsets,
     ];
     let recursion = dice.pick(&shapes)(dice, &values);
     let [first, second] = &recursion.roots;
@@ -225,6 +237,72 @@ fn coins(dice: &Dice, values: &Values) -> Recursion {
         is_base: is_base.into(),
         steps: format!("{before}\nfor d, v in coins:\n    if {fits}:\n        {round}"),
         roots: [format!("f({root})"), "[f(i) for i in range(total)]".into()],
+    }
+}
+
+/// Bounds that lie behind a flag, a root, a quotient or a cap.
+fn hidden_bounds(dice: &Dice, values: &Values) -> Recursion {
+    let (n, m) = (dice.between(5, 150), dice.between(1, 12));
+    let take = |callee: &str| values.take(&format!("f({callee}) + v[i % 7]"));
+    let root = dice.pick(&[
+        "isqrt(i)",
+        "int(i ** 0.5)",
+        "int(sqrt(i + 3))",
+        "isqrt(i - 9)",
+    ]);
+    let steps = dice.pick(&[
+        format!(
+            "for k in range(1, {root} + 1):\n    {}",
+            take("i - k * k, j")
+        ),
+        format!(
+            "k = {}\nwhile k * k {} i:\n    {}\n    k += 1",
+            dice.pick(&["1", "2", "-j - 1"]),
+            dice.pick(&["<=", "<"]),
+            take("i - k * k - (k == 0), j")
+        ),
+        format!(
+            "r, c = divmod(i, {m})\nif r > 0:\n    {}\nif c > 0:\n    {}",
+            take(&format!("i - {m}, j")),
+            take("i - 1, j")
+        ),
+        format!(
+            "if i % 3 == 0:\n    {}\n{}",
+            take("i // 3, j"),
+            take("i - 1, j")
+        ),
+        format!(
+            "{}\n{}",
+            take("i - 1, abs(j - i % 4)"),
+            take("i - 1, min(9, j + 2)")
+        ),
+        format!(
+            "ok = j > 0 and v[j % 7] % 3 != 1\n{}\nif ok:\n    {}",
+            take("i - 1, j"),
+            take("i, j - 1")
+        ),
+        format!(
+            "out = j == 0 or i % 5 == 0\nif not out:\n    {}\n{}",
+            take("i - 1, j - 1"),
+            take("i - 1, j")
+        ),
+    ]);
+    Recursion {
+        data: format!("from math import isqrt, sqrt\nv = {}", gains(dice, 7)),
+        parameters: "i, j",
+        is_base: dice
+            .pick(&[
+                "i <= 0",
+                "i < 1 or j < 0",
+                "not all((i > 0, j))",
+                "any(x < 1 for x in (i, j))",
+            ])
+            .into(),
+        steps,
+        roots: [
+            format!("f({n}, {m})"),
+            format!("[f(i, 2) for i in range({n})]"),
+        ],
     }
 }
 

@@ -14,8 +14,21 @@
 (True, True)
 >>> schemes(0, 0, 0)
 19060
+>>> squares(143), squares(144), wins(150), counted_squares(168), counted_squares(-5)
+(4, 1, False, 305, 2)
+>>> smashed(0, 0), capped(40, 40), divided(200), flat(0), flagged(0, 9, False), inner(30, 40)
+(1, 37338, 9, 204, 64, 316)
 """
 
+# strategy: squares = table
+# strategy: wins = table
+# strategy: counted_squares = table
+# strategy: smashed = table
+# strategy: capped = table
+# strategy: divided = table
+# strategy: flat = table
+# strategy: flagged = table
+# strategy: inner = table
 # strategy: matches = table
 # strategy: schemes = table
 # strategy: routes = table
@@ -25,6 +38,7 @@
 # strategy: partitions = table
 
 from functools import cache
+from math import isqrt
 
 ROCKS = {(3, 4), (17, 2), (9, 30), (30, 9), (900, 900)}
 BROKEN = {4, 19, 77, 500_000}
@@ -107,3 +121,67 @@ def schemes(i, people, profit):
     if i == 20:
         return int(profit >= 40)
     return schemes(i + 1, people, profit) + schemes(i + 1, people + 1 + i % 4, min(40, profit + i % 7))
+
+
+@cache
+def squares(n):
+    return 1 + min(squares(n - k * k) for k in range(1, int(n**0.5) + 1)) if n else 0
+
+
+@cache
+def wins(n):
+    return any(not wins(n - k * k) for k in range(isqrt(n), 0, -1))
+
+
+@cache
+def counted_squares(n):
+    k, ways = 1, 1
+    while k * k <= n:
+        ways = (ways + k * counted_squares(n - k * k)) % 1009
+        k += 1
+    return ways + k
+
+
+@cache
+def smashed(i, gap):
+    if i == len(TEXT):
+        return gap
+    stone = 3 + i * 7 % 11
+    return min(smashed(i + 1, gap + stone), smashed(i + 1, abs(gap - stone)))
+
+
+@cache
+def capped(rest, largest):
+    if rest == 0 or largest == 0:
+        return int(rest == 0)
+    return capped(rest, largest - 1) + capped(rest - largest, min(largest, rest - largest))
+
+
+@cache
+def divided(n):
+    if n == 1:
+        return 0
+    best = divided(n - 1)
+    return 1 + (min(best, divided(n // 3)) if n % 3 == 0 else best)
+
+
+@cache
+def flat(cell):
+    row, column = divmod(cell, 20)
+    down = flat(cell + 20) if row + 1 < 20 else 0
+    return max(down, flat(cell + 1) if column + 1 < 20 else 0) + cell % 7
+
+
+@cache
+def flagged(day, left, holding):
+    is_over = day == 50 or left == 0
+    if is_over:
+        return 0
+    return max(flagged(day + 1, left, holding), day % 5 + flagged(day + 1, left - holding, not holding))
+
+
+@cache
+def inner(i, j):
+    if not all((i, j)):
+        return 1
+    return (inner(i - 1, j) + inner(i, j - 1)) % 1009
