@@ -255,7 +255,7 @@ impl Layout {
     /// Chooses tiles for a table whose cells each take about `cell_nanoseconds`.
     pub fn tiling(&self, cell_nanoseconds: f64, threads: usize, small_tiles: bool) -> Tiling {
         let tiling = self.unrounded_tiling(cell_nanoseconds, threads, small_tiles);
-        if threads > 1 && self.layers_are_sets && tiling.width.is_none() {
+        if threads > 1 && self.layers_are_sets && (tiling.width.is_none() || small_tiles) {
             let most = (self.extents[0] / LEAST_BANDS_OF_SETS).max(1);
             return Tiling {
                 layers: 1 << tiling.layers.min(most).ilog2(),
