@@ -156,6 +156,16 @@ impl Rewriter<'_> {
         }
     }
 
+    fn has_calls(&self) -> bool {
+        let mut has_calls = false;
+        for function in &self.recurrence.functions {
+            for statement in &function.body {
+                statement.walk(&mut |expr| has_calls |= matches!(expr, Expr::Call(..)));
+            }
+        }
+        has_calls
+    }
+
     /// At least the rounds of a loop that goes on while `k * k <= high`, so that its test must stay.
     fn count_to_root(&self, [low, high]: [&Expr; 2], body: &[Statement]) -> Option<Count> {
         let variable = match low {
@@ -168,6 +178,8 @@ impl Rewriter<'_> {
         let step = step_of(variable, body).filter(|&step| step > 0)?;
         let is_counted = self.is_int(&Expr::Local(variable)) && self.is_int(high);
         (is_counted && is_invariant(high, &Effects::of(body))).then_some(())?;
+        // The root costs as much as several rounds, which only a table repays.
+        self.has_calls().then_some(())?;
         let int = |value| Box::new(Expr::Constant(Number::Int(value)));
         let square = Expr::Binary(BinaryOp::Max, high.clone().into(), int(0));
         let root = Expr::Builtin(Builtin::Isqrt, vec![square]);

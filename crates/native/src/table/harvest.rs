@@ -8,7 +8,7 @@ use super::{Failure, Filler, Storage};
 
 /// There may be this many roots, and one for every so many cells of the table.
 const MOST_ROOTS: f64 = 1e6;
-const LEAST_CELLS_PER_ROOT: f64 = 256.0;
+const LEAST_CELLS_PER_ROOT: f64 = 1024.0;
 
 pub struct Harvest {
     roots: Roots,

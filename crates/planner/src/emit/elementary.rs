@@ -154,12 +154,18 @@ impl Emitter<'_> {
     }
 
     pub(super) fn square_root(&mut self, square: NodeId) -> Emitted<Val> {
+        if !self.is_uniform(square) {
+            ensure(self.lane(true) == Lane::F64)?;
+            let mut roots = Vectors::new();
+            for squares in self.vectors(square, true)? {
+                let exact = self.call_library(Elementary::Sqrt, [squares; 3], None);
+                roots.push(self.floors(exact));
+            }
+            return Ok(Val::Lanes(roots));
+        }
         let square = self.scalar(square)?;
         let square = self.kernel.emit(kernel::Op::Splat(Lane::F64, square));
-        let all = self.filled(Lane::I64, -1);
-        let root = self
-            .kernel
-            .emit(kernel::Op::Apply(Elementary::Sqrt, [square; 3], all));
+        let root = self.call_library(Elementary::Sqrt, [square; 3], None);
         Ok(self.scalar_floor(root))
     }
 

@@ -33,7 +33,7 @@ RuntimeError: deque mutated during iteration
 # strategy: taken = table
 # strategy: overwritten = memo
 
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, deque  # noqa: F401
 from functools import cache
 from itertools import accumulate, pairwise
 

@@ -16,12 +16,15 @@
 19060
 >>> squares(143), squares(144), wins(150), counted_squares(168), counted_squares(-5)
 (4, 1, False, 305, 2)
+>>> slopes(40, 70)
+2655
 >>> smashed(0, 0), capped(40, 40), divided(200), flat(0), flagged(0, 9, False), inner(30, 40)
 (1, 37338, 9, 204, 64, 316)
 """
 
 # strategy: squares = table
 # strategy: wins = table
+# strategy: slopes = table
 # strategy: counted_squares = table
 # strategy: smashed = table
 # strategy: capped = table
@@ -185,3 +188,11 @@ def inner(i, j):
     if not all((i, j)):
         return 1
     return (inner(i - 1, j) + inner(i, j - 1)) % 1009
+
+
+@cache
+def slopes(i, j):
+    if i == 0 or j == 0:
+        return 0
+    rise = isqrt(j - 9) if j >= 9 else 0
+    return max(slopes(i - 1, j), slopes(i - 1, j - 1)) + int((i * i + j * j) ** 0.5) - rise
