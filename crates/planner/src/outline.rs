@@ -48,12 +48,10 @@ impl Outline {
         }
         let mut orders = Order::candidates(formula.parameters, &survey, &region);
         orders.retain(|order| checker::is_sound(order, &region, &survey));
-        for order in orders
-            .iter_mut()
-            .filter(|order| order.depth() > 1 && order.window().is_none())
-        {
+        for order in orders.iter_mut().filter(|order| order.window().is_none()) {
             order.layers_are_sets = layers_are_sets(formula, order);
-            if let [(parameter, _)] = order.coordinates[0].terms[..]
+            if order.depth() > 1
+                && let [(parameter, _)] = order.coordinates[0].terms[..]
                 && let Some(root) = roots.sides[parameter].as_point()
                 && order.coordinates[0].at(&vec![root as i64; formula.parameters])
                     == (order.extents[0] - 1).into()

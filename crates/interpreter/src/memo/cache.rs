@@ -27,7 +27,7 @@ pub(crate) struct Cache {
     pub(super) recent: RefCell<Table<Value>>,
     /// The mutable entries that it has returned since an undecorated recursion began to depend on it.
     pub(super) returned: RefCell<Option<Snapshot>>,
-    wrapped: Rc<Function>,
+    pub(super) wrapped: Rc<Function>,
 }
 
 /// The arguments of a call as one list.

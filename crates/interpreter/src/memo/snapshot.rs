@@ -206,7 +206,12 @@ impl Search {
             || class.as_dataclass().is_some()
             || class.exception.is_some();
         for (name, value) in attributes.borrow().iter() {
-            if shows_all || name.starts_with("__") || self.names.contains(&**name) {
+            // Special methods are called without being named, and so is the `obj` of `cmp_to_key` read.
+            if shows_all
+                || name.starts_with("__")
+                || &**name == "obj"
+                || self.names.contains(&**name)
+            {
                 self.add([value]);
             } else if !is_plain(value) {
                 self.unmentioned.push((Rc::clone(name), value.clone()));
@@ -226,8 +231,11 @@ impl Search {
             }
         }
         self.add(function.defaults.iter().flatten());
-        self.watch(function.attributes());
-        self.add(function.attributes().borrow().iter().map(|(_, it)| it));
+        let wrapped = function.cache().map(|(_, cache)| &cache.wrapped);
+        for owner in [function].into_iter().chain(wrapped) {
+            self.watch(owner.attributes());
+            self.add(owner.attributes().borrow().iter().map(|(_, it)| it));
+        }
         if let Some(recurrence) = &function.recurrence {
             self.snapshot.members.push(Rc::downgrade(function));
             self.watch(&recurrence.cleared);

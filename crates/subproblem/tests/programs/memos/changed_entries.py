@@ -4,9 +4,11 @@
 ((15, 112), (6, 6, 103))
 >>> counts_in_entry(), draws_from_entry(), calls_entry()
 ((55, 177), 28, 36)
+>>> changed_in_a_sort_key(), changed_under_a_cache()
+((True, False), (1, 2))
 """
 
-from functools import cache
+from functools import cache, cmp_to_key
 
 
 def changed_between_calls():
@@ -79,3 +81,29 @@ def calls_entry():
         return counter()() if n == 0 else draw(n - 1) + draw(n - 1)
 
     return draw(3)
+
+
+def changed_in_a_sort_key():
+    items, by_length = [1], cmp_to_key(lambda a, b: len(a) - len(b))
+    first, second = by_length(items), by_length([1, 2])
+
+    def is_shorter(n):
+        return first < second if n == 0 else is_shorter(n - 1)
+
+    before = is_shorter(2)
+    items.extend([1, 1])
+    return before, is_shorter(2)
+
+
+def changed_under_a_cache():
+    @cache
+    def owner():
+        return 0
+
+    def weight(n):
+        return owner.__wrapped__.weight if n == 0 else weight(n - 1)
+
+    owner.__wrapped__.weight = 1
+    before = weight(2)
+    owner.__wrapped__.weight = 2
+    return before, weight(2)
