@@ -13,6 +13,7 @@ use crate::echo::echoes_argument_types;
 use crate::facts::{Facts, Meeting, Store};
 use crate::keys::{meet_earlier_calls, note_own_calls, picks_unlike_keys};
 use crate::lowerer::{Lower, Lowerer};
+use crate::numpy::dtypes_within;
 use crate::refusal::{Cause, Refusal};
 use crate::scalar::Scalar;
 use crate::shape::Shape;
@@ -237,6 +238,7 @@ fn unchanged(facts: &Facts, recurrence: &Recurrence, roots: &[Vec<Value>]) -> Ve
         }
     }
     let (mut word, mut slots) = (0, Vec::new());
+    let samples = facts.functions[0].numbers_passed();
     for (slot, shape) in facts.parameters(0).iter().enumerate() {
         let is_passed_on = |(caller, arguments): &(usize, &Vec<Expr>)| {
             match (&arguments[word], &roots[0][slot]) {
@@ -245,7 +247,13 @@ fn unchanged(facts: &Facts, recurrence: &Recurrence, roots: &[Vec<Value>]) -> Ve
                 (argument, _) => *caller == 0 && *argument == Expr::Local(Local(word)),
             }
         };
+        // A constant has one type, but an equal key of one of NumPy's may have made the entries.
+        let has_other_dtype = |(at, sample): &(usize, Value)| {
+            let dtypes = dtypes_within(sample);
+            *at == slot && dtypes.has_numpy() && dtypes != dtypes_within(&roots[0][slot])
+        };
         if matches!(shape, Shape::Number(_))
+            && !samples.iter().any(has_other_dtype)
             && !calls.is_empty()
             && calls.iter().all(is_passed_on)
             && roots.iter().all(|root| root[slot].is(&roots[0][slot]))
