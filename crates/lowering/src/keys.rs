@@ -13,6 +13,17 @@ use crate::term::{Kind, number_in};
 
 const TYPES: [Type; 3] = [Type::BOOL, Type::INT, Type::FLOAT];
 
+/// Which of some frozen values stands for them all. If they have several types, any key differs in
+/// type from one of these two.
+#[derive(Clone, Copy)]
+enum Pick {
+    First,
+    /// The first whose types are not the first's, if there is one.
+    Unlike,
+}
+
+const PICKS: [Pick; 2] = [Pick::First, Pick::Unlike];
+
 /// Tuples are followed as deep as a shape can be.
 const DEEPEST: usize = 6;
 
@@ -25,7 +36,8 @@ pub fn meet_earlier_calls(facts: &mut Facts, data: &mut Data) -> Result<bool, Re
             let shape = facts.shape(meeting);
             let earlier = earlier.plain().clone();
             if number_in(&earlier).is_none() {
-                if may_be_mistaken(&shape, earlier, data) {
+                let is_mistaken = |pick| may_be_mistaken((&shape, pick), earlier.clone(), data);
+                if PICKS.into_iter().any(is_mistaken) {
                     return Err(facts.refusal(function, Cause::EqualArguments));
                 }
             } else if shape.any(&|it| matches!(it, Shape::Number(_))) {
@@ -38,8 +50,8 @@ pub fn meet_earlier_calls(facts: &mut Facts, data: &mut Data) -> Result<bool, Re
 }
 
 /// Whether a tuple of this shape may equal one that has the types of `earlier`, and differ from it.
-fn may_be_mistaken(shape: &Shape, earlier: Value, data: &mut Data) -> bool {
-    let own = TYPES.map(|preferred| sample(shape, preferred, data, DEEPEST));
+fn may_be_mistaken((shape, pick): (&Shape, Pick), earlier: Value, data: &mut Data) -> bool {
+    let own = TYPES.map(|preferred| sample(shape, (preferred, pick), data, DEEPEST));
     // No shape holds both a record or a set and a value that equals it. NumPy's types are followed.
     let is_boxed = |value: &Value| {
         matches!(Types::of(value), Types::Boxed(_)) && !dtypes_within(value).has_numpy()
@@ -79,19 +91,23 @@ pub fn picks_unlike_keys(shape: &Shape, data: &Data) -> bool {
 /// Tells each cache the types that this code passes to it, since its entries are owed to the cache.
 pub fn note_own_calls(facts: &Facts, data: &mut Data) {
     for (function, owner) in facts.functions.iter().enumerate() {
-        for preferred in TYPES {
+        for variant in TYPES
+            .into_iter()
+            .flat_map(|preferred| PICKS.map(|pick| (preferred, pick)))
+        {
             let shapes = facts.parameters(function).into_iter();
-            let samples = shapes.map(|shape| sample(&shape, preferred, data, DEEPEST));
+            let samples = shapes.map(|shape| sample(&shape, variant, data, DEEPEST));
             owner.note_passed(&samples.collect::<Vec<_>>());
         }
     }
 }
 
 /// A value with numbers where this shape has them, of the preferred type where they may be.
-fn sample(shape: &Shape, preferred: Type, data: &mut Data, depth: usize) -> Value {
+fn sample(shape: &Shape, variant: (Type, Pick), data: &mut Data, depth: usize) -> Value {
+    let (preferred, pick) = variant;
     match shape {
         Shape::Known(value) => value.clone(),
-        Shape::Optional(present) => sample(present, preferred, data, depth),
+        Shape::Optional(present) => sample(present, variant, data, depth),
         Shape::Number(holds) if preferred == Type::BOOL && Type::BOOL.within(*holds) => {
             false.into()
         }
@@ -106,14 +122,19 @@ fn sample(shape: &Shape, preferred: Type, data: &mut Data, depth: usize) -> Valu
             let items = fields.unwrap_or_else(|| data.item_shape(shape).into_iter().collect());
             let items = items
                 .iter()
-                .map(|item| sample(item, preferred, data, depth - 1));
+                .map(|item| sample(item, variant, data, depth - 1));
             Value::tuple(items.collect::<Vec<_>>())
         }
         Shape::Entry(column) => {
             let values = data.values(*column);
-            let mut values = values.iter().flatten();
-            let typed = values.find(|value| Types::of(value) != Types::Absent);
-            typed.cloned().unwrap_or_default()
+            let mut typed =
+                (values.iter().flatten()).filter(|value| Types::of(value) != Types::Absent);
+            let first = typed.next();
+            let unlike = match pick {
+                Pick::First => None,
+                Pick::Unlike => typed.find(|value| Some(Types::of(value)) != first.map(Types::of)),
+            };
+            unlike.or(first).cloned().unwrap_or_default()
         }
         _ => Value::None,
     }

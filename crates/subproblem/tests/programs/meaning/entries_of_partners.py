@@ -4,6 +4,8 @@
 [734, 9, 4, 3, 6]
 >>> cleared_with_unlike_keys()
 [20348, 20315, 21140]
+>>> picked_with_unlike_types(False), picked_with_unlike_types(True)
+([2.0, 2.0], [2, 2])
 >>> overtaken_within_a_partner()
 [439, 9, 4, 3, 6]
 >>> overtaken_twice()
@@ -101,3 +103,16 @@ def overtaken_twice():
     seen = [top(400), leaf(0) + line(401, 0)]
     row[:] = [100, 200, 300]
     return [*seen, sum(line(i, 1) for i in range(1, 400))]
+
+
+def picked_with_unlike_types(ints_come_first):
+    zero, real, whole = frozenset([0]), frozenset([2.0]), frozenset([2])
+
+    @cache
+    def total(i, members):
+        return sum(members) if i == 0 else total(i - 1, members) + total(i - 1, real)
+
+    if ints_come_first:
+        first = total(0, whole)
+        return [first, total(1, zero)]
+    return [total(1, zero), total(0, whole)]
