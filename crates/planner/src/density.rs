@@ -48,11 +48,7 @@ fn sure_steps(formula: &Formula, survey: &Survey, block: &Block, steps: &mut Vec
             Step::Branch(branch) => {
                 // Calls in both arms may each be made on one side only, as in a walk along a diagonal.
                 let (_, a, b) = formula.comparison(branch.condition);
-                let has_call = |arm: &&Block| {
-                    arm.steps
-                        .iter()
-                        .any(|step| step.any(|it| formula.is_call(it)))
-                };
+                let has_call = |arm: &&Block| formula.has_call(arm);
                 let arms: Vec<&Block> = branch.arms.iter().filter(has_call).collect();
                 if let [arm] = arms[..]
                     && is_of_state(a)

@@ -63,8 +63,7 @@ impl<'a> Emitter<'a> {
         let mut sources = FxHashMap::default();
         for step in &block.steps {
             let Step::Branch(branch) = step else {
-                let has_effect =
-                    self.may_fault(step) || step.any(|inner| self.formula.is_call(inner));
+                let has_effect = self.may_fault(step) || self.formula.makes_call(step);
                 (!has_effect).then_some(())?;
                 continue;
             };

@@ -54,7 +54,7 @@ impl<'a> Emitter<'a> {
             |step: &Step| step.any(|it| matches!(it, Step::Loop(it) if it.counter == counter));
         let at = steps.iter().position(has_loop).ok_or(Unfit)?;
         for step in &steps[..at] {
-            let needs_call = step.any(|inner| self.formula.is_call(inner))
+            let needs_call = self.formula.makes_call(step)
                 || self.inputs(step).into_iter().any(|input| from_call[input]);
             ensure(if needs_call {
                 !self.may_fault(step)

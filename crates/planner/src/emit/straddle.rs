@@ -7,7 +7,7 @@
 
 use super::control::{Passed, Shape};
 use super::{Affine, Emitted, Emitter, Vectors};
-use crate::formula::{Block, Branch, Loop, NodeId, Op, Step};
+use crate::formula::{Branch, Loop, NodeId, Op, Step};
 use crate::interval::Interval;
 use crate::kernel::{BlockId, Test, Value, VectorOp};
 
@@ -18,8 +18,7 @@ impl Emitter<'_> {
     /// A gap that is positive only where every round takes the arm of a guard that has the calls,
     /// with the label and the outcome of that guard, if it is so in most of a row.
     pub(super) fn passed_guard(&self, repeat: &Loop) -> Option<(Affine, (NodeId, bool))> {
-        let has_call =
-            |arm: &Block| (arm.steps.iter()).any(|step| step.any(|it| self.formula.is_call(it)));
+        let has_call = |arm| self.formula.has_call(arm);
         let branch = repeat.body.steps.iter().find_map(|step| match step {
             Step::Branch(branch) if branch.arms.iter().any(has_call) => Some(branch),
             _ => None,
@@ -56,16 +55,12 @@ impl Emitter<'_> {
 
     /// Whether a branch on a moving gap is worth a masked copy, and can have one.
     pub(super) fn may_straddle(&self, branch: &Branch, gap: &Affine) -> bool {
-        let mut has_call = false;
-        for arm in &branch.arms {
-            arm.visit(&mut |step| has_call |= self.formula.is_call(step));
-        }
         // Where a chunk straddles zero, no lane's gap is further from it than the chunk is long.
         let fits = |span: i64| {
             i128::from(gap.stride.abs() * (span - 1)) <= self.lane(false).capacity() + 1
         };
         let chunk = self.chunk.as_ref();
-        has_call
+        branch.arms.iter().any(|arm| self.formula.has_call(arm))
             && self.choices.straddles
             && !self.is_packed()
             && chunk.is_some_and(|chunk| chunk.is_in_loop && fits(chunk.span))

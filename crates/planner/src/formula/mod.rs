@@ -262,6 +262,15 @@ impl Formula {
         matches!(step, Step::Let(node) if matches!(self.nodes[*node], Node::Call(_)))
     }
 
+    /// Whether a step is a call or has one inside it.
+    pub(crate) fn makes_call(&self, step: &Step) -> bool {
+        step.any(|inner| self.is_call(inner))
+    }
+
+    pub(crate) fn has_call(&self, block: &Block) -> bool {
+        block.steps.iter().any(|step| self.makes_call(step))
+    }
+
     /// The operator and operands of a branch's or a requirement's condition.
     pub(crate) fn comparison(&self, node: NodeId) -> (Op, NodeId, NodeId) {
         match self.nodes[node] {
